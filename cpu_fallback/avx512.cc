@@ -1,0 +1,41 @@
+#include <immintrin.h>
+
+#include "cpu_fallback/entry_points.h"
+#include "cpu_fallback/vector_lanes.h"
+
+namespace berth {
+namespace {
+
+struct Avx512 {
+  static constexpr int kWidth = 8;
+  using Int = std::int64_t __attribute__((vector_size(64)));
+  using Real = double __attribute__((vector_size(64)));
+  static constexpr __mmask8 kAllLanes = 0xFF;
+
+  BERTH_RULE static Real to_num(Int value) { return __builtin_convertvector(value, Real); }
+  BERTH_RULE static Int to_int(Real value) { return __builtin_convertvector(value, Int); }
+  BERTH_RULE static Real truncate(Real value) {
+    return _mm512_maskz_roundscale_pd(kAllLanes, value, _MM_FROUND_TO_ZERO | _MM_FROUND_NO_EXC);
+  }
+  BERTH_RULE static Real square_root(Real value) { return _mm512_maskz_sqrt_pd(kAllLanes, value); }
+
+  /// Exact, without the slow divider. The estimate of a quotient of at most 100 is off by less than
+  /// 0.01, so the nearest whole number is right or one too many, and the fused remainder tells which.
+  BERTH_RULE static Real quotient(Real dividend, Real divisor) {
+    constexpr double kRoundsToWhole = 0x1p52;
+    const Real shift = kRoundsToWhole - Real{};
+    const Real nearest = Real(_mm512_fmadd_pd(dividend, _mm512_maskz_rcp14_pd(kAllLanes, divisor), shift)) - shift;
+    return Real(_mm512_fnmadd_pd(nearest, divisor, dividend)) < 0.0 ? nearest - 1.0 : nearest;
+  }
+
+  BERTH_RULE static Int spread_bits(unsigned bits) {
+    return std::bit_cast<Int>(_mm512_movm_epi64(static_cast<__mmask8>(bits)));
+  }
+  BERTH_RULE static unsigned bits_of(Int mask) { return _mm512_movepi64_mask(std::bit_cast<__m512i>(mask)); }
+};
+
+}  // namespace
+
+const KernelSet& avx512_kernels() { return EntryPoints<VectorTarget<Avx512>>::kSet; }
+
+}  // namespace berth

@@ -1,0 +1,46 @@
+#pragma once
+
+#include "cpu_fallback/kernel_set.h"
+#include "cpu_fallback/shortlist_kernel.h"
+
+namespace berth {
+
+/// The entry points for one target. Each is flattened: a helper that was left out of line could be
+/// merged by the linker with a copy built for another instruction set.
+template <class Target>
+struct EntryPoints {
+  /// Amounts too large for a double go to the portable kernels.
+  static bool delegates(const Shape& shape) { return Target::kWidth > 1 && shape.needs_integers; }
+
+  [[gnu::flatten]] static void evaluate(const Tables& tables, Range expression, Word* mask) {
+    evaluate_mask<Target>(tables, expression, mask);
+  }
+  [[gnu::flatten]] static void shortlist(const Tables& tables, const ShortlistJob& job) {
+    if (delegates(tables.shapes[job.shape])) return portable_kernels().host.shortlist(tables, job);
+    match_shortlist<Target>(tables, job);
+  }
+  [[gnu::flatten]] static void row(const Tables& tables, const RowJob& job) {
+    if (delegates(tables.shapes[job.shape])) return portable_kernels().row(tables, job);
+    match_row<Target>(tables, job);
+  }
+  [[gnu::flatten]] static void some_keys(const MatchedShape& matched, const Extremes& extremes,
+                                         std::span<const NodeId> nodes, Key* keys) {
+    if (delegates(matched.shape)) return portable_kernels().host.rescore(matched, extremes, nodes, keys);
+    rescore<Target>(matched, extremes, nodes, keys);
+  }
+  [[gnu::flatten]] static void all_keys(const MatchedShape& matched, const Extremes& extremes, Key* keys) {
+    if (delegates(matched.shape)) return portable_kernels().host.score_row(matched, extremes, keys);
+    score_row<Target>(matched, extremes, keys);
+  }
+  [[gnu::flatten]] static std::int32_t shortage(const Tables& tables, Column column, std::int64_t amount,
+                                                const Word* among, Word* found) {
+    return find_short<Target>(tables, column, amount, among, found);
+  }
+  [[gnu::flatten]] static std::int32_t count(const Tables& tables, const Word* mask) {
+    return count_nodes<Target>(tables, mask);
+  }
+
+  static constexpr KernelSet kSet{{evaluate, shortlist, some_keys, all_keys, shortage, count}, row};
+};
+
+}  // namespace berth

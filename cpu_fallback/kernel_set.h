@@ -1,0 +1,17 @@
+#pragma once
+
+#include "kernels/backend.h"
+
+namespace berth {
+
+/// The CPU kernels, compiled for one instruction set.
+struct KernelSet {
+  HostKernels host;
+  void (*row)(const Tables& tables, const RowJob& job);
+};
+
+const KernelSet& portable_kernels();
+const KernelSet& avx2_kernels();
+const KernelSet& avx512_kernels();
+
+}  // namespace berth

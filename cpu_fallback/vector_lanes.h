@@ -1,0 +1,113 @@
+// Lanes (see kernels/rules/lanes.h) that are vectors of nodes.
+//
+// `Isa` gives the vector types and the few operations that the compiler's operators lack. Whole
+// numbers are held in doubles, since no instruction divides 64-bit integers.
+#pragma once
+
+#include <array>
+#include <cstring>
+#include <utility>
+
+#include "kernels/rules/lanes.h"
+
+namespace berth {
+
+template <class Isa>
+struct VectorMath : Isa {
+  using Int = typename Isa::Int;
+  using Real = typename Isa::Real;
+  using Num = Real;
+  using Mask = Int;
+
+  BERTH_RULE static Mask all() { return ~Int{}; }
+  BERTH_RULE static Num num(std::int64_t value) { return static_cast<double>(value) - Real{}; }
+  BERTH_RULE static Real to_real(Num value) { return value; }
+};
+
+/// The nodes from `first` on, which is a multiple of the width.
+template <class Isa>
+struct AdjacentNodes : VectorMath<Isa> {
+  using Int = typename Isa::Int;
+  NodeId first;
+
+  BERTH_RULE explicit AdjacentNodes(NodeId node) : first(node) {}
+
+  BERTH_RULE Int load(const std::int64_t* column) const {
+    Int values;
+    std::memcpy(&values, column + first, sizeof values);
+    return values;
+  }
+  BERTH_RULE Int test(const Word* mask) const {
+    return Isa::spread_bits(static_cast<unsigned>(mask[word_of(first)] >> (static_cast<unsigned>(first) % kWordBits)));
+  }
+};
+
+/// Any nodes. They are loaded one by one: gather instructions are slower on many processors.
+template <class Isa>
+struct ListedNodes : VectorMath<Isa> {
+  using Int = typename Isa::Int;
+  const NodeId* nodes;
+
+  BERTH_RULE explicit ListedNodes(const NodeId* list) : nodes(list) {}
+
+  BERTH_RULE Int load(const std::int64_t* column) const {
+    return load(column, std::make_index_sequence<Isa::kWidth>());
+  }
+  BERTH_RULE Int test(const Word* mask) const {
+    unsigned bits = 0;
+    for (int lane = 0; lane < Isa::kWidth; ++lane) bits |= (contains(mask, nodes[lane]) ? 1U : 0U) << lane;
+    return Isa::spread_bits(bits);
+  }
+
+ private:
+  template <std::size_t... kLanes>
+  BERTH_RULE Int load(const std::int64_t* column, std::index_sequence<kLanes...> /*lanes*/) const {
+    return Int{column[nodes[kLanes]]...};
+  }
+};
+
+/// One tile of a mask, in vectors.
+template <class Vector>
+struct TileWords {
+  static constexpr int kWordsPerVector = sizeof(Vector) / sizeof(Word);
+  static constexpr int kVectors = kTileWords / kWordsPerVector;
+  std::array<Vector, kVectors> parts;
+
+  BERTH_RULE static TileWords filled(Word bits) {
+    TileWords tile;
+    for (Vector& part : tile.parts) part = Vector{} | static_cast<std::int64_t>(bits);
+    return tile;
+  }
+  BERTH_RULE static TileWords load(const Word* words) {
+    TileWords tile;
+    for (int part = 0; part < kVectors; ++part)
+      std::memcpy(&tile.parts[part], words + std::ptrdiff_t{part} * kWordsPerVector, sizeof(Vector));
+    return tile;
+  }
+  BERTH_RULE void store(Word* words) const {
+    for (int part = 0; part < kVectors; ++part)
+      std::memcpy(words + std::ptrdiff_t{part} * kWordsPerVector, &parts[part], sizeof(Vector));
+  }
+  BERTH_RULE void operator|=(const TileWords& other) {
+    for (int part = 0; part < kVectors; ++part) parts[part] |= other.parts[part];
+  }
+  BERTH_RULE void operator&=(const TileWords& other) {
+    for (int part = 0; part < kVectors; ++part) parts[part] &= other.parts[part];
+  }
+  BERTH_RULE void invert() {
+    for (Vector& part : parts) part = ~part;
+  }
+};
+
+/// What the kernels need to know of an instruction set.
+template <class Isa>
+struct VectorTarget {
+  static constexpr int kWidth = Isa::kWidth;
+  using Adjacent = AdjacentNodes<Isa>;
+  using Tile = TileWords<typename Isa::Int>;
+
+  BERTH_RULE static ListedNodes<Isa> listed(const NodeId* nodes) { return ListedNodes<Isa>(nodes); }
+  BERTH_RULE static unsigned bits_of(typename Isa::Int mask) { return Isa::bits_of(mask); }
+};
+
+}  // namespace berth

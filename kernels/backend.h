@@ -1,0 +1,112 @@
+// What a backend offers: it matches a batch of shapes against every node, as they stand.
+#pragma once
+
+#include <array>
+#include <stdexcept>
+#include <string_view>
+#include <vector>
+
+#include "kernels/rules/node_score.h"
+#include "kernels/rules/topology.h"
+
+namespace berth {
+
+/// A backend cannot start or has failed.
+class BackendError : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+/// The extremes of a shape's feasible nodes, and a node that attains each: kNoNode if none is feasible.
+struct WitnessedExtremes {
+  Extremes values;
+  NodeId taint_witness = kNoNode;
+  NodeId affinity_witness = kNoNode;
+};
+
+inline constexpr int kShortlistCapacity = 32;
+
+/// A shape's best nodes. Backends may list different numbers of them.
+struct Shortlist {
+  WitnessedExtremes extremes;
+  Key cutoff = kInfeasible;  ///< No node that is left out has a greater key.
+  std::int32_t size = 0;
+  std::array<Key, kShortlistCapacity> keys{};  ///< Best first.
+};
+
+/// For a shape with one pod to place. The pointers are for results.
+struct ShortlistJob {
+  ShapeId shape;
+  Word* masks;
+  Shortlist* shortlist;
+};
+
+/// For a shape with many pods, or whose score depends on other pods: every node's key.
+struct RowJob {
+  ShapeId shape;
+  Word* masks;
+  Key* keys;
+  Extremes* extremes;
+};
+
+/// Counts pods by topology domain.
+struct CountJob {
+  struct Source {
+    std::span<const Arrival> arrivals;
+    std::int32_t weight;
+  };
+
+  Range included;  ///< An expression: pods on other nodes do not count.
+  std::span<const DomainId> domain_of;
+  std::vector<Source> sources;
+  Word* included_mask;
+  std::span<std::int64_t> counts;
+};
+
+struct Batch {
+  std::vector<ShortlistJob> shortlists;
+  std::vector<RowJob> rows;
+  std::vector<CountJob> counts;
+
+  bool empty() const { return shortlists.empty() && rows.empty() && counts.empty(); }
+};
+
+/// How the tables differ from those of the last batch, for a backend that keeps a copy.
+struct TableChanges {
+  bool everything;
+  std::span<const NodeId> nodes;  ///< Otherwise only these nodes' columns. May repeat a node.
+};
+
+class Backend {
+ public:
+  Backend() = default;
+  Backend(const Backend&) = delete;
+  Backend& operator=(const Backend&) = delete;
+  virtual ~Backend() = default;
+
+  virtual std::string_view name() const = 0;
+
+  /// How many pods a batch with shortlists should have. Longer batches use shortlists up.
+  virtual std::int32_t batch_pods() const = 0;
+
+  /// Returns when every job's results are in place.
+  virtual void match(const Tables& tables, const TableChanges& changes, const Batch& batch) = 0;
+};
+
+/// The same rules on the calling thread, with which reserve repairs a backend's results.
+struct HostKernels {
+  void (*evaluate)(const Tables& tables, Range expression, Word* mask);
+  void (*shortlist)(const Tables& tables, const ShortlistJob& job);
+
+  /// The keys of `nodes`, in their order.
+  void (*rescore)(const MatchedShape& matched, const Extremes& extremes, std::span<const NodeId> nodes, Key* keys);
+
+  /// The keys of all nodes.
+  void (*score_row)(const MatchedShape& matched, const Extremes& extremes, Key* keys);
+
+  /// Marks the nodes in `among` whose column holds less than `amount`, and counts them.
+  std::int32_t (*find_short)(const Tables& tables, Column column, std::int64_t amount, const Word* among, Word* found);
+  std::int32_t (*count_nodes)(const Tables& tables, const Word* mask);
+};
+
+}  // namespace berth

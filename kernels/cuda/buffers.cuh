@@ -1,0 +1,79 @@
+#pragma once
+
+#include <thrust/device_vector.h>
+
+#include <span>
+#include <vector>
+
+#include "kernels/cuda/check.cuh"
+
+namespace berth::gpu {
+
+/// Page-locked host memory, which the device copies without staging it.
+template <class T>
+struct PinnedAllocator {
+  using value_type = T;
+
+  PinnedAllocator() = default;
+  template <class Other>
+  explicit PinnedAllocator(const PinnedAllocator<Other>& /*other*/) {}
+
+  T* allocate(std::size_t count) {
+    void* memory = nullptr;
+    check(cudaMallocHost(&memory, count * sizeof(T)), "allocating pinned memory");
+    return static_cast<T*>(memory);
+  }
+  /// Freeing fails only after an earlier error, which has been reported.
+  void deallocate(T* memory, std::size_t /*count*/) noexcept { static_cast<void>(cudaFreeHost(memory)); }
+  bool operator==(const PinnedAllocator&) const = default;
+};
+
+/// Device memory that only grows, so that batches soon stop allocating.
+template <class T>
+class DeviceBuffer {
+ public:
+  /// The contents are lost.
+  std::span<T> resize(std::size_t size) {
+    if (size > storage_.size()) {
+      storage_.clear();
+      storage_.resize(size);
+    }
+    size_ = size;
+    return span();
+  }
+
+  std::span<T> span() { return {thrust::raw_pointer_cast(storage_.data()), size_}; }
+
+  /// Pinned values must stay as they are until the next synchronisation.
+  std::span<T> upload_async(std::span<const T> values) {
+    resize(values.size());
+    if (!values.empty()) {
+      check(cudaMemcpyAsync(span().data(), values.data(), values.size_bytes(), cudaMemcpyHostToDevice),
+            "copying to the device");
+    }
+    return span();
+  }
+
+ private:
+  thrust::device_vector<T> storage_;
+  std::size_t size_ = 0;
+};
+
+/// An array with a pinned copy on the host, which crosses in one transfer.
+template <class T>
+struct Mirrored {
+  std::vector<T, PinnedAllocator<T>> host;
+  DeviceBuffer<T> device;
+
+  std::span<T> upload_async() { return device.upload_async(host); }
+
+  void download_async() {
+    const std::span<T> values = device.span();
+    if (values.empty()) return;
+    if (host.size() < values.size()) host.resize(values.size());
+    check(cudaMemcpyAsync(host.data(), values.data(), values.size_bytes(), cudaMemcpyDeviceToHost),
+          "copying from the device");
+  }
+};
+
+}  // namespace berth::gpu

@@ -1,0 +1,170 @@
+#include <thrust/fill.h>
+#include <thrust/system_error.h>
+
+#include <algorithm>
+
+#include "kernels/cuda/count_kernel.cuh"
+#include "kernels/cuda/cuda_backend.h"
+#include "kernels/cuda/device_tables.cuh"
+#include "kernels/cuda/mask_kernel.cuh"
+#include "kernels/cuda/score_kernels.cuh"
+
+namespace berth {
+namespace gpu {
+namespace {
+
+/// A batch costs one round trip, whatever its size: tasks go up, five kernels run, results come down.
+class CudaBackend final : public Backend {
+ public:
+  std::string_view name() const override { return "cuda"; }
+
+  /// Lists of kShortlistCapacity seldom run out within this many pods.
+  std::int32_t batch_pods() const override { return 256; }
+
+  void match(const Tables& host, const TableChanges& changes, const Batch& batch) override {
+    try {
+      const Tables& tables = tables_.update(host, changes);
+      write_tasks(host, batch);
+      run_kernels(tables, batch);
+      download();
+      hand_over(host, batch);
+    } catch (const thrust::system_error& error) {
+      throw BackendError(std::string("CUDA failed: ") + error.what());
+    } catch (const std::bad_alloc& error) {
+      throw BackendError(std::string("CUDA ran out of memory: ") + error.what());
+    }
+  }
+
+ private:
+  std::int32_t next_mask() const { return static_cast<std::int32_t>(expressions_.host.size()); }
+
+  /// Tasks and results are in the order rows, shortlists, counts.
+  void write_tasks(const Tables& host, const Batch& batch) {
+    expressions_.host.clear();
+    shape_tasks_.host.clear();
+    count_tasks_.host.clear();
+    arrivals_.host.clear();
+    count_total_ = 0;
+    for (const RowJob& job : batch.rows) add_shape(host, job.shape);
+    for (const ShortlistJob& job : batch.shortlists) add_shape(host, job.shape);
+    for (const CountJob& job : batch.counts) add_counts(job);
+  }
+
+  void add_shape(const Tables& host, ShapeId id) {
+    const Shape& shape = host.shapes[id];
+    shape_tasks_.host.push_back({id, next_mask()});
+    for (std::int32_t mask = 0; mask < shape.mask_count(); ++mask)
+      expressions_.host.push_back(mask_expression(host, shape, mask));
+  }
+
+  void add_counts(const CountJob& job) {
+    for (const auto& [arrivals, weight] : job.sources) {
+      const auto begin = static_cast<std::int32_t>(arrivals_.host.size());
+      arrivals_.host.insert(arrivals_.host.end(), arrivals.begin(), arrivals.end());
+      const auto end = static_cast<std::int32_t>(arrivals_.host.size());
+      for (std::int32_t from = begin; from < end; from += CountTask::kMostArrivals) {
+        const Range stretch{from, std::min(end, from + CountTask::kMostArrivals)};
+        count_tasks_.host.push_back({stretch, weight, next_mask(), tables_.domains(job.domain_of), count_total_});
+      }
+    }
+    expressions_.host.push_back(job.included);
+    count_total_ += job.counts.size();
+  }
+
+  void run_kernels(const Tables& tables, const Batch& batch) {
+    const auto rows = static_cast<unsigned>(batch.rows.size());
+    const auto lists = static_cast<unsigned>(batch.shortlists.size());
+    const std::span<Word> masks = masks_.device.resize(expressions_.host.size() * tables.word_count);
+    const std::span<std::int64_t> counts = counts_.device.resize(count_total_);
+    WitnessedExtremes* extremes = extremes_.device.resize(rows + lists).data();
+    const ShapeTask* shapes = shape_tasks_.upload_async().data();
+
+    thrust::fill_n(thrust::device, counts.data(), counts.size(), std::int64_t{0});
+    launch("evaluating masks", evaluate_masks, blocks_for(masks.size()), tables, expressions_.upload_async(),
+           masks.data());
+    launch("counting pods", count_domains, static_cast<unsigned>(count_tasks_.host.size()), tables,
+           count_tasks_.upload_async().data(), arrivals_.upload_async().data(), masks.data(), counts.data());
+    launch("finding extremes", find_extremes, rows + lists, tables, shapes, masks.data(), extremes);
+    launch("scoring rows", score_rows, {rows, blocks_for(tables.padded_nodes())}, tables, shapes, masks.data(),
+           extremes, keys_.device.resize(std::size_t{rows} * tables.padded_nodes()).data());
+    launch("selecting shortlists", select_shortlists, lists, tables, shapes + rows, masks.data(), extremes + rows,
+           shortlists_.device.resize(lists).data());
+  }
+
+  void download() {
+    masks_.download_async();
+    counts_.download_async();
+    extremes_.download_async();
+    keys_.download_async();
+    shortlists_.download_async();
+    check(cudaStreamSynchronize(nullptr), "matching a batch");
+  }
+
+  void hand_over(const Tables& host, const Batch& batch) {
+    auto masks = masks_.host.cbegin();
+    const auto take = [](auto& from, std::size_t count, auto* into) {
+      std::copy_n(from, count, into);
+      from += static_cast<std::ptrdiff_t>(count);
+    };
+    const auto mask_words = [&host](ShapeId id) {
+      return static_cast<std::size_t>(host.shapes[id].mask_count()) * host.word_count;
+    };
+
+    auto keys = keys_.host.cbegin();
+    auto extremes = extremes_.host.cbegin();
+    for (const RowJob& job : batch.rows) {
+      take(masks, mask_words(job.shape), job.masks);
+      take(keys, host.padded_nodes(), job.keys);
+      *job.extremes = (extremes++)->values;
+    }
+    auto shortlists = shortlists_.host.cbegin();
+    for (const ShortlistJob& job : batch.shortlists) {
+      take(masks, mask_words(job.shape), job.masks);
+      take(shortlists, 1, job.shortlist);
+    }
+    auto counts = counts_.host.cbegin();
+    for (const CountJob& job : batch.counts) {
+      take(masks, host.word_count, job.included_mask);
+      take(counts, job.counts.size(), job.counts.data());
+    }
+  }
+
+  DeviceTables tables_;
+
+  Mirrored<Range> expressions_;
+  Mirrored<ShapeTask> shape_tasks_;
+  Mirrored<CountTask> count_tasks_;
+  Mirrored<Arrival> arrivals_;
+  std::size_t count_total_ = 0;
+
+  Mirrored<Word> masks_;
+  Mirrored<std::int64_t> counts_;
+  Mirrored<WitnessedExtremes> extremes_;
+  Mirrored<Key> keys_;
+  Mirrored<Shortlist> shortlists_;
+};
+
+}  // namespace
+}  // namespace gpu
+
+std::string find_cuda_device() {
+  // With no driver at all, every other call blames the driver's version.
+  int driver = 0;
+  gpu::check(cudaDriverGetVersion(&driver), "asking for the driver's version");
+  if (driver == 0) throw BackendError("no NVIDIA driver is installed");
+
+  constexpr int kOldestMajor = 8;
+  cudaDeviceProp device{};
+  gpu::check(cudaGetDeviceProperties(&device, 0), "looking for a GPU");
+  const std::string name = std::data(device.name);
+  if (device.major < kOldestMajor) throw BackendError(name + " is older than compute capability 8.0");
+  return name;
+}
+
+std::unique_ptr<Backend> make_cuda_backend() {
+  find_cuda_device();
+  gpu::check(cudaSetDevice(0), "starting the GPU");
+  return std::make_unique<gpu::CudaBackend>();
+}
+
+}  // namespace berth
