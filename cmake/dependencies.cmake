@@ -1,0 +1,23 @@
+foreach(package absl CLI11 fmt nlohmann_json simdjson spdlog TBB yaml-cpp ZLIB)
+  find_package(${package} REQUIRED)
+endforeach()
+
+set(berth_with_cuda ${BERTH_CUDA})
+if(BERTH_CUDA STREQUAL "AUTO")
+  include(CheckLanguage)
+  check_language(CUDA)
+  set(berth_with_cuda ${CMAKE_CUDA_COMPILER})
+endif()
+if(berth_with_cuda)
+  # Machine code for Ampere and Hopper, and PTX for whatever comes after.
+  set(CMAKE_CUDA_ARCHITECTURES "80-real;90" CACHE STRING "")
+  set(CMAKE_CUDA_RUNTIME_LIBRARY Static)
+  set(CMAKE_CUDA_STANDARD 20)
+  enable_language(CUDA)
+  # Debian 12's CMake predates nvcc's flag for it.
+  set(CMAKE_CUDA20_STANDARD_COMPILE_OPTION -std=c++20)
+  set(CMAKE_CUDA20_EXTENSION_COMPILE_OPTION -std=c++20)
+  message(STATUS "berth: with the CUDA backend")
+else()
+  message(STATUS "berth: without the CUDA backend")
+endif()

@@ -1,0 +1,31 @@
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+include_directories(${PROJECT_SOURCE_DIR})
+
+# Scores must round as kube-scheduler's do, so no multiply is ever fused with an add.
+set(berth_cxx_options -ffp-contract=off -fno-math-errno -Wall -Wextra -Wno-missing-field-initializers)
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+  # GCC 12 raises these falsely inside std::string and absl::InlinedVector.
+  list(APPEND berth_cxx_options -Wno-restrict -Wno-maybe-uninitialized)
+endif()
+if(BERTH_WERROR)
+  list(APPEND berth_cxx_options -Werror)
+endif()
+if(BERTH_SANITIZE)
+  list(APPEND berth_cxx_options -fsanitize=address,undefined -fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS)
+  add_link_options(-fsanitize=address,undefined)
+endif()
+add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:${berth_cxx_options}>")
+
+# berth_library(NAME SOURCES... [USES LIBRARIES...]) makes the target berth_NAME for one folder.
+function(berth_library name)
+  cmake_parse_arguments(PARSE_ARGV 1 library "" "" USES)
+  add_library(berth_${name} STATIC ${library_UNPARSED_ARGUMENTS})
+  target_link_libraries(berth_${name} PUBLIC ${library_USES})
+endfunction()

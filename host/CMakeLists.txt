@@ -1,0 +1,3 @@
+foreach(folder model manifest encode solver reference report cli)
+  add_subdirectory(${folder})
+endforeach()

@@ -1,0 +1,51 @@
+#include "host/cli/backends.h"
+
+#include <spdlog/spdlog.h>
+
+#include <cstdlib>
+
+#include "host/model/input_error.h"
+#include "kernels/cuda/cuda_backend.h"
+
+namespace berth {
+
+#ifndef BERTH_WITH_CUDA
+std::string find_cuda_device() { throw BackendError("this berth was built without CUDA"); }
+
+std::unique_ptr<Backend> make_cuda_backend() { throw BackendError("this berth was built without CUDA"); }
+#endif
+
+InstructionSet choose_instruction_set() {
+  const std::vector<InstructionSet> supported = supported_instruction_sets();
+  const char* wanted = std::getenv("BERTH_CPU");  // NOLINT(concurrency-mt-unsafe): nothing sets it
+  if (wanted == nullptr || *wanted == '\0') return supported.back();
+  std::vector<std::string_view> names;
+  for (const InstructionSet set : supported) {
+    if (names.emplace_back(name_of(set)) == wanted) return set;
+  }
+  throw InputError(fmt::format("BERTH_CPU: \"{}\" is not one of this processor's: {}", wanted, fmt::join(names, ", ")));
+}
+
+std::unique_ptr<Backend> choose_backend(std::string_view choice, std::size_t nodes, std::size_t pending_pods) {
+  // Starting CUDA takes up to a second, in which the CPU gets through about this much.
+  constexpr std::size_t kLeastPairsForCuda = 20'000'000'000;
+  if (choice == "cuda") return make_cuda_backend();
+  if (choice == "auto" && nodes * pending_pods >= kLeastPairsForCuda) {
+    try {
+      return make_cuda_backend();
+    } catch (const BackendError& error) {
+      spdlog::info("using the CPU: {}", error.what());
+    }
+  }
+  return make_cpu_backend(choose_instruction_set());
+}
+
+CudaStatus cuda_status() {
+  try {
+    return {true, find_cuda_device()};
+  } catch (const BackendError& error) {
+    return {false, error.what()};
+  }
+}
+
+}  // namespace berth

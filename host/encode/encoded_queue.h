@@ -1,0 +1,45 @@
+#pragma once
+
+#include "host/encode/plans.h"
+#include "host/model/decision.h"
+
+namespace berth {
+
+/// A pending pod's template, encoded.
+struct Entrant {
+  FailurePtr refusal;  ///< If set, the pod is not tried, and nothing below is.
+  ShapeId shape = 0;
+  PlanId plan = kEmptyPlan;
+  /// Pods of one kind would go to the same node. Pinned pods of one plan count as a kind too.
+  std::int32_t kind = 0;
+  Footprint footprint;
+};
+
+/// The pods of one call to the solver, in terms of the cluster as it is. It holds while only pods
+/// come and go.
+class EncodedQueue {
+ public:
+  EncodedQueue(std::span<const Pod* const> pods, ClusterState& state, const SchedulerConfig& config);
+
+  std::int32_t size() const { return next_id(entrant_at_); }
+  const Entrant& operator[](std::int32_t position) const { return entrants_[entrant_at_[position]]; }
+  std::int32_t kind_count() const { return kind_count_; }
+
+  const Tables& tables() const { return tables_; }
+  const ShapeNotes& notes(ShapeId shape) const { return shapes_.notes(shape); }
+  const Plan& plan(PlanId plan) const { return plans_[plan]; }
+
+ private:
+  std::vector<const Pod*> find_examples(std::span<const Pod* const> pods);
+  void encode_shapes(std::span<const Pod* const> examples, ClusterState& state, const SchedulerConfig& config);
+  void encode_plans(std::span<const Pod* const> examples);
+
+  ShapeTable shapes_;
+  PlanTable plans_;
+  std::vector<Entrant> entrants_;
+  std::vector<std::int32_t> entrant_at_;
+  std::int32_t kind_count_ = 0;
+  Tables tables_;
+};
+
+}  // namespace berth

@@ -1,0 +1,27 @@
+#pragma once
+
+#include "host/encode/node_table.h"
+#include "host/model/requests.h"
+
+namespace berth {
+
+/// A pod's total requests for each use, worked out once where they are all the same.
+class PodRequests {
+ public:
+  explicit PodRequests(const PodSpec& spec);
+  PodRequests(const PodRequests&) = delete;
+  PodRequests& operator=(const PodRequests&) = delete;
+
+  const ResourceList& total(RequestUse use) const {
+    return plain_ != nullptr ? *plain_ : totals_[static_cast<int>(use)];
+  }
+  std::int64_t amount(RequestUse use, Symbol resource) const { return total(use).get(resource).amount(resource); }
+
+  Charge charge(NodeTable& nodes) const;
+
+ private:
+  const ResourceList* plain_ = nullptr;
+  std::array<ResourceList, 4> totals_;
+};
+
+}  // namespace berth

@@ -1,0 +1,64 @@
+#pragma once
+
+#include <absl/container/flat_hash_map.h>
+
+#include "host/encode/expressions.h"
+#include "host/encode/ids.h"
+#include "host/encode/pod_requests.h"
+#include "host/model/profile.h"
+
+namespace berth {
+
+/// What the host knows of a shape besides what kernels read.
+struct ShapeNotes {
+  /// The parts of Shape::eligible after the first, which is "the node is present".
+  enum Stage : std::uint8_t { kNamed, kCordon, kTaints, kEnforcedAffinity, kOwnAffinity, kStageCount };
+
+  std::array<std::int32_t, kStageCount + 1> stage_starts{};
+  NodeId pinned_to = kNoNode;  ///< No other node is eligible, so nothing need be scored.
+
+  Range stage(Stage which) const { return {stage_starts[which], stage_starts[which + 1]}; }
+};
+
+/// Turns pod specs into shapes, against the nodes as they are. Equal shapes are stored once.
+class ShapeTable {
+ public:
+  ShapeTable(NodeTable& nodes, NodeIndex& index, const SchedulerConfig& config);
+
+  void reserve(std::size_t shapes);
+  ShapeId add(const PodSpec& spec, const PodRequests& requests);
+  /// An expression that is no part of a shape.
+  Range add_expression(const std::vector<Instruction>& expression);
+
+  const Shape& shape(ShapeId id) const { return shapes_[id]; }
+  const ShapeNotes& notes(ShapeId id) const { return notes_[id]; }
+  void fill(Tables& tables) const;
+
+ private:
+  ShapeNotes write_filters(const PodSpec& spec, const Profile& profile);
+  void write_preferences(const PodSpec& spec, const Profile& profile, Shape& shape);
+  void write_fit(const PodRequests& requests, const Profile& profile);
+  void write_scored(const PodRequests& requests, RequestUse use, std::span<const WeightedResource> resources,
+                    Shape& shape);
+  void ask(ResourceId resource, Column free, std::int64_t amount, std::int32_t weight);
+
+  Range code_of(ShapeId id) const;
+  std::size_t hash(ShapeId id) const;
+  bool equal(ShapeId a, ShapeId b) const;
+
+  NodeTable& nodes_;
+  NodeIndex& index_;
+  const SchedulerConfig& config_;
+
+  std::vector<Shape> shapes_;
+  std::vector<ShapeNotes> notes_;
+  std::vector<Instruction> code_;
+  std::vector<Ask> asks_;
+  std::vector<Preference> preferences_;
+  std::vector<Scoring> scorings_;
+  std::vector<CurvePoint> curves_;
+  HashIndex shape_ids_;
+  absl::flat_hash_map<std::vector<Instruction>, Range> expressions_;
+};
+
+}  // namespace berth

@@ -1,0 +1,110 @@
+#include "host/encode/topologies.h"
+
+#include <numeric>
+
+#include "host/encode/ids.h"
+
+namespace berth {
+namespace {
+
+using Pairs = std::vector<std::pair<std::int32_t, std::int32_t>>;
+
+/// A broad domain costs a little for every pod, and a narrow one its size whenever its count changes.
+Topology::Grain grain_of(std::int64_t domains, std::int64_t nodes) {
+  constexpr std::int64_t kBalance = 16;
+  return domains * domains <= std::max(nodes / kBalance, kBalance) ? Topology::Grain::kBroad : Topology::Grain::kNarrow;
+}
+
+Topology build_topology(const NodeTable& nodes, Symbol key, bool by_node) {
+  Topology topology{.by_node = by_node};
+  topology.domain_of.resize(nodes.padded_slots());
+  topology.labelled.resize(nodes.padded_slots() / kWordBits);
+  absl::flat_hash_map<Symbol, DomainId> domains{{Symbol(), 0}};
+  Pairs members;
+  members.reserve(nodes.slot_count());
+  for (NodeId slot = 0; slot < nodes.slot_count(); ++slot) {
+    const NodePtr& node = nodes.last_node(slot);
+    const Symbol* value = !node ? nullptr : key.empty() ? &key : node->labels.find(key);
+    if (by_node) topology.domain_of[slot] = slot;
+    if (value == nullptr) continue;
+    if (!by_node) topology.domain_of[slot] = domains.try_emplace(*value, next_id(domains)).first->second;
+    topology.labelled[word_of(slot)] |= bit_of(slot);
+    members.emplace_back(topology.domain_of[slot], slot);
+  }
+  topology.labelled_nodes = Lists(by_node ? nodes.padded_slots() : next_id(domains), members);
+  if (!by_node && domains.size() != members.size() + 1) topology.grain = grain_of(next_id(domains), nodes.slot_count());
+  return topology;
+}
+
+/// Numbers the groups of nodes that no topology tells apart, and lists their members.
+Lists group_nodes(const NodeTable& nodes, const std::vector<const Topology*>& topologies) {
+  Pairs grouped;
+  for (NodeId slot = 0; slot < nodes.slot_count(); ++slot) {
+    if (nodes.last_node(slot)) grouped.emplace_back(0, slot);
+  }
+  std::int32_t groups = 1;
+  for (const Topology* topology : topologies) {
+    absl::flat_hash_map<std::pair<std::int32_t, DomainId>, std::int32_t> refined;
+    for (auto& [group, slot] : grouped) {
+      const DomainId domain = topology->grain == Topology::Grain::kNode ? 0 : topology->domain_of[slot];
+      group = refined.try_emplace({group, topology->is_labelled(slot) ? domain : -1}, next_id(refined)).first->second;
+    }
+    groups = next_id(refined);
+  }
+  return {groups, grouped};
+}
+
+Partition build_partition(const NodeTable& nodes, const std::vector<const Topology*>& topologies) {
+  const Lists groups = group_nodes(nodes, topologies);
+  Partition partition;
+  partition.place_of.resize(nodes.padded_slots());
+  Pairs members;
+  members.reserve(nodes.slot_count());
+  std::int32_t block = -1;
+  for (std::int32_t group = 0; group < groups.size(); ++group) {
+    std::uint32_t index = 0;
+    for (const NodeId slot : groups[group]) {
+      if (index % kWordBits == 0) ++block;
+      partition.place_of[slot] = {block, index++ % kWordBits};
+      members.emplace_back(block, slot);
+    }
+  }
+  partition.blocks = Lists(block + 1, members);
+
+  for (const Topology* topology : topologies) {
+    const bool is_narrow = topology->grain == Topology::Grain::kNarrow;
+    Pairs blocks;
+    for (block = 0; is_narrow && block < partition.blocks.size(); ++block) {
+      blocks.emplace_back(topology->domain_of[partition.blocks[block].front()], block);
+    }
+    partition.blocks_in_domain.emplace_back(is_narrow ? topology->domain_count() : 0, blocks);
+  }
+  return partition;
+}
+
+}  // namespace
+
+Lists::Lists(std::int32_t list_count, const Pairs& pairs) : starts_(list_count + 1), items_(pairs.size()) {
+  for (const auto& [list, item] : pairs) ++starts_[list];
+  std::inclusive_scan(starts_.begin(), starts_.end(), starts_.begin());
+  for (auto pair = pairs.rbegin(); pair != pairs.rend(); ++pair) items_[--starts_[pair->first]] = pair->second;
+}
+
+const Topology& Topologies::topology(Symbol key, bool by_node) {
+  const auto [entry, is_new] = topologies_.try_emplace({key, by_node});
+  if (is_new) entry->second = build_topology(nodes_, key, by_node);
+  return entry->second;
+}
+
+const Partition& Topologies::partition(const std::vector<const Topology*>& topologies) {
+  const auto [entry, is_new] = partitions_.try_emplace(topologies);
+  if (is_new) entry->second = build_partition(nodes_, topologies);
+  return entry->second;
+}
+
+void Topologies::clear() {
+  partitions_.clear();
+  topologies_.clear();
+}
+
+}  // namespace berth

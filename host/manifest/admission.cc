@@ -1,0 +1,137 @@
+#include "host/manifest/admission.h"
+
+#include <fmt/format.h>
+
+#include "host/manifest/limit_ranges.h"
+#include "host/model/input_error.h"
+
+namespace berth {
+namespace {
+
+bool has_label_keys(const PodSpec& spec) {
+  return std::ranges::any_of(spec.pod_affinity, [](const AffinityTerm& term) {
+    return !term.match_label_keys.empty() || !term.mismatch_label_keys.empty();
+  });
+}
+
+/// Spread constraints need none of this: the scheduler merges their keys itself.
+void merge_label_keys(PodSpec& spec, const Labels& labels) {
+  for (AffinityTerm& term : spec.pod_affinity) {
+    if (!term.selector) continue;
+    term.selector->require_own_values(term.match_label_keys, Operator::kIn, labels);
+    term.selector->require_own_values(term.mismatch_label_keys, Operator::kNotIn, labels);
+  }
+}
+
+}  // namespace
+
+void add_default_tolerations(PodSpec& spec) {
+  constexpr std::int64_t kSeconds = 300;
+  for (const Symbol key : {names::kNotReady, names::kUnreachable}) {
+    const auto covers = [key](const Toleration& each) {
+      return (each.key == key || each.key.empty()) &&
+             (each.effect == TaintEffect::kNoExecute || each.effect == TaintEffect::kAny);
+    };
+    if (std::ranges::none_of(spec.tolerations, covers)) {
+      spec.tolerations.push_back({key, {}, true, TaintEffect::kNoExecute, kSeconds});
+    }
+  }
+}
+
+void add_daemon_tolerations(PodSpec& spec) {
+  const auto add = [&spec](Symbol key, TaintEffect effect) {
+    std::erase_if(spec.tolerations,
+                  [&](const Toleration& each) { return each.key == key && each.any_value && each.effect == effect; });
+    spec.tolerations.push_back({key, {}, true, effect});
+  };
+  add(names::kNotReady, TaintEffect::kNoExecute);
+  add(names::kUnreachable, TaintEffect::kNoExecute);
+  add(Symbol("node.kubernetes.io/disk-pressure"), TaintEffect::kNoSchedule);
+  add(Symbol("node.kubernetes.io/memory-pressure"), TaintEffect::kNoSchedule);
+  add(Symbol("node.kubernetes.io/pid-pressure"), TaintEffect::kNoSchedule);
+  add(names::kUnschedulable, TaintEffect::kNoSchedule);
+  if (spec.host_network) add(Symbol("node.kubernetes.io/network-unavailable"), TaintEffect::kNoSchedule);
+}
+
+Admission::Admission(std::span<const PriorityClass> priority_classes, std::span<const RuntimeClass> runtime_classes,
+                     std::span<const LimitRange> limit_ranges) {
+  for (const PriorityClass& each : {PriorityClass{Symbol("system-cluster-critical"), 2'000'000'000},
+                                    PriorityClass{Symbol("system-node-critical"), 2'000'001'000}}) {
+    priority_classes_.emplace(each.name, each);
+  }
+  for (const PriorityClass& each : priority_classes) {
+    priority_classes_.emplace(each.name, each);
+    if (each.is_default && (!default_priority_class_ || each.value < default_priority_class_->value)) {
+      default_priority_class_ = each;
+    }
+  }
+  for (const RuntimeClass& each : runtime_classes) runtime_classes_.emplace(each.name, &each);
+  for (const LimitRange& each : limit_ranges) limit_ranges_[each.name_space].push_back(&each);
+}
+
+const PriorityClass* Admission::priority_class_of(const PodSpec& spec) const {
+  if (spec.priority_class.empty())
+    return default_priority_class_ && !spec.stated_priority ? &*default_priority_class_ : nullptr;
+  if (const auto found = priority_classes_.find(spec.priority_class); found != priority_classes_.end()) {
+    return &found->second;
+  }
+  if (spec.stated_priority) return nullptr;
+  throw InputError(
+      fmt::format("priorityClassName: no PriorityClass with name {} was found", spec.priority_class.text()));
+}
+
+void Admission::apply_runtime_class(PodSpec& spec) const {
+  const RuntimeClass none;
+  const auto found = runtime_classes_.find(spec.runtime_class);
+  if (found == runtime_classes_.end() && !spec.runtime_class.empty()) {
+    throw InputError(fmt::format("runtimeClassName: RuntimeClass \"{}\" not found", spec.runtime_class.text()));
+  }
+  const RuntimeClass& runtime = found == runtime_classes_.end() ? none : *found->second;
+  if (!spec.overhead.empty() && spec.overhead != runtime.overhead) {
+    throw InputError("overhead: must be absent, or equal that of the pod's RuntimeClass");
+  }
+  spec.overhead = runtime.overhead;
+  spec.node_selector.fill_from(runtime.node_selector);
+  if (!has_all(spec.node_selector, runtime.node_selector)) {
+    throw InputError(fmt::format("nodeSelector: conflicts with that of RuntimeClass \"{}\"", runtime.name.text()));
+  }
+  spec.tolerations.insert(spec.tolerations.end(), runtime.tolerations.begin(), runtime.tolerations.end());
+}
+
+Admission::SpecPtr Admission::admit_spec(const SpecPtr& spec, Symbol name_space) {
+  const auto ranges = limit_ranges_.find(name_space);
+  if (ranges == limit_ranges_.end() && spec->runtime_class.empty() && spec->overhead.empty()) return spec;
+  SpecPtr& admitted = admitted_specs_[{spec, name_space}];
+  if (!admitted) {
+    PodSpec changed = *spec;
+    if (ranges != limit_ranges_.end()) apply_limit_ranges(ranges->second, changed);
+    apply_runtime_class(changed);
+    admitted = std::make_shared<const PodSpec>(std::move(changed));
+  }
+  return admitted;
+}
+
+TemplatePtr Admission::admit(const TemplatePtr& pod) {
+  SpecPtr spec = admit_spec(pod->spec, pod->name_space);
+  const PriorityClass* priority_class = priority_class_of(*spec);
+  if (spec == pod->spec && priority_class == nullptr && !has_label_keys(*spec)) return pod;
+
+  TemplatePtr& admitted = admitted_templates_[pod];
+  if (!admitted) {
+    PodTemplate changed = *pod;
+    if (priority_class != nullptr) {
+      changed.priority = spec->stated_priority.value_or(priority_class->value);
+      changed.may_preempt = spec->stated_may_preempt.value_or(priority_class->may_preempt);
+    }
+    if (has_label_keys(*spec)) {
+      PodSpec merged = *spec;
+      merge_label_keys(merged, pod->labels);
+      spec = std::make_shared<const PodSpec>(std::move(merged));
+    }
+    changed.spec = std::move(spec);
+    admitted = std::make_shared<const PodTemplate>(std::move(changed));
+  }
+  return admitted;
+}
+
+}  // namespace berth

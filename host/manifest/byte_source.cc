@@ -1,0 +1,72 @@
+#include "host/manifest/byte_source.h"
+
+#include <fmt/format.h>
+#include <iconv.h>
+#include <unistd.h>
+#include <zlib.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <system_error>
+
+#include "host/model/input_error.h"
+
+namespace berth {
+namespace {
+
+constexpr std::size_t kLargestRead = std::size_t{1} << 24;
+
+std::string from_utf16(std::string& bytes, const std::string& name) {
+  std::string text(bytes.size() / 2 * 3, '\0');
+  char* in = bytes.data();
+  char* out = text.data();
+  std::size_t in_left = bytes.size();
+  std::size_t out_left = text.size();
+  const std::unique_ptr<void, int (*)(iconv_t)> converter(iconv_open("UTF-8", "UTF-16"), iconv_close);
+  iconv(converter.get(), &in, &in_left, &out, &out_left);
+  if (in_left != 0) throw InputError(fmt::format("{}: starts as UTF-16, but is not", name));
+  text.resize(text.size() - out_left);
+  return text;
+}
+
+}  // namespace
+
+ByteSource::ByteSource(const std::string& path)
+    : name_(path == "-" ? "standard input" : path),
+      file_(path == "-" ? gzdopen(dup(STDIN_FILENO), "rb") : gzopen(path.c_str(), "rb"), gzclose) {
+  if (!file_) throw InputError(fmt::format("{}: {}", name_, std::generic_category().message(errno)));
+}
+
+bool ByteSource::read_more(std::string& buffer, std::size_t bytes) {
+  const std::size_t had = buffer.size();
+  bytes = std::min(bytes, kLargestRead);
+  buffer.resize(had + bytes);
+  const int got = gzread(file_.get(), buffer.data() + had, static_cast<unsigned>(bytes));
+  int status = Z_OK;
+  gzerror(file_.get(), &status);
+  if (status == Z_ERRNO) throw InputError(fmt::format("{}: {}", name_, std::generic_category().message(errno)));
+  if (status != Z_OK) throw InputError(fmt::format("{}: the gzip data is damaged or cut short", name_));
+  buffer.resize(had + got);
+  return got > 0;
+}
+
+void ByteSource::read_rest(std::string& buffer) {
+  while (read_more(buffer, std::max<std::size_t>(buffer.size() / 8, 4096))) {
+  }
+}
+
+std::size_t ByteSource::bytes_read() const { return std::max<z_off_t>(gzoffset(file_.get()), 0); }
+
+std::string read_start(ByteSource& source, std::size_t bytes) {
+  constexpr std::string_view kUtf8Mark = "\xEF\xBB\xBF";
+  std::string start;
+  source.read_more(start, std::max(bytes, kUtf8Mark.size()));
+  if (start.starts_with("\xFF\xFE") || start.starts_with("\xFE\xFF")) {
+    source.read_rest(start);
+    return from_utf16(start, source.name());
+  }
+  if (start.starts_with(kUtf8Mark)) start.erase(0, kUtf8Mark.size());
+  return start;
+}
+
+}  // namespace berth

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <memory>
+#include <string>
+
+struct gzFile_s;
+
+namespace berth {
+
+/// The bytes of a file, which may be gzipped, or of standard input for "-". Throws InputError.
+class ByteSource {
+ public:
+  explicit ByteSource(const std::string& path);
+
+  /// Appends up to `bytes`. False at the end.
+  bool read_more(std::string& buffer, std::size_t bytes);
+  void read_rest(std::string& buffer);
+
+  /// As messages name it.
+  const std::string& name() const { return name_; }
+  /// Before decompression.
+  std::size_t bytes_read() const;
+
+ private:
+  std::string name_;
+  std::unique_ptr<gzFile_s, int (*)(gzFile_s*)> file_;
+};
+
+/// Reads the first block, without its byte-order mark. A file in UTF-16 is read whole, as UTF-8.
+std::string read_start(ByteSource& source, std::size_t bytes);
+
+}  // namespace berth

@@ -1,0 +1,273 @@
+#include "host/manifest/decode_object.h"
+
+#include <absl/time/time.h>
+#include <fmt/format.h>
+
+#include "host/manifest/admission.h"
+#include "host/manifest/decode_pod.h"
+#include "host/manifest/decode_rules.h"
+
+namespace berth {
+namespace {
+
+struct OwnerType {
+  std::string_view group;
+  std::string_view name;
+  OwnerKind kind;
+};
+
+constexpr std::array<OwnerType, 6> kOwnerTypes{{
+    {"apps", "ReplicaSet", OwnerKind::kReplicaSet},
+    {"apps", "Deployment", OwnerKind::kDeployment},
+    {"apps", "StatefulSet", OwnerKind::kStatefulSet},
+    {"apps", "DaemonSet", OwnerKind::kDaemonSet},
+    {"batch", "Job", OwnerKind::kJob},
+    {"", "ReplicationController", OwnerKind::kReplicationController},
+}};
+
+std::string_view group_of(std::string_view api_version) {
+  const auto slash = api_version.find('/');
+  return slash == std::string_view::npos ? "" : api_version.substr(0, slash);
+}
+
+OwnerKind owner_kind(std::string_view group, std::string_view name) {
+  for (const OwnerType& type : kOwnerTypes) {
+    if (type.group == group && type.name == name) return type.kind;
+  }
+  return OwnerKind::kOther;
+}
+
+std::string_view kind_of(const Field& root, const DecodeContext& context) {
+  constexpr std::string_view kList = "List";
+  const Field kind = root["kind"];
+  if (kind || !context.list_kind.ends_with(kList) || context.list_kind == kList) return kind.required_text();
+  return context.list_kind.substr(0, context.list_kind.size() - kList.size());
+}
+
+std::int64_t decode_time(const Field& field) {
+  if (!field) return kNeverCreated;
+  absl::Time time;
+  if (!absl::ParseTime(absl::RFC3339_full, std::string(field.text()), &time, nullptr)) {
+    field.fail(fmt::format("\"{}\" is not a time, such as 2025-01-31T12:00:00Z", field.text()));
+  }
+  return absl::ToUnixSeconds(time);
+}
+
+/// The pods that a Job should have running now.
+std::int32_t active_pods_of_job(const Field& spec, const Field& status) {
+  bool over = spec["suspend"].flag();
+  status["conditions"].for_each([&](const Field& condition) {
+    const std::string_view type = condition["type"].text();
+    over |= condition["status"].text() == "True" &&
+            (type == "Complete" || type == "Failed" || type == "SuccessCriteriaMet" || type == "FailureTarget");
+  });
+  const std::int32_t parallelism = spec["parallelism"].int32_or(1, 0);
+  const std::int32_t succeeded = status["succeeded"].int32(0);
+  if (over) return 0;
+  if (!spec["completions"]) return succeeded > 0 ? 0 : parallelism;
+  return std::clamp(spec["completions"].int32(0) - succeeded, 0, parallelism);
+}
+
+class ObjectDecoder {
+ public:
+  ObjectDecoder(const Field& root, const DecodeContext& context)
+      : root_(root), metadata_(root["metadata"]), spec_(root["spec"]), status_(root["status"]), context_(context) {}
+
+  std::optional<Object> decode(std::string_view group, std::string_view kind) const {
+    if (group.empty()) {
+      if (kind == "Pod") return pod();
+      if (kind == "Node") return node();
+      if (kind == "Namespace") return Namespace{name(), metadata_["labels"].labels()};
+      if (kind == "Service") return Service{name_space(), name(), spec_["selector"].labels()};
+      if (kind == "LimitRange") return limit_range();
+    }
+    if (group == "scheduling.k8s.io" && kind == "PriorityClass") return priority_class();
+    if (group == "node.k8s.io" && kind == "RuntimeClass") return runtime_class();
+    if (const OwnerKind owner = owner_kind(group, kind); owner != OwnerKind::kOther) return workload(owner);
+    if (group == "batch" && kind == "CronJob") return UnseenPods{describe_object(root_, context_)};
+    if ((group.empty() || group == "extensions") && owner_kind("apps", kind) != OwnerKind::kOther) {
+      root_["apiVersion"].fail("must be apps/v1");
+    }
+    return std::nullopt;
+  }
+
+ private:
+  Symbol name() const { return metadata_["name"].required_symbol(); }
+
+  /// Jobs and pods are often submitted with a prefix in place of a name.
+  std::string_view name_or_prefix() const {
+    const Field prefix = metadata_["generateName"];
+    if (metadata_["name"] || !prefix) return metadata_["name"].required_text();
+    return prefix.required_text();
+  }
+
+  Symbol name_space() const {
+    const Symbol stated = metadata_["namespace"].symbol();
+    return stated.empty() ? context_.default_namespace : stated;
+  }
+
+  Owner owner() const {
+    Owner found;
+    metadata_["ownerReferences"].for_each([&](const Field& reference) {
+      if (!reference["controller"].flag()) return;
+      found = {owner_kind(group_of(reference["apiVersion"].text()), reference["kind"].text()),
+               reference["name"].required_symbol()};
+    });
+    return found;
+  }
+
+  PodObject pod() const {
+    const bool admitted = !metadata_["uid"].text().empty();
+    PodSpec spec = decode_pod_spec(spec_, status_);
+    if (!admitted) add_default_tolerations(spec);
+    PodTemplate from{.name_space = name_space(),
+                     .labels = metadata_["labels"].labels(),
+                     .owner = owner(),
+                     .priority = spec.stated_priority.value_or(0),
+                     .may_preempt = spec.stated_may_preempt.value_or(true)};
+    from.spec = context_.pools.specs.share(std::move(spec));
+
+    const std::string_view phase = status_["phase"].text();
+    Pod pod{.name = std::string(name_or_prefix()),
+            .from = context_.pools.templates.share(std::move(from)),
+            .node = spec_["nodeName"].symbol(),
+            .created = decode_time(metadata_["creationTimestamp"]),
+            .finished = phase == "Succeeded" || phase == "Failed",
+            .terminating = static_cast<bool>(metadata_["deletionTimestamp"]),
+            .nominated = !status_["nominatedNodeName"].text().empty()};
+    return {std::move(pod), context_.origin, admitted, !metadata_["name"]};
+  }
+
+  NodePtr node() const {
+    const Field allocatable = status_[status_["allocatable"] ? "allocatable" : "capacity"];
+    Node node{.name = name(),
+              .labels = metadata_["labels"].labels(),
+              .taints = decode_taints(spec_["taints"]),
+              .unschedulable = spec_["unschedulable"].flag(),
+              .allocatable = allocatable.resources()};
+    for (const auto& [resource, quantity] : node.allocatable) {
+      if (quantity.amount(resource) > kMaxAllocatable) allocatable[resource.text()].fail("is past the limit of 2^56");
+    }
+    status_["images"].for_each([&](const Field& image) {
+      const std::int64_t bytes = image["sizeBytes"].integer(0, INT64_MAX);
+      image["names"].for_each([&](const Field& field) {
+        const Symbol name = field.symbol();
+        if (std::ranges::find(node.images, name, &NodeImage::name) == node.images.end())
+          node.images.push_back({name, bytes});
+      });
+    });
+    return std::make_shared<const Node>(std::move(node));
+  }
+
+  PriorityClass priority_class() const {
+    return {name(), root_["value"].int32(), root_["globalDefault"].flag(),
+            decode_may_preempt(root_["preemptionPolicy"])};
+  }
+
+  RuntimeClass runtime_class() const {
+    const Field overhead = root_["overhead"];
+    const Field scheduling = root_["scheduling"];
+    return {name(), overhead["podFixed"].resources(), scheduling["nodeSelector"].labels(),
+            scheduling["tolerations"].list(decode_toleration)};
+  }
+
+  LimitRange limit_range() const {
+    LimitRange range{name_space(), name()};
+    spec_["limits"].for_each([&](const Field& field) {
+      const std::string_view type = field["type"].required_text();
+      if (type != "Container" && type != "Pod") return;
+      LimitRange::Item item{type == "Pod", field["min"].resources(), field["max"].resources(),
+                            field["maxLimitRequestRatio"].resources()};
+      if (!item.for_whole_pod) {
+        item.default_limits = field["default"].resources();
+        item.default_limits.fill_from(item.max);
+        item.default_requests = field["defaultRequest"].resources();
+        item.default_requests.fill_from(item.default_limits);
+        item.default_requests.fill_from(item.min);
+      }
+      range.items.push_back(std::move(item));
+    });
+    return range;
+  }
+
+  LabelSelector selector(OwnerKind kind, const Labels& pod_labels) const {
+    const Field field = spec_["selector"];
+    if (kind == OwnerKind::kJob) return {};
+    LabelSelector selector;
+    if (kind == OwnerKind::kReplicationController) {
+      const Labels stated = field.labels();
+      selector = LabelSelector::of(stated.empty() ? pod_labels : stated);
+    } else {
+      selector = decode_label_selector(field).value_or(LabelSelector{});
+    }
+    if (selector.empty()) field.fail("is required");
+    if (!selector.matches(pod_labels)) field.fail("does not match the template's labels");
+    return selector;
+  }
+
+  std::unique_ptr<Workload> workload(OwnerKind kind) const {
+    const Field from = spec_["template"];
+    const Field pod_metadata = from["metadata"];
+    const Field pod_spec = from["spec"];
+    const Field ordinals = spec_["ordinals"];
+    auto workload = std::make_unique<Workload>(Workload{
+        .name_space = name_space(),
+        .id = {kind, Symbol(name_or_prefix())},
+        .owner = owner(),
+        .origin = context_.origin,
+        .from_server = !metadata_["uid"].text().empty(),
+        .name_is_prefix = !metadata_["name"],
+        .terminating = static_cast<bool>(metadata_["deletionTimestamp"]),
+        .created = decode_time(metadata_["creationTimestamp"]),
+        .replicas = kind == OwnerKind::kJob ? active_pods_of_job(spec_, status_) : spec_["replicas"].int32_or(1, 0),
+        .first_ordinal = ordinals["start"].int32(0),
+        .indexed = spec_["completionMode"].text() == "Indexed",
+        .labels_pods = kind == OwnerKind::kJob && !spec_["manualSelector"].flag(),
+        .pod_labels = pod_metadata["labels"].labels(),
+        .pod_node = pod_spec["nodeName"].symbol()});
+
+    PodSpec spec = decode_pod_spec(pod_spec, from["status"]);
+    spec.has_scheduled_volumes |= spec_["volumeClaimTemplates"].size() > 0;
+    if (kind == OwnerKind::kDaemonSet) add_daemon_tolerations(spec);
+    add_default_tolerations(spec);
+    workload->pod_spec = context_.pools.specs.share(std::move(spec));
+    workload->selector = selector(kind, workload->pod_labels);
+    return workload;
+  }
+
+  const Field& root_;
+  Field metadata_;
+  Field spec_;
+  Field status_;
+  const DecodeContext& context_;
+};
+
+}  // namespace
+
+std::string_view kind_name(OwnerKind kind) {
+  const auto* type = std::ranges::find(kOwnerTypes, kind, &OwnerType::kind);
+  return type == kOwnerTypes.end() ? "" : type->name;
+}
+
+std::optional<Object> decode_object(const Field& root, const DecodeContext& context) {
+  const std::string_view kind = kind_of(root, context);
+  const Field version = root["apiVersion"];
+  const bool inherits = !root["kind"] && !version;
+  return ObjectDecoder(root, context)
+      .decode(group_of(inherits ? context.list_api_version : version.required_text()), kind);
+}
+
+std::string describe_object(const Field& root, const DecodeContext& context) {
+  std::string text;
+  try {
+    text = kind_of(root, context);
+    const Field metadata = root["metadata"];
+    const std::string_view name = metadata["name"].required_text();
+    const std::string_view name_space = metadata["namespace"].text();
+    return fmt::format("{} {}{}{}", text, name_space, name_space.empty() ? "" : "/", name);
+  } catch (const FieldError&) {
+    return text;
+  }
+}
+
+}  // namespace berth

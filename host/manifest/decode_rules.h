@@ -1,0 +1,17 @@
+// Decodes the placement rules that pods, nodes, classes and profiles have in common.
+#pragma once
+
+#include "host/manifest/field.h"
+#include "host/model/pod.h"
+
+namespace berth {
+
+std::optional<LabelSelector> decode_label_selector(const Field& field);
+NodeAffinity decode_node_affinity(const Field& field);
+std::vector<AffinityTerm> decode_pod_affinity(const Field& affinity);
+std::vector<SpreadConstraint> decode_spread_constraints(const Field& field);
+std::vector<Taint> decode_taints(const Field& field);
+Toleration decode_toleration(const Field& field);
+bool decode_may_preempt(const Field& preemption_policy);
+
+}  // namespace berth

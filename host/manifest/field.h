@@ -1,0 +1,141 @@
+#pragma once
+
+#include <simdjson.h>
+
+#include <cstdint>
+#include <functional>
+#include <initializer_list>
+#include <stdexcept>
+#include <string>
+#include <string_view>
+#include <variant>
+#include <vector>
+
+#include "host/model/quantity.h"
+
+namespace berth {
+
+using FieldPath = std::vector<std::variant<std::string, std::size_t>>;
+
+/// what() is "spec.containers[0].image: the problem".
+class FieldError : public std::runtime_error {
+ public:
+  FieldError(FieldPath path, std::string_view problem);
+  const FieldPath& path() const { return path_; }
+
+ private:
+  FieldPath path_;
+};
+
+template <class T>
+using Choices = std::initializer_list<std::pair<std::string_view, T>>;
+
+/// A value in a document, which knows the way to itself so that an error can name it. An absent
+/// field, a null one and all that is below them read as empty. It must not outlive its parent.
+class Field {
+ public:
+  explicit Field(simdjson::dom::element root) : value_(root), present_(!root.is_null()) {}
+
+  explicit operator bool() const { return present_; }
+  Field operator[](std::string_view key) const&;
+  Field operator[](std::string_view key) const&& = delete;
+
+  std::string_view text() const;
+  std::string_view required_text() const;
+  Symbol symbol() const { return Symbol(text()); }
+  Symbol required_symbol() const { return Symbol(required_text()); }
+  bool flag() const;
+  std::int64_t integer(std::int64_t least, std::int64_t most) const;
+  std::int32_t int32(std::int32_t least = INT32_MIN, std::int32_t most = INT32_MAX) const {
+    return static_cast<std::int32_t>(integer(least, most));
+  }
+  std::int32_t int32_or(std::int32_t absent, std::int32_t least, std::int32_t most = INT32_MAX) const {
+    return present_ ? int32(least, most) : absent;
+  }
+  Quantity quantity() const;
+
+  std::vector<Symbol> symbols() const { return list(&Field::symbol); }
+  Labels labels() const;
+  ResourceList resources() const;
+
+  /// The choice named "" stands for an absent field.
+  template <class T>
+  T one_of(Choices<T> choices) const {
+    const std::string_view name = text();
+    for (const auto& choice : choices) {
+      if (choice.first == name) return choice.second;
+    }
+    std::vector<std::string_view> names;
+    for (const auto& choice : choices) names.push_back(choice.first);
+    fail_choice(names);
+  }
+
+  bool is_list() const { return present_ && value_.is_array(); }
+  std::size_t size() const { return present_ ? array().size() : 0; }
+
+  template <class Visit>
+  void for_each(const Visit& visit) const {
+    if (!present_) return;
+    std::size_t index = 0;
+    for (const simdjson::dom::element item : array()) visit(Field(item, this, {}, index++));
+  }
+
+  template <class Visit>
+  void for_each_member(const Visit& visit) const {
+    if (!present_) return;
+    for (const auto [key, value] : object()) visit(key, Field(value, this, key, kNoIndex));
+  }
+
+  template <class Decode, class Item = std::invoke_result_t<Decode, const Field&>>
+  std::vector<Item> list(const Decode& decode) const {
+    std::vector<Item> items;
+    items.reserve(size());
+    for_each([&](const Field& item) { items.push_back(std::invoke(decode, item)); });
+    return items;
+  }
+
+  /// Fails on any member that is not listed.
+  void allow_only(std::initializer_list<std::string_view> keys) const;
+
+  [[noreturn]] void fail(std::string_view problem) const;
+
+ private:
+  static constexpr std::size_t kNoIndex = SIZE_MAX;
+
+  Field(const Field* parent, std::string_view key) : parent_(parent), key_(key) {}
+  Field(simdjson::dom::element value, const Field* parent, std::string_view key, std::size_t index)
+      : value_(value), present_(!value.is_null()), parent_(parent), key_(key), index_(index) {}
+
+  template <class T>
+  T as(std::string_view expected) const {
+    T result{};
+    if (value_.get(result) != simdjson::SUCCESS) fail_type(expected);
+    return result;
+  }
+  simdjson::dom::array array() const { return as<simdjson::dom::array>("a list"); }
+  simdjson::dom::object object() const { return as<simdjson::dom::object>("an object"); }
+
+  [[noreturn]] void fail_type(std::string_view expected) const;
+  [[noreturn]] void fail_choice(std::vector<std::string_view> names) const;
+
+  simdjson::dom::element value_;
+  bool present_ = false;
+  const Field* parent_ = nullptr;
+  std::string_view key_;
+  std::size_t index_ = kNoIndex;
+};
+
+inline Field Field::operator[](std::string_view key) const& {
+  Field found(this, key);
+  if (!present_) return found;
+  // Of two equal keys the last counts, as it does for kubectl.
+  const simdjson::dom::object members = object();
+  for (auto member = members.begin(), end = members.end(); member != end; ++member) {
+    if (member.key_equals(key)) found = Field(member.value(), this, key, kNoIndex);
+  }
+  return found;
+}
+
+inline std::string_view Field::text() const { return present_ ? as<std::string_view>("a string") : ""; }
+
+}  // namespace berth

@@ -1,0 +1,43 @@
+#include "host/manifest/inventory.h"
+
+#include <fmt/format.h>
+
+namespace berth {
+
+void Inventory::add(Object&& object) {
+  std::visit([this](auto& value) { put(std::move(value)); }, object);
+}
+
+const PodObject* Inventory::find_pod(Symbol name_space, std::string_view name) const {
+  const auto found = pod_index_.find(PodName(name_space, name));
+  return found == pod_index_.end() ? nullptr : found->object;
+}
+
+void Inventory::put(PodObject&& object) {
+  const Symbol name_space = object.pod.from->name_space;
+  if (object.name_is_prefix) {
+    const std::string prefix = object.pod.name;
+    do {
+      object.pod.name = fmt::format("{}{}", prefix, names_generated_++);
+    } while (find_pod(name_space, object.pod.name) != nullptr);
+  }
+  const PodName name(name_space, object.pod.name);
+  const auto entry = pod_index_.lazy_emplace(name, [&](const auto& construct) {
+    construct(PodEntry{name.hash, &pods.emplace_back()});
+  });
+  *entry->object = std::move(object);
+}
+
+void Inventory::put(std::unique_ptr<Workload> workload) {
+  if (workload->name_is_prefix) {
+    const Symbol prefix = workload->id.name;
+    do {
+      workload->id.name = Symbol(fmt::format("{}{}", prefix.text(), names_generated_++));
+    } while (workloads.find({workload->name_space, workload->id}) != nullptr);
+  }
+  const NamedList<PlacedWorkload>::Name name{workload->name_space, workload->id};
+  const PlacedWorkload* earlier = workloads.find(name);
+  workloads.put(name, {std::move(workload), earlier != nullptr ? earlier->pods_before : pods.size()});
+}
+
+}  // namespace berth

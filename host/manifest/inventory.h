@@ -1,0 +1,95 @@
+// The objects read so far. A later copy of an object replaces the earlier one, in its place.
+#pragma once
+
+#include <absl/container/flat_hash_map.h>
+#include <absl/container/flat_hash_set.h>
+
+#include <deque>
+
+#include "host/manifest/objects.h"
+
+namespace berth {
+
+template <class T>
+class NamedList {
+ public:
+  using Name = std::pair<Symbol, Owner>;
+
+  void put(const Name& name, T value) {
+    const auto [place, is_new] = places_.emplace(name, items_.size());
+    if (is_new) items_.emplace_back();
+    items_[place->second] = std::move(value);
+  }
+  void put(Symbol name_space, Symbol name, T value) { put({name_space, {.name = name}}, std::move(value)); }
+
+  const T* find(const Name& name) const {
+    const auto place = places_.find(name);
+    return place == places_.end() ? nullptr : &items_[place->second];
+  }
+
+  const std::vector<T>& items() const { return items_; }
+
+ private:
+  std::vector<T> items_;
+  absl::flat_hash_map<Name, std::size_t> places_;
+};
+
+struct PlacedWorkload {
+  std::unique_ptr<Workload> workload;
+  std::size_t pods_before = 0;  ///< Its place among the input's pods.
+};
+
+class Inventory {
+ public:
+  void add(Object&& object);
+
+  /// The pod of that name, or null.
+  const PodObject* find_pod(Symbol name_space, std::string_view name) const;
+
+  std::deque<PodObject> pods;  ///< A deque, so that the index below can point into it.
+  NamedList<NodePtr> nodes;
+  NamedList<Namespace> namespaces;
+  NamedList<Service> services;
+  NamedList<PriorityClass> priority_classes;
+  NamedList<RuntimeClass> runtime_classes;
+  NamedList<LimitRange> limit_ranges;
+  NamedList<PlacedWorkload> workloads;
+  std::vector<std::string> unseen;
+
+ private:
+  struct PodName {
+    std::size_t hash;
+    Symbol name_space;
+    std::string_view name;
+
+    PodName(Symbol in, std::string_view text) : hash(absl::HashOf(in, text)), name_space(in), name(text) {}
+  };
+  struct PodEntry {
+    std::size_t hash;
+    PodObject* object;
+  };
+  struct ByName {
+    using is_transparent = void;
+    std::size_t operator()(const auto& key) const { return key.hash; }
+    bool operator()(const PodEntry& a, const PodEntry& b) const { return a.object == b.object; }
+    bool operator()(const PodEntry& entry, const PodName& key) const {
+      return entry.hash == key.hash && entry.object->pod.name == key.name &&
+             entry.object->pod.from->name_space == key.name_space;
+    }
+  };
+
+  void put(PodObject&& object);
+  void put(std::unique_ptr<Workload> workload);
+  void put(const NodePtr& node) { nodes.put({}, node->name, node); }
+  void put(const Namespace& object) { namespaces.put({}, object.name, object); }
+  void put(const Service& object) { services.put(object.name_space, object.name, object); }
+  void put(const PriorityClass& object) { priority_classes.put({}, object.name, object); }
+  void put(const RuntimeClass& object) { runtime_classes.put({}, object.name, object); }
+  void put(const LimitRange& object) { limit_ranges.put(object.name_space, object.name, object); }
+  void put(const UnseenPods& object) { unseen.push_back(object.object); }
+
+  absl::flat_hash_set<PodEntry, ByName, ByName> pod_index_;
+  std::int64_t names_generated_ = 0;
+};
+
+}  // namespace berth

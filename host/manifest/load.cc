@@ -1,0 +1,121 @@
+#include "host/manifest/load.h"
+
+#include <fmt/format.h>
+
+#include <filesystem>
+
+#include "host/manifest/read_file.h"
+#include "host/manifest/workloads.h"
+
+namespace berth {
+namespace {
+
+namespace fs = std::filesystem;
+
+bool is_manifest(fs::path file) {
+  if (file.extension() == ".gz") file.replace_extension();
+  return file.extension() == ".yaml" || file.extension() == ".yml" || file.extension() == ".json";
+}
+
+std::vector<std::string> manifests_in(const std::string& folder, bool recursive) {
+  std::vector<std::string> files;
+  try {
+    for (auto entry = fs::recursive_directory_iterator(folder); entry != fs::end(entry); ++entry) {
+      if (!recursive) entry.disable_recursion_pending();
+      if (!entry->is_directory() && is_manifest(entry->path())) files.push_back(entry->path());
+    }
+  } catch (const fs::filesystem_error& error) {
+    throw InputError(fmt::format("{}: {}", folder, error.code().message()));
+  }
+  if (files.empty()) {
+    throw InputError(
+        fmt::format("{}: has no .yaml, .yml or .json file{}", folder, recursive ? "" : "; -R looks in subfolders"));
+  }
+  std::ranges::sort(files);
+  return files;
+}
+
+Inventory read_all(const LoadOptions& options, Problems& problems) {
+  std::vector<std::string> files;
+  for (const std::string& path : options.paths) {
+    std::error_code reported_on_opening;
+    const bool is_folder = fs::is_directory(path, reported_on_opening);
+    std::ranges::copy(is_folder ? manifests_in(path, options.recursive) : std::vector{path}, std::back_inserter(files));
+  }
+  Inventory inventory;
+  PodPools pools;
+  double files_done = 0;
+  ReadOptions read_options{Symbol(options.default_namespace)};
+  if (options.on_progress) {
+    read_options.on_progress = [&](double part) {
+      options.on_progress((files_done + part) / static_cast<double>(files.size()));
+    };
+  }
+  for (const std::string& file : files) {
+    read_file(file, read_options, pools, inventory, problems);
+    ++files_done;
+  }
+  return inventory;
+}
+
+void admit_pods(Inventory& inventory, Admission& admission, Problems& problems) {
+  for (PodObject& object : inventory.pods) {
+    if (object.admitted || object.pod.finished) continue;
+    try {
+      object.pod.from = admission.admit(object.pod.from);
+    } catch (const InputError& refusal) {
+      problems.add(fmt::format("{}: Pod {}/{}: spec.{}", object.origin.to_string(), object.pod.from->name_space.text(),
+                               object.pod.name, refusal.what()));
+    }
+  }
+}
+
+/// Each workload's new pods take its place among the pods that were read.
+std::vector<Pod> merge_pods(Inventory& inventory, Expansion& expansion) {
+  std::size_t total = inventory.pods.size();
+  for (const std::vector<Pod>& made : expansion.new_pods) total += made.size();
+  std::vector<Pod> pods;
+  pods.reserve(total);
+  std::size_t taken = 0;
+  const auto take_until = [&](std::size_t end) {
+    for (; taken < end; ++taken, inventory.pods.pop_front()) {
+      Pod& pod = inventory.pods.front().pod;
+      if (expansion.superseded.empty() || !expansion.superseded.contains({pod.from->name_space, pod.from->owner})) {
+        pods.push_back(std::move(pod));
+      }
+    }
+  };
+  for (std::size_t index = 0; index < expansion.new_pods.size(); ++index) {
+    take_until(inventory.workloads.items()[index].pods_before);
+    std::ranges::move(std::exchange(expansion.new_pods[index], {}), std::back_inserter(pods));
+  }
+  take_until(taken + inventory.pods.size());
+  return pods;
+}
+
+}  // namespace
+
+Loaded load_cluster(const LoadOptions& options) {
+  Problems problems;
+  Inventory inventory = read_all(options, problems);
+  problems.throw_if_any();
+
+  Admission admission(inventory.priority_classes.items(), inventory.runtime_classes.items(),
+                      inventory.limit_ranges.items());
+  admit_pods(inventory, admission, problems);
+  Expansion expansion = expand_workloads(inventory, admission, problems);
+  problems.throw_if_any();
+
+  Loaded loaded{{inventory.nodes.items(), merge_pods(inventory, expansion), inventory.namespaces.items(),
+                 inventory.services.items(), std::move(expansion.controllers)}};
+  if (!inventory.unseen.empty()) {
+    constexpr std::size_t kNamed = 3;
+    const std::size_t count = inventory.unseen.size();
+    loaded.warnings.push_back(fmt::format("the future pods of {}{} are not counted",
+                                          fmt::join(std::span(inventory.unseen).first(std::min(count, kNamed)), ", "),
+                                          count > kNamed ? fmt::format(" and {} more", count - kNamed) : ""));
+  }
+  return loaded;
+}
+
+}  // namespace berth

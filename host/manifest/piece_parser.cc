@@ -1,0 +1,43 @@
+#include "host/manifest/piece_parser.h"
+
+#include <fmt/format.h>
+
+#include "host/manifest/yaml_to_json.h"
+#include "host/model/input_error.h"
+
+namespace berth {
+
+Field PieceParser::parse(const Piece& piece) {
+  piece_ = piece;
+  origin_ = {file_};
+  simdjson::dom::element root;
+  if (piece.form == Piece::Form::kJson) {
+    if (const auto error = parser_.parse(piece.text.data(), piece.text.size()).get(root)) {
+      throw InputError(fmt::format("{}: the object at byte {} is not valid JSON: {}", file_.text(), piece.position,
+                                   simdjson::error_message(error)));
+    }
+    return Field(root);
+  }
+  try {
+    const ConvertedYaml converted = yaml_to_json(piece.text);
+    origin_.line = static_cast<std::int32_t>(piece.position + converted.first_line);
+    if (const auto error = parser_.parse(converted.json).get(root)) {
+      throw YamlError(converted.first_line, simdjson::error_message(error));
+    }
+    if (piece.form == Piece::Form::kYamlItem && root.at(0).get(root) != simdjson::SUCCESS) {
+      throw YamlError(converted.first_line, "expected an item of a list");
+    }
+    return Field(root);
+  } catch (const YamlError& error) {
+    throw InputError(fmt::format("{}:{}: not valid YAML: {}", file_.text(), piece.position + error.line, error.what()));
+  }
+}
+
+Origin PieceParser::origin_of(const FieldError& error) const {
+  if (piece_.form == Piece::Form::kJson) return origin_;
+  FieldPath path = error.path();
+  if (piece_.form == Piece::Form::kYamlItem) path.emplace(path.begin(), std::size_t{0});
+  return {file_, static_cast<std::int32_t>(piece_.position + yaml_line_of(piece_.text, path))};
+}
+
+}  // namespace berth

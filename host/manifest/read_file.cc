@@ -1,0 +1,143 @@
+#include "host/manifest/read_file.h"
+
+#include <fmt/format.h>
+#include <oneapi/tbb/parallel_pipeline.h>
+#include <oneapi/tbb/task_arena.h>
+
+#include <filesystem>
+
+#include "host/manifest/decode_object.h"
+#include "host/manifest/json_splitter.h"
+#include "host/manifest/piece_parser.h"
+#include "host/manifest/yaml_splitter.h"
+
+namespace berth {
+namespace {
+
+struct Decoded {
+  std::vector<Object> objects;
+  std::vector<std::string> problems;
+};
+
+/// A file's chunks. Its content decides the format: JSON for as long as it is JSON, then YAML.
+class ChunkStream {
+ public:
+  ChunkStream(const std::string& path, std::size_t block_bytes)
+      : source_(path), block_bytes_(block_bytes), json_(source_, read_start(source_, block_bytes), block_bytes) {
+    std::error_code unknown;
+    file_bytes_ = std::filesystem::file_size(path, unknown);
+  }
+
+  std::optional<Chunk> next() {
+    if (!yaml_) {
+      if (std::optional<Chunk> chunk = json_.next()) return chunk;
+      yaml_ = split_yaml(json_.take_rest(), block_bytes_ / 8);
+    }
+    if (next_yaml_ == yaml_->size()) return std::nullopt;
+    return std::move((*yaml_)[next_yaml_++]);
+  }
+
+  double progress() const {
+    return yaml_ ? static_cast<double>(next_yaml_) / static_cast<double>(yaml_->size())
+                 : static_cast<double>(source_.bytes_read()) / static_cast<double>(file_bytes_);
+  }
+
+  const std::string& name() const { return source_.name(); }
+
+ private:
+  ByteSource source_;
+  std::size_t block_bytes_;
+  std::uintmax_t file_bytes_;
+  JsonSplitter json_;
+  std::optional<std::vector<Chunk>> yaml_;
+  std::size_t next_yaml_ = 0;
+};
+
+class ChunkDecoder {
+ public:
+  ChunkDecoder(Symbol file, Symbol default_namespace, PodPools& pools)
+      : parser_(file), list_parser_(file), context_{{}, default_namespace, pools} {}
+
+  Decoded decode(const Chunk& chunk) && {
+    if (chunk.list) read_list_type(chunk);
+    decoded_.objects.reserve(chunk.pieces.size());
+    for (const Piece& piece : chunk.pieces) {
+      try {
+        const Field root = parser_.parse(piece);
+        context_.origin = parser_.origin();
+        decode_object_or_list(root, context_);
+      } catch (const InputError& error) {
+        decoded_.problems.emplace_back(error.what());
+      }
+    }
+    return std::move(decoded_);
+  }
+
+ private:
+  void read_list_type(const Chunk& chunk) {
+    const bool is_json = chunk.pieces.front().form == Piece::Form::kJson;
+    try {
+      const Field list = list_parser_.parse({*chunk.list, is_json ? Piece::Form::kJson : Piece::Form::kYaml});
+      context_.list_api_version = list["apiVersion"].text();
+      context_.list_kind = list["kind"].text();
+    } catch (const std::runtime_error&) {
+      // The list is a piece of its own too, and its fault is reported there, once.
+    }
+  }
+
+  void decode_object_or_list(const Field& root, const DecodeContext& context) {
+    if (!root) return;
+    try {
+      const Field items = root["items"];
+      if (items.is_list()) {
+        DecodeContext within = context;
+        within.list_api_version = root["apiVersion"].text();
+        within.list_kind = root["kind"].text();
+        items.for_each([&](const Field& item) { decode_object_or_list(item, within); });
+      } else if (std::optional<Object> object = decode_object(root, context)) {
+        decoded_.objects.push_back(std::move(*object));
+      }
+    } catch (const FieldError& error) {
+      const std::string object = describe_object(root, context);
+      decoded_.problems.push_back(fmt::format("{}: {}{}{}", parser_.origin_of(error).to_string(), object,
+                                              object.empty() ? "" : ": ", error.what()));
+    }
+  }
+
+  PieceParser parser_;
+  PieceParser list_parser_;
+  DecodeContext context_;
+  Decoded decoded_;
+};
+
+}  // namespace
+
+void read_file(const std::string& path, const ReadOptions& options, PodPools& pools, Inventory& inventory,
+               Problems& problems) {
+  using tbb::filter_mode;
+  ChunkStream stream(path, options.block_bytes);
+  const Symbol file(stream.name());
+
+  const auto split = [&](tbb::flow_control& control) {
+    std::optional<Chunk> chunk = stream.next();
+    if (!chunk) {
+      control.stop();
+      return Chunk{};
+    }
+    if (options.on_progress) options.on_progress(stream.progress());
+    return std::move(*chunk);
+  };
+  const auto decode = [&](const Chunk& chunk) {
+    return ChunkDecoder(file, options.default_namespace, pools).decode(chunk);
+  };
+  const auto gather = [&](Decoded decoded) {
+    for (Object& object : decoded.objects) inventory.add(std::move(object));
+    for (const std::string& problem : decoded.problems) problems.add(problem);
+  };
+  tbb::parallel_pipeline(std::size_t{4} * tbb::this_task_arena::max_concurrency(),
+                         tbb::make_filter<void, Chunk>(filter_mode::serial_in_order, split) &
+                             tbb::make_filter<Chunk, Decoded>(filter_mode::parallel, decode) &
+                             tbb::make_filter<Decoded, void>(filter_mode::serial_in_order, gather));
+}
+
+}  // namespace berth

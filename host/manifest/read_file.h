@@ -1,0 +1,23 @@
+#pragma once
+
+#include <functional>
+#include <string>
+
+#include "host/manifest/inventory.h"
+#include "host/manifest/pool.h"
+#include "host/manifest/problems.h"
+
+namespace berth {
+
+struct ReadOptions {
+  Symbol default_namespace;
+  std::size_t block_bytes = std::size_t{1} << 19;
+  /// Told how much of the file has been read, from 0 to 1.
+  std::function<void(double)> on_progress;
+};
+
+/// Adds a file's objects to the inventory in order, decoding them on every thread.
+void read_file(const std::string& path, const ReadOptions& options, PodPools& pools, Inventory& inventory,
+               Problems& problems);
+
+}  // namespace berth

@@ -1,0 +1,212 @@
+#include "host/manifest/workloads.h"
+
+#include <fmt/format.h>
+
+namespace berth {
+namespace {
+
+const Symbol kTemplateHash{"pod-template-hash"};
+const Symbol kJobName{"job-name"};
+const Symbol kBatchJobName{"batch.kubernetes.io/job-name"};
+const Symbol kCompletionIndex{"batch.kubernetes.io/job-completion-index"};
+const Symbol kPodName{"statefulset.kubernetes.io/pod-name"};
+const Symbol kPodIndex{"apps.kubernetes.io/pod-index"};
+const Symbol kNameField{"metadata.name"};
+
+using OwnerName = std::pair<Symbol, Owner>;
+
+bool has_same_template(const Workload& deployment, const Workload& replica_set) {
+  Labels labels = replica_set.pod_labels;
+  labels.erase(kTemplateHash);
+  return labels == deployment.pod_labels && *replica_set.pod_spec == *deployment.pod_spec;
+}
+
+/// The ReplicaSet that a Deployment gets when the input has none for its template.
+Workload new_replica_set(const Workload& deployment) {
+  constexpr std::size_t kLongestLabel = 63;
+  const Symbol hash(deployment.id.name.text().substr(0, kLongestLabel));
+  Workload replica_set = deployment;
+  replica_set.id.kind = OwnerKind::kReplicaSet;
+  replica_set.pod_labels[kTemplateHash] = hash;
+  replica_set.selector.requirements.push_back({kTemplateHash, Operator::kIn, {hash}});
+  return replica_set;
+}
+
+PodTemplate template_of(const Workload& workload) {
+  PodTemplate from{workload.name_space,
+                   workload.pod_labels,
+                   workload.id,
+                   workload.pod_spec,
+                   workload.pod_spec->stated_priority.value_or(0),
+                   workload.pod_spec->stated_may_preempt.value_or(true)};
+  if (workload.labels_pods) from.labels.fill_from({{kJobName, workload.id.name}, {kBatchJobName, workload.id.name}});
+  return from;
+}
+
+class Expander {
+ public:
+  Expander(const Inventory& inventory, Admission& admission) : inventory_(inventory), admission_(admission) {
+    for (const PlacedWorkload& each : inventory.workloads.items()) {
+      const Workload& workload = *each.workload;
+      const bool is_revision =
+          workload.id.kind == OwnerKind::kReplicaSet && workload.owner.kind == OwnerKind::kDeployment;
+      if (is_revision) revisions_[{workload.name_space, workload.owner}].push_back(&workload);
+      if (workload.replicas > 0 || workload.id.kind == OwnerKind::kDaemonSet || is_revision) {
+        active_pods_.try_emplace({workload.name_space, workload.id});
+      }
+      if (workload.id.kind == OwnerKind::kDeployment) {
+        active_pods_.try_emplace({workload.name_space, {OwnerKind::kReplicaSet, workload.id.name}});
+      }
+    }
+    if (active_pods_.empty()) return;
+    for (const PodObject& object : inventory.pods) {
+      const Pod& pod = object.pod;
+      const auto owned = active_pods_.find({pod.from->name_space, pod.from->owner});
+      if (owned != active_pods_.end() && is_active(pod)) owned->second.push_back(&pod);
+    }
+  }
+
+  std::vector<Pod> expand(const Workload& workload, Expansion& expansion) {
+    switch (workload.id.kind) {
+      case OwnerKind::kDeployment: return expand_deployment(workload, expansion);
+      case OwnerKind::kDaemonSet: return workload.terminating ? std::vector<Pod>{} : expand_daemon_set(workload);
+      case OwnerKind::kJob: break;
+      default:
+        expansion.controllers.push_back({workload.name_space, workload.id, workload.selector});
+        // A Deployment in the input decides for its ReplicaSets.
+        if (inventory_.workloads.find({workload.name_space, workload.owner}) != nullptr) return {};
+    }
+    return make_replicas(workload, workload, workload.replicas - active_count(workload));
+  }
+
+ private:
+  /// A StatefulSet or a DaemonSet makes no replacement until the old pod has gone.
+  static bool is_active(const Pod& pod) {
+    const OwnerKind kind = pod.from->owner.kind;
+    return !pod.finished && (!pod.terminating || kind == OwnerKind::kStatefulSet || kind == OwnerKind::kDaemonSet);
+  }
+
+  std::int64_t active_count(const Workload& workload) {
+    return std::ssize(active_pods_[{workload.name_space, workload.id}]);
+  }
+
+  std::vector<Pod> expand_deployment(const Workload& deployment, Expansion& expansion) {
+    const std::vector<const Workload*>& revisions = revisions_[{deployment.name_space, deployment.id}];
+    const Workload* current = nullptr;
+    std::int64_t active = 0;
+    for (const Workload* revision : revisions) {
+      active += active_count(*revision);
+      if (has_same_template(deployment, *revision) && (current == nullptr || revision->created > current->created)) {
+        current = revision;
+      }
+    }
+    if (current != nullptr) return make_replicas(deployment, *current, deployment.replicas - active);
+
+    const Workload fresh = new_replica_set(deployment);
+    expansion.controllers.push_back({fresh.name_space, fresh.id, fresh.selector});
+    if (!deployment.from_server) {
+      for (const Workload* revision : revisions) expansion.superseded.insert({revision->name_space, revision->id});
+      active = 0;
+    }
+    if (revisions.empty()) active = active_count(fresh);
+    return make_replicas(deployment, fresh, deployment.replicas - active);
+  }
+
+  void count_new(std::int64_t pods) {
+    if (made_ + pods > kMaxNewPods) {
+      throw std::length_error(fmt::format("{} more pods would pass the limit of {} new pods", pods, kMaxNewPods));
+    }
+    made_ += pods;
+  }
+
+  bool claim_name(const Workload& workload, const std::string& name) {
+    const PodObject* holder = inventory_.find_pod(workload.name_space, name);
+    return holder == nullptr && new_names_.emplace(workload.name_space, name).second;
+  }
+
+  std::vector<Pod> make_replicas(const Workload& named_after, const Workload& controller, std::int64_t missing) {
+    if (missing <= 0 || named_after.terminating) return {};
+    count_new(missing);
+    const PodTemplate shared = template_of(controller);
+    const bool is_stateful = controller.id.kind == OwnerKind::kStatefulSet;
+    const bool has_own_labels = is_stateful || controller.indexed;
+    TemplatePtr from = has_own_labels ? nullptr : admission_.admit(std::make_shared<const PodTemplate>(shared));
+
+    std::vector<Pod> pods;
+    pods.reserve(missing);
+    for (std::int64_t ordinal = controller.first_ordinal; std::ssize(pods) < missing; ++ordinal) {
+      std::string name = fmt::format("{}-{}", named_after.id.name.text(), ordinal);
+      if (!claim_name(controller, name)) continue;
+      if (has_own_labels) {
+        PodTemplate own = shared;
+        own.labels[is_stateful ? kPodIndex : kCompletionIndex] = Symbol(fmt::to_string(ordinal));
+        if (is_stateful) own.labels[kPodName] = Symbol(name);
+        from = admission_.admit(std::make_shared<const PodTemplate>(std::move(own)));
+      }
+      pods.push_back({std::move(name), from, controller.pod_node});
+    }
+    return pods;
+  }
+
+  std::vector<Pod> expand_daemon_set(const Workload& daemon_set) {
+    absl::flat_hash_set<Symbol> served;
+    for (const Pod* pod : active_pods_[{daemon_set.name_space, daemon_set.id}]) {
+      served.insert(pod->node);
+      for (const Symbol name : pod->spec().node_affinity.named_nodes().value_or(std::vector<Symbol>{}))
+        served.insert(name);
+    }
+    const PodSpec& spec = *daemon_set.pod_spec;
+    std::vector<Pod> pods;
+    for (const NodePtr& node : inventory_.nodes.items()) {
+      if (served.contains(node->name) || !(daemon_set.pod_node.empty() || daemon_set.pod_node == node->name) ||
+          !spec.selects(*node) || !tolerates_hard_taints(node->taints, spec.tolerations)) {
+        continue;
+      }
+      count_new(1);
+      PodSpec pinned = spec;
+      pinned.node_affinity.required = {{.on_name = {{kNameField, Operator::kIn, {node->name}}}}};
+      PodTemplate from = template_of(daemon_set);
+      from.spec = std::make_shared<const PodSpec>(std::move(pinned));
+
+      const std::string wanted = fmt::format("{}-{}", daemon_set.id.name.text(), node->name.text());
+      std::string name = wanted;
+      for (int attempt = 1; !claim_name(daemon_set, name); ++attempt) name = fmt::format("{}-{}", wanted, attempt);
+      pods.push_back(
+          {name, admission_.admit(std::make_shared<const PodTemplate>(std::move(from))), daemon_set.pod_node});
+    }
+    return pods;
+  }
+
+  const Inventory& inventory_;
+  Admission& admission_;
+  absl::flat_hash_map<OwnerName, std::vector<const Pod*>> active_pods_;
+  absl::flat_hash_map<OwnerName, std::vector<const Workload*>> revisions_;
+  absl::flat_hash_set<std::pair<Symbol, std::string>> new_names_;
+  std::int64_t made_ = 0;
+};
+
+}  // namespace
+
+Expansion expand_workloads(const Inventory& inventory, Admission& admission, Problems& problems) {
+  Expansion expansion;
+  Expander expander(inventory, admission);
+  for (const PlacedWorkload& each : inventory.workloads.items()) {
+    const Workload& workload = *each.workload;
+    const auto report = [&](std::string_view field, const std::exception& error) {
+      problems.add(fmt::format("{}: {} {}/{}: {}{}", workload.origin.to_string(), kind_name(workload.id.kind),
+                               workload.name_space.text(), workload.id.name.text(), field, error.what()));
+    };
+    std::vector<Pod> pods;
+    try {
+      pods = expander.expand(workload, expansion);
+    } catch (const InputError& refusal) {
+      report("spec.template.spec.", refusal);
+    } catch (const std::length_error& excess) {
+      report(workload.id.kind == OwnerKind::kJob ? "spec.parallelism: " : "spec.replicas: ", excess);
+    }
+    expansion.new_pods.push_back(std::move(pods));
+  }
+  return expansion;
+}
+
+}  // namespace berth

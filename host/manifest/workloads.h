@@ -1,0 +1,22 @@
+// The pods that controllers would create.
+#pragma once
+
+#include "host/manifest/admission.h"
+#include "host/manifest/inventory.h"
+#include "host/manifest/problems.h"
+
+namespace berth {
+
+inline constexpr std::int64_t kMaxNewPods = 10'000'000;
+
+struct Expansion {
+  /// For each of the inventory's workloads, the pods that it lacks, admitted.
+  std::vector<std::vector<Pod>> new_pods;
+  std::vector<Controller> controllers;
+  /// ReplicaSets whose Deployment was given again with another template: their pods go.
+  absl::flat_hash_set<std::pair<Symbol, Owner>> superseded;
+};
+
+Expansion expand_workloads(const Inventory& inventory, Admission& admission, Problems& problems);
+
+}  // namespace berth

@@ -1,0 +1,108 @@
+#include "host/manifest/yaml_splitter.h"
+
+#include <optional>
+
+namespace berth {
+namespace {
+
+std::string_view take_line(std::string_view& text) {
+  const std::string_view line = text.substr(0, std::min(text.find('\n'), text.size() - 1) + 1);
+  text.remove_prefix(line.size());
+  return line;
+}
+
+bool is_space(char c) { return c == ' ' || c == '\t' || c == '\r' || c == '\n'; }
+
+bool starts_with_word(std::string_view line, std::string_view word) {
+  return line.starts_with(word) && (line.size() == word.size() || is_space(line[word.size()]));
+}
+
+bool is_blank(std::string_view line) {
+  const auto first = line.find_first_not_of(" \t\r\n");
+  return first == std::string_view::npos || line[first] == '#';
+}
+
+/// Whether a node might carry an anchor, to which another item could refer. An anchor opens a value.
+bool may_have_anchor(std::string_view text) {
+  for (auto at = text.find('&'); at != std::string_view::npos; at = text.find('&', at + 1)) {
+    const auto name_end = text.find_first_of(" \t\r\n,[]{}", at);
+    const std::string_view name = text.substr(at + 1, name_end - at - 1);
+    if (name.empty() || name.starts_with('&') ||
+        (at > 0 && !is_space(text[at - 1]) && text[at - 1] != '[' && text[at - 1] != ',')) {
+      continue;
+    }
+    if (text.find("*" + std::string(name), at) != std::string_view::npos) return true;
+  }
+  return false;
+}
+
+struct SplitList {
+  std::string without_items;
+  std::vector<Piece> items;
+};
+
+std::optional<SplitList> split_list(const Piece& document) {
+  SplitList list;
+  bool in_items = false;
+  std::size_t indent = 0;
+  std::int64_t number = document.position;
+  for (std::string_view rest = document.text; !rest.empty(); ++number) {
+    const std::string_view line = take_line(rest);
+    const std::size_t depth = std::min(line.find_first_not_of(' '), line.size());
+    if (in_items && starts_with_word(line.substr(depth), "-") && (list.items.empty() || depth == indent)) {
+      indent = depth;
+      list.items.push_back({line, Piece::Form::kYamlItem, number});
+    } else if (in_items && !list.items.empty() && (depth > indent || is_blank(line))) {
+      list.items.back().text = {list.items.back().text.begin(), line.end()};
+    } else if (!in_items || !is_blank(line)) {
+      const bool opens_items = starts_with_word(line, "items:") && is_blank(line.substr(sizeof "items:" - 1));
+      if ((in_items && (depth > 0 || list.items.empty())) || (opens_items && !list.items.empty())) return std::nullopt;
+      in_items = opens_items;
+      list.without_items += line;
+    }
+  }
+  if (list.items.empty() || may_have_anchor(document.text)) return std::nullopt;
+  return list;
+}
+
+std::vector<Piece> split_documents(std::string_view text) {
+  std::vector<Piece> documents;
+  bool ended = true;
+  for (std::int64_t number = 1; !text.empty(); ++number) {
+    const std::string_view line = take_line(text);
+    if (ended || starts_with_word(line, "---")) documents.push_back({line, Piece::Form::kYaml, number});
+    documents.back().text = {documents.back().text.begin(), line.end()};
+    ended = starts_with_word(line, "...");
+  }
+  return documents;
+}
+
+}  // namespace
+
+std::vector<Chunk> split_yaml(std::string text, std::size_t chunk_bytes) {
+  const auto shared = std::make_shared<const std::string>(std::move(text));
+  std::vector<Chunk> chunks;
+  std::size_t filled = 0;
+  const auto add = [&](const Piece& piece, const std::shared_ptr<const std::string>& list) {
+    if (chunks.empty() || filled >= chunk_bytes || chunks.back().list != list) {
+      chunks.push_back({shared, {}, list});
+      filled = 0;
+    }
+    chunks.back().pieces.push_back(piece);
+    filled += piece.text.size();
+  };
+  for (const Piece& document : split_documents(*shared)) {
+    std::optional<SplitList> list = split_list(document);
+    if (!list) {
+      add(document, nullptr);
+      continue;
+    }
+    const auto without_items = std::make_shared<const std::string>(std::move(list->without_items));
+    for (const Piece& item : list->items) add(item, without_items);
+    chunks.push_back({without_items, {{*without_items, Piece::Form::kYaml, document.position}}});
+    filled = chunk_bytes;
+  }
+  return chunks;
+}
+
+}  // namespace berth

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "host/model/quantity.h"
+#include "host/model/taint.h"
+
+namespace berth {
+
+struct NodeImage {
+  Symbol name;
+  std::int64_t bytes = 0;
+
+  bool operator==(const NodeImage&) const = default;
+};
+
+struct Node {
+  Symbol name;
+  Labels labels;
+  std::vector<Taint> taints;
+  bool unschedulable = false;
+  ResourceList allocatable;
+  std::vector<NodeImage> images;  ///< One entry for each name.
+
+  bool operator==(const Node&) const = default;
+};
+
+using NodePtr = std::shared_ptr<const Node>;
+
+}  // namespace berth

@@ -1,0 +1,132 @@
+// A KubeSchedulerConfiguration with its defaults applied and its plugin lists merged.
+#pragma once
+
+#include <array>
+#include <string_view>
+#include <vector>
+
+#include "host/model/pod.h"
+#include "kernels/rules/tables.h"
+
+namespace berth {
+
+/// In upstream's default order.
+enum class Plugin : std::uint8_t {
+  kSchedulingGates,
+  kPrioritySort,
+  kNodeUnschedulable,
+  kNodeName,
+  kTaintToleration,
+  kNodeAffinity,
+  kNodePorts,
+  kNodeResourcesFit,
+  kVolumeRestrictions,
+  kNodeVolumeLimits,
+  kVolumeBinding,
+  kVolumeZone,
+  kPodTopologySpread,
+  kInterPodAffinity,
+  kDynamicResources,
+  kDefaultPreemption,
+  kBalancedAllocation,
+  kImageLocality,
+  kDefaultBinder,
+};
+inline constexpr std::size_t kPluginCount = static_cast<std::size_t>(Plugin::kDefaultBinder) + 1;
+
+enum class Point : std::uint8_t {
+  kPreEnqueue,
+  kQueueSort,
+  kPreFilter,
+  kFilter,
+  kPostFilter,
+  kPreScore,
+  kScore,
+  kReserve,
+  kPermit,
+  kPreBind,
+  kBind,
+  kPostBind,
+};
+inline constexpr std::size_t kPointCount = static_cast<std::size_t>(Point::kPostBind) + 1;
+
+struct PluginInfo {
+  Plugin plugin;
+  std::string_view name;
+  std::int32_t default_weight;
+  std::vector<Point> points;
+
+  bool implements(Point point) const { return std::ranges::find(points, point) != points.end(); }
+};
+
+const std::array<PluginInfo, kPluginCount>& all_plugins();
+inline const PluginInfo& info(Plugin plugin) { return all_plugins()[static_cast<std::size_t>(plugin)]; }
+
+struct WeightedResource {
+  Symbol name;
+  std::int32_t weight = 1;
+};
+
+class Profile {
+ public:
+  /// kube-scheduler's default profile.
+  Profile();
+
+  /// The plugins that run at an extension point, in order.
+  const std::vector<Plugin>& at(Point point) const { return plugins_[static_cast<std::size_t>(point)]; }
+  bool runs(Plugin plugin, Point point) const {
+    return (running_[static_cast<std::size_t>(point)] >> static_cast<int>(plugin) & 1U) != 0;
+  }
+  void set_plugins(Point point, std::vector<Plugin> plugins);
+
+  /// 0 if the plugin does not score.
+  std::int32_t weight(Plugin plugin) const {
+    return runs(plugin, Point::kScore) ? weights_[static_cast<std::size_t>(plugin)] : 0;
+  }
+  void set_weight(Plugin plugin, std::int32_t weight) { weights_[static_cast<std::size_t>(plugin)] = weight; }
+
+  /// Whether NodeResourcesFit's filter passes over the resource.
+  bool ignores(Symbol resource) const;
+
+  Symbol scheduler_name = names::kDefaultScheduler;
+
+  Strategy strategy = Strategy::kLeastAllocated;
+  std::vector<WeightedResource> scored_resources{{names::kCpu}, {names::kMemory}};
+  std::vector<CurvePoint> curve;
+  std::vector<Symbol> ignored_resources;
+  std::vector<Symbol> ignored_resource_groups;
+  std::vector<WeightedResource> balanced_resources{{names::kCpu}, {names::kMemory}};
+
+  NodeAffinity added_affinity;
+
+  bool uses_system_spread = true;
+  std::vector<SpreadConstraint> default_spread{{.topology_key = names::kHostname, .max_skew = 3},
+                                               {.topology_key = names::kZone, .max_skew = 5}};
+
+  std::int32_t hard_affinity_weight = 1;
+  bool ignores_existing_preferences = false;
+
+ private:
+  std::array<std::vector<Plugin>, kPointCount> plugins_;
+  std::array<std::uint32_t, kPointCount> running_{};
+  std::array<std::int32_t, kPluginCount> weights_{};
+};
+
+/// An extender that filters or scores.
+struct Extender {
+  std::vector<Symbol> managed_resources;
+
+  bool judges(const PodSpec& spec) const;
+};
+
+struct SchedulerConfig {
+  std::vector<Profile> profiles{1};
+  std::vector<Extender> extenders;
+
+  std::optional<std::size_t> find_profile(Symbol scheduler_name) const;
+  /// Offline, a pod whose scheduler has no profile gets the first.
+  std::size_t profile_index(const PodSpec& spec) const { return find_profile(spec.scheduler_name).value_or(0); }
+  const Profile& profile_of(const PodSpec& spec) const { return profiles[profile_index(spec)]; }
+};
+
+}  // namespace berth

@@ -1,0 +1,103 @@
+#include "host/reference/pod_affinity.h"
+
+#include "kernels/rules/topology.h"
+
+namespace berth::reference {
+namespace {
+
+bool term_matches(const World& world, const AffinityTerm& term, const PodTemplate& owner, const PodTemplate& other) {
+  if (!term.selector || !term.selector->matches(other.labels)) return false;
+  if (term.namespaces.empty() && !term.namespace_selector) return other.name_space == owner.name_space;
+  return std::ranges::count(term.namespaces, other.name_space) > 0 ||
+         (term.namespace_selector && term.namespace_selector->matches(world.namespaces.of(other.name_space)));
+}
+
+bool is_required_affinity(const AffinityTerm& term) { return term.required() && !term.repels; }
+
+void add_to(auto& table, const Host& host, Symbol key, std::int64_t amount) {
+  if (const Symbol* value = host.label(key)) table[{key, *value}] += amount;
+}
+
+std::int64_t sum_over_labels(const auto& table, const Host& host) {
+  std::int64_t sum = 0;
+  for (const auto& label : host.node->labels) {
+    if (const auto found = table.find(label); found != table.end()) sum += found->second;
+  }
+  return sum;
+}
+
+}  // namespace
+
+PodAffinity::PodAffinity(const World& world, const PodTemplate& pod, const Profile& profile)
+    : world_(world), pod_(pod), profile_(profile) {
+  for (const Host& host : world.hosts) {
+    for (const Resident& other : host.residents) {
+      add_own_terms(host, *other.pod);
+      add_terms_of(host, *other.pod);
+    }
+  }
+}
+
+/// Upstream also tries the namespace selector of the incoming pod's terms on an empty set of labels.
+bool PodAffinity::own_term_matches(const AffinityTerm& term, const PodTemplate& other) const {
+  const bool covers_all = term.namespace_selector && term.namespace_selector->matches({});
+  return term_matches(world_, term, pod_, other) ||
+         (covers_all && term.selector && term.selector->matches(other.labels));
+}
+
+bool PodAffinity::is_attracted_by(const PodTemplate& other) const {
+  return std::ranges::all_of(pod_.spec->pod_affinity, [&](const AffinityTerm& term) {
+    return !is_required_affinity(term) || own_term_matches(term, other);
+  });
+}
+
+void PodAffinity::add_own_terms(const Host& host, const PodTemplate& other) {
+  for (const AffinityTerm& term : pod_.spec->pod_affinity) {
+    if (!own_term_matches(term, other)) continue;
+    if (!term.required()) {
+      add_to(preferences_, host, term.topology_key, term.signed_weight());
+    } else if (term.repels) {
+      add_to(repelling_, host, term.topology_key, 1);
+    } else if (is_attracted_by(other)) {
+      add_to(attracting_, host, term.topology_key, 1);
+    }
+  }
+}
+
+void PodAffinity::add_terms_of(const Host& host, const PodTemplate& other) {
+  for (const AffinityTerm& term : other.spec->pod_affinity) {
+    if (!term_matches(world_, term, other, pod_)) continue;
+    if (!term.required()) {
+      add_to(preferences_, host, term.topology_key, term.signed_weight());
+    } else if (term.repels) {
+      add_to(repelled_by_, host, term.topology_key, 1);
+    } else if (profile_.hard_affinity_weight > 0) {
+      add_to(preferences_, host, term.topology_key, profile_.hard_affinity_weight);
+    }
+  }
+}
+
+std::optional<Reason> PodAffinity::filter(const Host& host) const {
+  for (const AffinityTerm& term : pod_.spec->pod_affinity) {
+    if (!is_required_affinity(term)) continue;
+    const Symbol* value = host.label(term.topology_key);
+    if (value == nullptr) return Reason::kPodAffinity;
+    const auto matches_here = static_cast<std::int64_t>(attracting_.count({term.topology_key, *value}));
+    if (!meets_affinity(matches_here, !attracting_.empty(), is_attracted_by(pod_))) return Reason::kPodAffinity;
+  }
+  if (sum_over_labels(repelling_, host) > 0) return Reason::kPodAntiAffinity;
+  if (sum_over_labels(repelled_by_, host) > 0) return Reason::kExistingAntiAffinity;
+  return std::nullopt;
+}
+
+std::optional<Scores> PodAffinity::score(const Hosts& feasible) const {
+  const bool has_preferences = !std::ranges::all_of(pod_.spec->pod_affinity, &AffinityTerm::required);
+  if (preferences_.empty() || (profile_.ignores_existing_preferences && !has_preferences)) return std::nullopt;
+  Scores scores;
+  RawBounds bounds;
+  for (const Host* host : feasible) bounds.include(scores.emplace_back(sum_over_labels(preferences_, *host)));
+  for (std::int64_t& score : scores) score = pod_affinity_score(score, bounds);
+  return scores;
+}
+
+}  // namespace berth::reference

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <map>
+
+#include "host/model/decision.h"
+#include "host/reference/world.h"
+
+namespace berth::reference {
+
+/// InterPodAffinity, for one attempt.
+class PodAffinity {
+ public:
+  PodAffinity(const World& world, const PodTemplate& pod, const Profile& profile);
+
+  std::optional<Reason> filter(const Host& host) const;
+  /// Nothing if the plugin is skipped.
+  std::optional<Scores> score(const Hosts& feasible) const;
+
+ private:
+  /// By topology key and value.
+  using Table = std::map<std::pair<Symbol, Symbol>, std::int64_t>;
+
+  bool own_term_matches(const AffinityTerm& term, const PodTemplate& other) const;
+  bool is_attracted_by(const PodTemplate& other) const;
+  void add_own_terms(const Host& host, const PodTemplate& other);
+  void add_terms_of(const Host& host, const PodTemplate& other);
+
+  const World& world_;
+  const PodTemplate& pod_;
+  const Profile& profile_;
+  Table attracting_;
+  Table repelling_;
+  Table repelled_by_;
+  Table preferences_;
+};
+
+}  // namespace berth::reference

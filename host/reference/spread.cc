@@ -1,0 +1,121 @@
+#include "host/reference/spread.h"
+
+#include <set>
+
+#include "kernels/rules/topology.h"
+
+namespace berth::reference {
+namespace {
+
+LabelSelector default_selector(const World& world, const PodTemplate& pod) {
+  LabelSelector selector;
+  const auto add = [&selector](const LabelSelector& more) {
+    std::ranges::copy(more.requirements, std::back_inserter(selector.requirements));
+  };
+  for (const Service& service : world.services) {
+    if (service.name_space == pod.name_space && has_all(pod.labels, service.selector))
+      add(LabelSelector::of(service.selector));
+  }
+  for (const Controller& controller : world.controllers) {
+    if (controller.name_space == pod.name_space && controller.id == pod.owner) add(controller.selector);
+  }
+  return selector;
+}
+
+std::vector<SpreadConstraint> constraints_of(const World& world, const PodTemplate& pod, const Profile& profile) {
+  std::vector<SpreadConstraint> constraints = pod.spec->spread;
+  for (SpreadConstraint& own : constraints) {
+    if (own.selector) own.selector->require_own_values(own.match_label_keys, Operator::kIn, pod.labels);
+  }
+  const LabelSelector selector = default_selector(world, pod);
+  if (constraints.empty() && !selector.empty()) {
+    constraints = profile.default_spread;
+    for (SpreadConstraint& each : constraints) each.selector = selector;
+  }
+  return constraints;
+}
+
+std::int64_t count_at(const std::map<Symbol, std::int64_t>& counts, Symbol value) {
+  const auto found = counts.find(value);
+  return found == counts.end() ? 0 : found->second;
+}
+
+}  // namespace
+
+Spread::Spread(const World& world, const PodTemplate& pod, const Profile& profile)
+    : pod_(pod), strict_(!pod.spec->spread.empty() || !profile.uses_system_spread) {
+  for (const SpreadConstraint& constraint : constraints_of(world, pod, profile)) {
+    (constraint.hard ? hard_ : soft_).push_back({constraint});
+  }
+  count(world, hard_, true);
+  count(world, soft_, strict_);
+}
+
+bool Spread::has_all_keys(const Host& host, const std::vector<Counted>& group) {
+  return std::ranges::all_of(group,
+                             [&](const Counted& each) { return host.label(each.constraint.topology_key) != nullptr; });
+}
+
+std::int64_t Spread::count_on(const Host& host, const SpreadConstraint& constraint) const {
+  if (!constraint.selector || constraint.selector->empty()) return 0;
+  return std::ranges::count_if(host.residents, [&](const Resident& other) {
+    return !other.terminating && other.pod->name_space == pod_.name_space &&
+           constraint.selector->matches(other.pod->labels);
+  });
+}
+
+void Spread::count(const World& world, std::vector<Counted>& group, bool needs_all_keys) const {
+  for (Counted& each : group) {
+    const SpreadConstraint& constraint = each.constraint;
+    for (const Host& host : world.hosts) {
+      if ((needs_all_keys && !has_all_keys(host, group)) ||
+          (constraint.honors_affinity && !pod_.spec->selects(*host.node)) ||
+          (constraint.honors_taints && !tolerates_hard_taints(host.node->taints, pod_.spec->tolerations))) {
+        continue;
+      }
+      each.by_value[host.node->labels.get(constraint.topology_key)] += count_on(host, constraint);
+    }
+    for (const auto& [value, pods] : each.by_value) each.least = std::min(each.least, pods);
+  }
+}
+
+std::optional<Reason> Spread::filter(const Host& host) const {
+  for (const auto& [constraint, by_value, least] : hard_) {
+    const Symbol* value = host.label(constraint.topology_key);
+    if (value == nullptr) return Reason::kSpreadLabel;
+    const bool matches_self = constraint.selector && constraint.selector->matches(pod_.labels);
+    const std::int64_t baseline = spread_baseline(least, std::ssize(by_value), constraint.min_domains);
+    if (exceeds_skew(count_at(by_value, *value), matches_self, baseline, constraint.max_skew))
+      return Reason::kSpreadSkew;
+  }
+  return std::nullopt;
+}
+
+std::optional<Scores> Spread::score(const Hosts& feasible) const {
+  if (soft_.empty()) return std::nullopt;
+  std::vector<std::size_t> scored;
+  for (std::size_t index = 0; index < feasible.size(); ++index) {
+    if (!strict_ || has_all_keys(*feasible[index], soft_)) scored.push_back(index);
+  }
+  std::vector<double> parts(feasible.size());
+  for (const Counted& each : soft_) {
+    const Symbol key = each.constraint.topology_key;
+    std::set<Symbol> values;
+    for (const std::size_t index : scored) values.insert(feasible[index]->node->labels.get(key));
+    const double weight = spread_weight(key == names::kHostname ? std::ssize(scored) : std::ssize(values));
+    for (const std::size_t index : scored) {
+      const Symbol* value = feasible[index]->label(key);
+      if (value == nullptr) continue;
+      const std::int64_t pods =
+          key == names::kHostname ? count_on(*feasible[index], each.constraint) : count_at(each.by_value, *value);
+      parts[index] += spread_part(pods, weight, each.constraint.max_skew);
+    }
+  }
+  RawBounds bounds;
+  for (const std::size_t index : scored) bounds.include(spread_raw_score(parts[index]));
+  Scores scores(feasible.size());
+  for (const std::size_t index : scored) scores[index] = spread_score(spread_raw_score(parts[index]), bounds);
+  return scores;
+}
+
+}  // namespace berth::reference

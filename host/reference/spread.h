@@ -1,0 +1,36 @@
+#pragma once
+
+#include <map>
+
+#include "host/model/decision.h"
+#include "host/reference/world.h"
+
+namespace berth::reference {
+
+/// PodTopologySpread, for one attempt.
+class Spread {
+ public:
+  Spread(const World& world, const PodTemplate& pod, const Profile& profile);
+
+  std::optional<Reason> filter(const Host& host) const;
+  /// Nothing if the plugin is skipped.
+  std::optional<Scores> score(const Hosts& feasible) const;
+
+ private:
+  struct Counted {
+    SpreadConstraint constraint;
+    std::map<Symbol, std::int64_t> by_value;
+    std::int64_t least = INT64_MAX;
+  };
+
+  static bool has_all_keys(const Host& host, const std::vector<Counted>& group);
+  std::int64_t count_on(const Host& host, const SpreadConstraint& constraint) const;
+  void count(const World& world, std::vector<Counted>& group, bool needs_all_keys) const;
+
+  const PodTemplate& pod_;
+  bool strict_;
+  std::vector<Counted> hard_;
+  std::vector<Counted> soft_;
+};
+
+}  // namespace berth::reference

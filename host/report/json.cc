@@ -1,0 +1,63 @@
+#include <fmt/format.h>
+
+#include "host/model/text.h"
+#include "host/report/report.h"
+
+namespace berth {
+namespace {
+
+std::string_view name_of(Outcome outcome) {
+  switch (outcome) {
+    case Outcome::kUnschedulable: return "Unschedulable";
+    case Outcome::kGated: return "SchedulingGated";
+    case Outcome::kNotModelled: return "NotModelled";
+  }
+  return {};
+}
+
+void append_scores(std::string& json, const ScoreTable& table) {
+  json += R"(,"scores":{"nodes":[)";
+  for (const Symbol& node : table.nodes) {
+    if (&node != table.nodes.data()) json += ',';
+    append_json_string(json, node.text());
+  }
+  json += R"(],"plugins":{)";
+  std::string_view separator;
+  for (const auto& [plugin, scores] : table.plugins) {
+    json += fmt::format(R"({}"{}":[{}])", std::exchange(separator, ","), info(plugin).name, fmt::join(scores, ","));
+  }
+  json += "}}";
+}
+
+}  // namespace
+
+void write_json(const PlaceReport& report, std::FILE* out) {
+  constexpr std::size_t kBufferBytes = 1 << 16;
+  std::string json = fmt::format(R"({{"backend":"{}","seconds":{{)", report.backend);
+  std::string_view separator;
+  for (const auto& [stage, seconds] : report.seconds)
+    json += fmt::format(R"({}"{}":{:.6f})", std::exchange(separator, ","), stage, seconds);
+  json += R"(},"placements":[)";
+
+  separator = "\n";
+  std::string name;
+  for (const Decision& decision : report.decisions) {
+    json.append(std::exchange(separator, ",\n")).append(R"({"pod":)");
+    append_json_string(json, name.assign(decision.pod->from->name_space.text()).append("/").append(decision.pod->name));
+    if (decision.failure) {
+      json.append(R"(,"node":null,"reason":")").append(name_of(decision.failure->outcome)).append(R"(","message":)");
+      append_json_string(json, decision.failure->message);
+    } else {
+      append_json_string(json.append(R"(,"node":)"), decision.node.text());
+    }
+    if (const auto scores = report.scores_of ? report.scores_of(decision) : std::nullopt) append_scores(json, *scores);
+    json += '}';
+    if (json.size() >= kBufferBytes) {
+      fmt::print(out, "{}", json);
+      json.clear();
+    }
+  }
+  fmt::print(out, "{}\n]}}\n", json);
+}
+
+}  // namespace berth

@@ -1,0 +1,124 @@
+#include "host/solver/chooser.h"
+
+#include <bit>
+
+namespace berth {
+namespace {
+
+Reading reading_of(const Ranking::Stratum& stratum, const TopologyCounts& counts, std::int32_t channel) {
+  const Reading entry = stratum.signature[channel];
+  const bool names_domain =
+      entry != kUnlabelled && counts.plan().channels[channel].topology->grain == Topology::Grain::kBroad;
+  return names_domain ? counts.count(channel, static_cast<DomainId>(entry)) : entry;
+}
+
+Range channels_with(const Plan& plan, Channel::Role role) {
+  Range range;
+  while (range.begin < next_id(plan.channels) && plan.channels[range.begin].role < role) ++range.begin;
+  range.end = range.begin;
+  while (range.end < next_id(plan.channels) && plan.channels[range.end].role == role) ++range.end;
+  return range;
+}
+
+}  // namespace
+
+bool Chooser::filter(const Ranking& ranking, const TopologyCounts& counts) {
+  const std::int32_t filters = channels_with(counts.plan(), Channel::Role::kSoftSpread).begin;
+  candidates_.clear();
+  for (const std::int32_t id : ranking.strata()) {
+    const Ranking::Stratum& stratum = ranking.stratum(id);
+    std::int32_t passed = 0;
+    while (passed < filters && !counts.rejection(passed, reading_of(stratum, counts, passed))) ++passed;
+    if (passed == filters) candidates_.push_back({&stratum});
+  }
+  return !candidates_.empty();
+}
+
+double Chooser::weight_for(std::int64_t domains) {
+  if (domains >= std::ssize(weights_)) weights_.resize(domains + 1);
+  if (weights_[domains] == 0) weights_[domains] = spread_weight(domains);
+  return weights_[domains];
+}
+
+std::int64_t Chooser::feasible_domains(const Ranking& ranking, const Channel& constraint, std::int32_t channel) const {
+  std::int64_t domains = 0;
+  if (constraint.topology->grain == Topology::Grain::kNode) {
+    bool any_unlabelled = false;
+    for (const Candidate& each : candidates_) {
+      if (!each.is_spread) continue;
+      const bool is_own_domain = constraint.topology->by_node || each.stratum->signature[channel] != kUnlabelled;
+      domains += is_own_domain ? each.stratum->nodes : 0;
+      any_unlabelled |= !is_own_domain;
+    }
+    return domains + (any_unlabelled ? 1 : 0);
+  }
+  const Range words = ranking.domain_words(channel);
+  for (std::int32_t word = words.begin; word < words.end; ++word) {
+    Word occupied = 0;
+    for (const Candidate& each : candidates_) occupied |= each.is_spread ? each.stratum->domains[word] : 0;
+    domains += std::popcount(occupied);
+  }
+  return domains;
+}
+
+void Chooser::score_spread(const Ranking& ranking, const TopologyCounts& counts) {
+  const Plan& plan = counts.plan();
+  const Range soft = channels_with(plan, Channel::Role::kSoftSpread);
+  if (soft.empty()) return;
+  for (Candidate& each : candidates_) {
+    const auto entries = slice<const Reading>(each.stratum->signature, soft);
+    each.is_spread = plan.lenient || std::ranges::find(entries, kUnlabelled) == entries.end();
+  }
+  for (std::int32_t channel = soft.begin; channel < soft.end; ++channel) {
+    const Channel& constraint = plan.channels[channel];
+    const double weight = weight_for(feasible_domains(ranking, constraint, channel));
+    for (Candidate& each : candidates_) {
+      const Reading reading = reading_of(*each.stratum, counts, channel);
+      if (reading != kUnlabelled) each.spread_parts += spread_part(reading, weight, constraint.max_skew);
+    }
+  }
+  RawBounds bounds;
+  for (const Candidate& each : candidates_) {
+    if (each.is_spread) bounds.include(spread_raw_score(each.spread_parts));
+  }
+  for (Candidate& each : candidates_) {
+    if (each.is_spread) each.spread = spread_score(spread_raw_score(each.spread_parts), bounds);
+  }
+  // Starting with the likely winner lets the search pass over most of the others.
+  std::swap(candidates_.front(), *std::ranges::max_element(candidates_, {}, &Candidate::spread));
+}
+
+RawBounds Chooser::bound_preferences(const TopologyCounts& counts) {
+  const Range preferences = channels_with(counts.plan(), Channel::Role::kPreference);
+  if (preferences.empty()) return {0, 0};
+  RawBounds bounds;
+  for (Candidate& each : candidates_) {
+    for (std::int32_t channel = preferences.begin; channel < preferences.end; ++channel) {
+      const Reading reading = reading_of(*each.stratum, counts, channel);
+      if (reading != kUnlabelled) each.broad_preference += reading;
+    }
+    bounds.include(each.broad_preference + each.stratum->bands.front().preference);
+    bounds.include(each.broad_preference + each.stratum->bands.back().preference);
+  }
+  return bounds;
+}
+
+Key Chooser::choose(Ranking& ranking, const TopologyCounts& counts, const Profile& profile) {
+  score_spread(ranking, counts);
+  const RawBounds preferences = bound_preferences(counts);
+  const std::int64_t spread_weight = profile.weight(Plugin::kPodTopologySpread);
+  const std::int64_t preference_weight = profile.weight(Plugin::kInterPodAffinity);
+  Key best = kInfeasible;
+  for (const Candidate& each : candidates_) {
+    for (const auto [preference, band] : each.stratum->bands) {
+      const Key bonus =
+          key_points(spread_weight * each.spread +
+                     preference_weight * pod_affinity_score(each.broad_preference + preference, preferences));
+      if (ranking.ceiling() + bonus <= best) break;
+      best = std::max(best, ranking.best_in(band, best - bonus) + bonus);
+    }
+  }
+  return best;
+}
+
+}  // namespace berth

@@ -1,0 +1,288 @@
+#include "host/solver/ranking.h"
+
+#include <bit>
+#include <numeric>
+
+namespace berth {
+namespace {
+
+using Grain = Topology::Grain;
+
+template <class Container>
+void mark_all_unused(const Container& container, std::vector<std::int32_t>& unused) {
+  unused.resize(container.size());
+  std::iota(unused.rbegin(), unused.rend(), 0);
+}
+
+}  // namespace
+
+/// Bands and strata keep their storage, which the next plan is likely to need again.
+void Ranking::reset(const Plan& plan) {
+  partition_ = plan.partition;
+  ceiling_ = kInfeasible;
+  first_in_block_.assign(partition_->blocks.size(), kNone);
+  units_.clear();
+  unused_units_.clear();
+  mark_all_unused(bands_, unused_bands_);
+  mark_all_unused(strata_, unused_strata_);
+  occupied_.clear();
+  stratum_ids_.clear();
+
+  domain_words_.clear();
+  domain_word_count_ = 0;
+  for (const Channel& channel : plan.channels) {
+    const std::int32_t begin = domain_word_count_;
+    if (channel.role == Channel::Role::kSoftSpread && channel.topology->grain != Grain::kNode) {
+      domain_word_count_ += (channel.topology->domain_count() + kWordBits - 1) / kWordBits;
+    }
+    domain_words_.push_back({begin, domain_word_count_});
+  }
+}
+
+/// Takes out the keys of nodes that have a count of their own, so that each block is one unit.
+std::vector<std::pair<NodeId, Key>> Ranking::set_aside_exceptions(const Census& census) {
+  std::vector<std::pair<NodeId, Key>> exceptions;
+  for (const Channel& channel : counts_->plan().channels) {
+    if (channel.topology->grain != Grain::kNode) continue;
+    for (const Channel::Feed& feed : channel.feeds) {
+      for (const Arrival arrival : census.log(feed.counter)) {
+        if (keys_[arrival.node] != kInfeasible)
+          exceptions.emplace_back(arrival.node, std::exchange(keys_[arrival.node], kInfeasible));
+      }
+    }
+  }
+  return exceptions;
+}
+
+void Ranking::build(const TopologyCounts& counts, const Census& census, const NodeTable& nodes, Key* keys) {
+  counts_ = &counts;
+  nodes_ = &nodes;
+  keys_ = keys;
+  reset(counts.plan());
+  const auto exceptions = set_aside_exceptions(census);
+  for (std::int32_t block = 0; block < partition_->blocks.size(); ++block) {
+    const std::span<const NodeId> block_nodes = partition_->blocks[block];
+    Word members = 0;
+    Key best = kInfeasible;
+    for (auto node = block_nodes.rbegin(); node != block_nodes.rend(); ++node) {
+      members = members * 2 + (keys[*node] != kInfeasible ? 1 : 0);
+      best = std::max(best, keys[*node]);
+    }
+    if (members != 0) add_unit(block, members, band_for(block_nodes[std::countr_zero(members)]), best);
+  }
+  for (const auto& [node, key] : exceptions) set_key(node, key);
+}
+
+void Ranking::regroup(std::span<const TopologyCounts::Change> changes) {
+  const std::vector<Channel>& channels = counts_->plan().channels;
+  // Nodes with a changed count of their own leave first: any node left in a unit then speaks for it.
+  displaced_.clear();
+  for (const auto [channel, domain] : changes) {
+    const Topology& topology = *channels[channel].topology;
+    if (topology.grain != Grain::kNode) continue;
+    for (const NodeId node : topology.labelled_nodes[domain]) {
+      if (erase(node)) displaced_.push_back(node);
+    }
+  }
+  for (const auto [channel, domain] : changes) {
+    if (channels[channel].topology->grain != Grain::kNarrow) continue;
+    for (const std::int32_t block : partition_->blocks_in_domain[channel][domain]) {
+      for (std::int32_t unit = first_in_block_[block]; unit != kNone; unit = units_[unit].next_in_block) {
+        const std::int32_t old_band = units_[unit].band;
+        const std::int32_t band = band_for(first_node(units_[unit]));
+        if (band == old_band) continue;
+        attach(unit, band, detach(unit));
+        retire(old_band);
+      }
+    }
+  }
+  for (const NodeId node : displaced_) insert(node);
+}
+
+void Ranking::follow_key(NodeId node, Key old) {
+  const Key key = keys_[node];
+  if (old == kInfeasible) return insert(node);
+  if (key == kInfeasible) {
+    erase(node);
+    return;
+  }
+  const std::int32_t id = *link_to_unit_of(node);
+  std::vector<HeapEntry>& heap = bands_[units_[id].band].heap;
+  if (key > heap[units_[id].place_in_heap].bound) sift(heap, units_[id].place_in_heap, {key, id});
+  ceiling_ = std::max(ceiling_, key);
+}
+
+void Ranking::insert(NodeId node) {
+  const Partition::Place place = partition_->place_of[node];
+  const Word bit = Word{1} << place.index;
+  const std::int32_t band = band_for(node);
+  std::int32_t unit = first_in_block_[place.block];
+  while (unit != kNone && units_[unit].band != band) unit = units_[unit].next_in_block;
+  if (unit == kNone) return add_unit(place.block, bit, band, keys_[node]);
+  units_[unit].members |= bit;
+  ++strata_[bands_[band].stratum].nodes;
+  follow_key(node, keys_[node]);
+}
+
+/// False if the node was in no unit.
+bool Ranking::erase(NodeId node) {
+  std::int32_t* link = link_to_unit_of(node);
+  const std::int32_t id = *link;
+  if (id == kNone) return false;
+  Unit& unit = units_[id];
+  if (!std::has_single_bit(unit.members)) {
+    unit.members &= ~(Word{1} << partition_->place_of[node].index);
+    --strata_[bands_[unit.band].stratum].nodes;
+    return true;
+  }
+  detach(id);
+  retire(unit.band);
+  *link = unit.next_in_block;
+  unused_units_.push_back(id);
+  return true;
+}
+
+void Ranking::add_unit(std::int32_t block, Word members, std::int32_t band, Key bound) {
+  const std::int32_t id = take_unused(units_, unused_units_);
+  units_[id] = {.members = members, .block = block, .next_in_block = std::exchange(first_in_block_[block], id)};
+  attach(id, band, bound);
+  ceiling_ = std::max(ceiling_, bound);
+}
+
+std::int32_t* Ranking::link_to_unit_of(NodeId node) {
+  const Partition::Place place = partition_->place_of[node];
+  std::int32_t* link = &first_in_block_[place.block];
+  while (*link != kNone && (units_[*link].members >> place.index & 1U) == 0) link = &units_[*link].next_in_block;
+  return link;
+}
+
+NodeId Ranking::first_node(const Unit& unit) const {
+  return partition_->blocks[unit.block][std::countr_zero(unit.members)];
+}
+
+/// Finds or makes the band that the node's readings call for.
+std::int32_t Ranking::band_for(NodeId node) {
+  const std::vector<Channel>& channels = counts_->plan().channels;
+  Signature signature(channels.size());
+  std::int64_t preference = 0;
+  for (std::int32_t index = 0; index < next_id(channels); ++index) {
+    const Channel& channel = channels[index];
+    const Reading reading = counts_->reading(index, node);
+    if (reading == kUnlabelled) {
+      signature[index] = kUnlabelled;
+    } else if (channel.topology->grain == Grain::kBroad) {
+      signature[index] = channel.topology->domain_of[node];
+    } else if (channel.role == Channel::Role::kPreference) {
+      preference += reading;
+    } else {
+      const bool spreads = channel.role == Channel::Role::kHardSpread || channel.role == Channel::Role::kSoftSpread;
+      signature[index] = spreads ? reading : std::min<Reading>(reading, 1);
+    }
+  }
+  const std::int32_t stratum = stratum_for(signature);
+  std::vector<BandEntry>& entries = strata_[stratum].bands;
+  const auto place = std::ranges::lower_bound(entries, preference, std::greater{}, &BandEntry::preference);
+  if (place != entries.end() && place->preference == preference) return place->band;
+  const std::int32_t band = take_unused(bands_, unused_bands_);
+  bands_[band].stratum = stratum;
+  bands_[band].heap.clear();
+  entries.insert(place, {preference, band});
+  return band;
+}
+
+std::int32_t Ranking::stratum_for(const Signature& signature) {
+  const auto [entry, is_new] = stratum_ids_.try_emplace(signature);
+  if (!is_new) return entry->second;
+  const std::int32_t id = entry->second = take_unused(strata_, unused_strata_);
+  Stratum& stratum = strata_[id];
+  // One that was retired, and not merely left by reset(), has its domain counts at zero already.
+  if (stratum.nodes != 0 || next_id(stratum.domains) != domain_word_count_) {
+    stratum.domains.assign(domain_word_count_, 0);
+    stratum.units_in_domain.assign(stratum.domains.size() * kWordBits, 0);
+  }
+  stratum.signature = signature;
+  stratum.nodes = 0;
+  stratum.bands.clear();
+  occupied_.push_back(id);
+  return id;
+}
+
+void Ranking::attach(std::int32_t unit, std::int32_t band, Key bound) {
+  units_[unit].band = band;
+  std::vector<HeapEntry>& heap = bands_[band].heap;
+  heap.emplace_back();
+  sift(heap, next_id(heap) - 1, {bound, unit});
+  count_domains(units_[unit], strata_[bands_[band].stratum], 1);
+}
+
+/// Takes the unit from its band, and gives its bound.
+Key Ranking::detach(std::int32_t unit) {
+  Band& band = bands_[units_[unit].band];
+  const std::int32_t place = units_[unit].place_in_heap;
+  const Key bound = band.heap[place].bound;
+  const HeapEntry last = band.heap.back();
+  band.heap.pop_back();
+  if (place < next_id(band.heap)) sift(band.heap, place, last);
+  count_domains(units_[unit], strata_[band.stratum], -1);
+  return bound;
+}
+
+void Ranking::count_domains(const Unit& unit, Stratum& stratum, int change) {
+  stratum.nodes += change * std::popcount(unit.members);
+  for (std::size_t channel = 0; channel < domain_words_.size(); ++channel) {
+    if (domain_words_[channel].empty()) continue;
+    const DomainId domain = counts_->plan().channels[channel].topology->domain_of[first_node(unit)];
+    const std::int32_t bit = domain_words_[channel].begin * kWordBits + domain;
+    Word& word = stratum.domains[word_of(bit)];
+    word = (stratum.units_in_domain[bit] += change) > 0 ? word | bit_of(bit) : word & ~bit_of(bit);
+  }
+}
+
+/// Drops the band if it is empty, and its stratum likewise.
+void Ranking::retire(std::int32_t band) {
+  if (!bands_[band].heap.empty()) return;
+  const std::int32_t id = bands_[band].stratum;
+  Stratum& stratum = strata_[id];
+  stratum.bands.erase(std::ranges::find(stratum.bands, band, &BandEntry::band));
+  unused_bands_.push_back(band);
+  if (!stratum.bands.empty()) return;
+  stratum_ids_.erase(stratum.signature);
+  occupied_.erase(std::ranges::find(occupied_, id));
+  unused_strata_.push_back(id);
+}
+
+/// Puts the entry at `place`, then moves it up or down to where it belongs.
+void Ranking::sift(std::vector<HeapEntry>& heap, std::int32_t place, HeapEntry entry) {
+  const auto fill_from = [&](std::int32_t other) {
+    heap[place] = heap[other];
+    units_[heap[place].unit].place_in_heap = place;
+    place = other;
+  };
+  while (place > 0 && heap[(place - 1) / 2].bound < entry.bound) fill_from((place - 1) / 2);
+  for (std::int32_t child = 2 * place + 1; child < next_id(heap); child = 2 * place + 1) {
+    child += child + 1 < next_id(heap) && heap[child + 1].bound > heap[child].bound ? 1 : 0;
+    if (heap[child].bound <= entry.bound) break;
+    fill_from(child);
+  }
+  heap[place] = entry;
+  units_[entry.unit].place_in_heap = place;
+}
+
+Key Ranking::best_in(std::int32_t band, Key floor) {
+  std::vector<HeapEntry>& heap = bands_[band].heap;
+  while (heap.front().bound > floor) {
+    const auto [bound, id] = heap.front();
+    const Unit& unit = units_[id];
+    const NodeId node = nodes_->node_of(bound);
+    if (keys_[node] == bound && (unit.members >> partition_->place_of[node].index & 1U) != 0) break;
+
+    const NodeId* block_nodes = partition_->blocks[unit.block].data();
+    Key best = kInfeasible;
+    for (Word left = unit.members; left != 0; left &= left - 1)
+      best = std::max(best, keys_[block_nodes[std::countr_zero(left)]]);
+    sift(heap, 0, {best, id});
+  }
+  return heap.front().bound;
+}
+
+}  // namespace berth

@@ -1,0 +1,116 @@
+// The nodes that a shape fits, grouped so that the best is found without visiting them.
+//
+// Topology scores change with every placement, but they are equal for nodes with equal readings:
+//
+//   stratum  nodes that the plan's filters and spreading treat alike
+//   band     those of a stratum with the same pod affinity score; a heap of units
+//   unit     those of a band within one block of the partition; a bit mask
+//
+// A broad domain is part of a stratum's identity, so its count can change without moving anything.
+// A narrow domain's change moves its few units, and a node's own change moves the node.
+#pragma once
+
+#include <absl/container/flat_hash_map.h>
+
+#include "host/solver/topology_counts.h"
+
+namespace berth {
+
+class Ranking {
+ public:
+  /// For each channel: kUnlabelled, a broad domain, or else the reading.
+  using Signature = absl::InlinedVector<Reading, 6>;
+
+  struct BandEntry {
+    std::int64_t preference;  ///< The raw pod affinity score, less that of broad domains.
+    std::int32_t band;
+  };
+
+  struct Stratum {
+    Signature signature;
+    std::int32_t nodes = 0;
+    std::vector<BandEntry> bands;  ///< Most preferred first.
+    /// A bit for each domain of each soft constraint in which the stratum has a node.
+    std::vector<Word> domains;
+    std::vector<std::int32_t> units_in_domain;
+  };
+
+  /// Ranks the nodes whose key is not kInfeasible. From here on, keys change only through set_key().
+  void build(const TopologyCounts& counts, const Census& census, const NodeTable& nodes, Key* keys);
+
+  /// Follows changed counts. Call it before set_key().
+  void regroup(std::span<const TopologyCounts::Change> changes);
+
+  void set_key(NodeId node, Key key) {
+    const Key old = std::exchange(keys_[node], key);
+    // A key that only falls leaves its unit's bound too high, which best_in() puts right if it matters.
+    if (key > old || (key == kInfeasible && old != kInfeasible)) follow_key(node, old);
+  }
+
+  std::span<const std::int32_t> strata() const { return occupied_; }
+  const Stratum& stratum(std::int32_t id) const { return strata_[id]; }
+  /// The words of Stratum::domains that belong to a soft constraint whose grain is not kNode.
+  Range domain_words(std::int32_t channel) const { return domain_words_[channel]; }
+
+  /// No node has a greater key.
+  Key ceiling() const { return ceiling_; }
+  /// The band's greatest key, or any key up to `floor` if it is no greater than that.
+  Key best_in(std::int32_t band, Key floor);
+
+ private:
+  static constexpr std::int32_t kNone = -1;
+
+  struct Unit {
+    Word members;
+    std::int32_t block;
+    std::int32_t band;
+    std::int32_t place_in_heap;
+    std::int32_t next_in_block;
+  };
+  struct HeapEntry {
+    Key bound;  ///< At least the greatest key in the unit.
+    std::int32_t unit;
+  };
+  struct Band {
+    std::int32_t stratum = kNone;
+    std::vector<HeapEntry> heap;
+  };
+
+  void reset(const Plan& plan);
+  std::vector<std::pair<NodeId, Key>> set_aside_exceptions(const Census& census);
+  void follow_key(NodeId node, Key old);
+  void insert(NodeId node);
+  bool erase(NodeId node);
+  void add_unit(std::int32_t block, Word members, std::int32_t band, Key bound);
+  std::int32_t* link_to_unit_of(NodeId node);
+  NodeId first_node(const Unit& unit) const;
+
+  std::int32_t band_for(NodeId node);
+  std::int32_t stratum_for(const Signature& signature);
+  void attach(std::int32_t unit, std::int32_t band, Key bound);
+  Key detach(std::int32_t unit);
+  void count_domains(const Unit& unit, Stratum& stratum, int change);
+  void retire(std::int32_t band);
+  void sift(std::vector<HeapEntry>& heap, std::int32_t place, HeapEntry entry);
+
+  const TopologyCounts* counts_ = nullptr;
+  const NodeTable* nodes_ = nullptr;
+  const Partition* partition_ = nullptr;
+  Key* keys_ = nullptr;
+  Key ceiling_ = kInfeasible;
+
+  std::vector<std::int32_t> first_in_block_;
+  std::vector<Unit> units_;
+  std::vector<Band> bands_;
+  std::vector<Stratum> strata_;
+  std::vector<std::int32_t> unused_units_;
+  std::vector<std::int32_t> unused_bands_;
+  std::vector<std::int32_t> unused_strata_;
+  std::vector<std::int32_t> occupied_;
+  absl::flat_hash_map<Signature, std::int32_t> stratum_ids_;
+  std::vector<Range> domain_words_;
+  std::int32_t domain_word_count_ = 0;
+  std::vector<NodeId> displaced_;
+};
+
+}  // namespace berth

@@ -1,0 +1,62 @@
+#pragma once
+
+#include "host/encode/encoded_queue.h"
+#include "host/solver/chooser.h"
+#include "host/solver/extreme_tracker.h"
+#include "kernels/aligned.h"
+
+namespace berth {
+
+/// What reserve reads while it places one queue.
+struct ReserveContext {
+  const ClusterState& state;
+  const EncodedQueue& queue;
+  const SchedulerConfig& config;
+  const HostKernels& host;
+  /// The nodes whose pods have changed, in order.
+  const std::vector<NodeId>& journal;
+};
+
+/// Every node's key for one shape, and the counts of one plan. The backend fills it once; then it is
+/// repaired from the journal, and serves each pod of its kind in turn.
+class Row {
+ public:
+  /// For pinned pods, which need counts and no keys.
+  static constexpr ShapeId kNoShape = -1;
+
+  explicit Row(const ReserveContext& context) : context_(context) {}
+
+  /// Adds the row's jobs. Call finish() once the backend has run them; rows may finish in parallel.
+  void start(ShapeId shape, const Plan& plan, Batch& batch);
+  void finish();
+
+  /// Takes in what has been placed since. The plan may be another one, of the same form.
+  void catch_up(const Plan& plan);
+
+  /// kNoNode if the pod fits nowhere.
+  NodeId best_node(Chooser& chooser);
+
+  const TopologyCounts& counts() const { return counts_; }
+
+ private:
+  MatchedShape matched() const {
+    return {context_.queue.tables(), context_.queue.tables().shapes[shape_], masks_.data()};
+  }
+  void rescore_changed_nodes();
+  void rank();
+
+  const ReserveContext& context_;
+  ShapeId shape_ = kNoShape;
+  std::size_t journal_read_ = 0;
+
+  AlignedVector<Word> masks_;
+  AlignedVector<Key> keys_;
+  Extremes extremes_;  ///< Those that the keys are normalised against.
+  ExtremeTracker taints_;
+  ExtremeTracker affinity_;
+  TopologyCounts counts_;
+  Ranking ranking_;
+  std::vector<TopologyCounts::Change> changes_;
+};
+
+}  // namespace berth

@@ -1,0 +1,92 @@
+#include "host/solver/row_pool.h"
+
+namespace berth {
+namespace {
+
+// What it costs to repair a row, in units of what it costs to match and rank one node.
+constexpr std::int64_t kJournalEntryCost = 6;
+constexpr std::int64_t kLogEntryCost = 20;
+
+/// Idle rows are kept for a handover, but only so many, as they fall out of the cache.
+constexpr std::int32_t kMostIdleRows = 64;
+
+}  // namespace
+
+RowPool::RowPool(const ReserveContext& context, std::int32_t most_rows)
+    : context_(context),
+      most_rows_(most_rows),
+      longest_lag_(static_cast<std::int32_t>(context.queue.tables().padded_nodes() / kJournalEntryCost)),
+      by_kind_(context.queue.kind_count()) {}
+
+Row* RowPool::on_loan(std::int32_t kind, std::int32_t position) const {
+  const Loan* loan = by_kind_[kind];
+  return loan != nullptr && loan->kind == kind && position < loan->ends ? loan->row.get() : nullptr;
+}
+
+std::int64_t RowPool::log_entries(PlanId plan) const {
+  std::int64_t entries = 0;
+  for (const Channel& channel : context_.queue.plan(plan).channels) {
+    for (const Channel::Feed& feed : channel.feeds) entries += std::ssize(context_.state.census().log(feed.counter));
+  }
+  return entries;
+}
+
+/// A row of the same shape and form that is free by then, and cheaper to turn to the new plan than
+/// a new one is to match. Small workloads of one size, which are common, then share a row.
+RowPool::Loan* RowPool::find_handover(const Entrant& entrant, ShapeId shape, std::int32_t position) {
+  const auto alike = by_form_.find({shape, context_.queue.plan(entrant.plan).form});
+  if (alike == by_form_.end()) return nullptr;
+  Loan* cheapest = nullptr;
+  std::int64_t least_cost = context_.queue.tables().padded_nodes();
+  for (Loan* loan : alike->second) {
+    if (loan->ends > position) continue;
+    const std::int64_t entries = loan->plan == entrant.plan ? 0 : log_entries(loan->plan) + log_entries(entrant.plan);
+    const std::int64_t cost = (position - loan->ends) * kJournalEntryCost + entries * kLogEntryCost;
+    if (cost < least_cost) {
+      least_cost = cost;
+      cheapest = loan;
+    }
+  }
+  return cheapest;
+}
+
+/// A row to overwrite, which no pod of this batch will read.
+RowPool::Loan* RowPool::find_spare(std::int32_t position, std::int32_t batch_start) {
+  Loan* idlest = nullptr;
+  std::int32_t idle = 0;
+  for (Loan& loan : loans_) {
+    if (loan.ends > batch_start) continue;
+    ++idle;
+    if (idlest == nullptr || loan.ends < idlest->ends) idlest = &loan;
+  }
+  const bool is_full = next_id(loans_) >= most_rows_;
+  if (idlest != nullptr && (is_full || idle >= kMostIdleRows || position - idlest->ends > longest_lag_)) return idlest;
+  if (!is_full) return &loans_.emplace_back(Loan{std::make_unique<Row>(context_)});
+  // The batch's first pod must have a row, so another kind loses its own.
+  return position == batch_start ? &*std::ranges::max_element(loans_, {}, &Loan::ends) : nullptr;
+}
+
+Row* RowPool::lend(const Entrant& entrant, ShapeId shape, Range stint, std::int32_t batch_start, Batch& batch,
+                   std::vector<Row*>& started) {
+  Loan* loan = find_handover(entrant, shape, stint.begin);
+  if (loan == nullptr) {
+    loan = find_spare(stint.begin, batch_start);
+    if (loan == nullptr) return nullptr;
+    if (const auto alike = by_form_.find(loan->form); alike != by_form_.end()) {
+      std::erase(alike->second, loan);
+      if (alike->second.empty()) by_form_.erase(alike);
+    }
+    const Plan& plan = context_.queue.plan(entrant.plan);
+    loan->form = {shape, plan.form};
+    by_form_[loan->form].push_back(loan);
+    loan->row->start(shape, plan, batch);
+    started.push_back(loan->row.get());
+  }
+  loan->kind = entrant.kind;
+  loan->plan = entrant.plan;
+  loan->ends = stint.end;
+  by_kind_[entrant.kind] = loan;
+  return loan->row.get();
+}
+
+}  // namespace berth

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <functional>
+#include <span>
+#include <vector>
+
+#include "host/encode/cluster_state.h"
+#include "host/model/decision.h"
+#include "kernels/backend.h"
+
+namespace berth {
+
+/// None of these changes a decision.
+struct SolverOptions {
+  std::int32_t batch_pods = 0;  ///< 0 leaves it to the backend.
+  std::int32_t most_rows = 0;   ///< 0 for as many as fit in a fixed amount of memory.
+  /// Told how much of the queue is done, from 0 to 1.
+  std::function<void(double)> on_progress;
+};
+
+/// Added up over calls. The rest of a solve is encoding.
+struct StageSeconds {
+  double match = 0;
+  double reserve = 0;
+};
+
+/// Places pods exactly as if each were scheduled alone, in turn, over every node.
+class Solver {
+ public:
+  Solver(const SchedulerConfig& config, Backend& backend, const HostKernels& host, SolverOptions options = {})
+      : config_(config), backend_(backend), host_(host), options_(std::move(options)) {}
+
+  /// Tries each pod once, in the order given, and adds those that fit to the state.
+  std::vector<Decision> place(std::span<const Pod* const> pods, ClusterState& state);
+
+  const StageSeconds& seconds() const { return seconds_; }
+
+ private:
+  const SchedulerConfig& config_;
+  Backend& backend_;
+  const HostKernels& host_;
+  SolverOptions options_;
+  StageSeconds seconds_;
+};
+
+}  // namespace berth
