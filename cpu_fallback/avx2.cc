@@ -10,6 +10,8 @@ struct Avx2 {
   static constexpr int kWidth = 4;
   using Int = std::int64_t __attribute__((vector_size(32)));
   using Real = double __attribute__((vector_size(32)));
+  using Floats = float __attribute__((vector_size(32)));
+  static constexpr Int kLaneBits{1, 2, 4, 8};
 
   // AVX2 cannot convert 64-bit integers, but one below 2^52 is the mantissa of 2^52 plus itself.
   static constexpr double kShift = 0x1p52;
@@ -24,10 +26,7 @@ struct Avx2 {
   /// and rounding moves it by at most 2^-47.
   BERTH_RULE static Real quotient(Real dividend, Real divisor) { return truncate(dividend / divisor); }
 
-  BERTH_RULE static Int spread_bits(unsigned bits) {
-    constexpr Int kLaneBits{1, 2, 4, 8};
-    return (kLaneBits & bits) == kLaneBits;
-  }
+  BERTH_RULE static unsigned bits_of_floats(auto mask) { return _mm256_movemask_ps(std::bit_cast<Floats>(mask)); }
   BERTH_RULE static unsigned bits_of(Int mask) { return _mm256_movemask_pd(std::bit_cast<Real>(mask)); }
 };
 

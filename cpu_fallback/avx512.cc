@@ -10,6 +10,8 @@ struct Avx512 {
   static constexpr int kWidth = 8;
   using Int = std::int64_t __attribute__((vector_size(64)));
   using Real = double __attribute__((vector_size(64)));
+  using Floats = float __attribute__((vector_size(64)));
+  static constexpr Int kLaneBits{1, 2, 4, 8, 16, 32, 64, 128};
   static constexpr __mmask8 kAllLanes = 0xFF;
 
   BERTH_RULE static Real to_num(Int value) { return __builtin_convertvector(value, Real); }
@@ -28,9 +30,7 @@ struct Avx512 {
     return Real(_mm512_fnmadd_pd(nearest, divisor, dividend)) < 0.0 ? nearest - 1.0 : nearest;
   }
 
-  BERTH_RULE static Int spread_bits(unsigned bits) {
-    return std::bit_cast<Int>(_mm512_movm_epi64(static_cast<__mmask8>(bits)));
-  }
+  BERTH_RULE static unsigned bits_of_floats(auto mask) { return _mm512_movepi32_mask(std::bit_cast<__m512i>(mask)); }
   BERTH_RULE static unsigned bits_of(Int mask) { return _mm512_movepi64_mask(std::bit_cast<__m512i>(mask)); }
 };
 

@@ -15,32 +15,43 @@ struct EntryPoints {
   [[gnu::flatten]] static void evaluate(const Tables& tables, Range expression, Word* mask) {
     evaluate_mask<Target>(tables, expression, mask);
   }
+
   [[gnu::flatten]] static void shortlist(const Tables& tables, const ShortlistJob& job) {
     if (delegates(tables.shapes[job.shape])) return portable_kernels().host.shortlist(tables, job);
     match_shortlist<Target>(tables, job);
   }
-  [[gnu::flatten]] static void row(const Tables& tables, const RowJob& job) {
-    if (delegates(tables.shapes[job.shape])) return portable_kernels().row(tables, job);
-    match_row<Target>(tables, job);
-  }
-  [[gnu::flatten]] static void some_keys(const MatchedShape& matched, const Extremes& extremes,
-                                         std::span<const NodeId> nodes, Key* keys) {
+
+  [[gnu::flatten]] static void some_keys(const MatchedShape& matched, const Extremes& extremes, std::span<const NodeId> nodes, Key* keys) {
     if (delegates(matched.shape)) return portable_kernels().host.rescore(matched, extremes, nodes, keys);
-    rescore<Target>(matched, extremes, nodes, keys);
-  }
-  [[gnu::flatten]] static void all_keys(const MatchedShape& matched, const Extremes& extremes, Key* keys) {
-    if (delegates(matched.shape)) return portable_kernels().host.score_row(matched, extremes, keys);
-    score_row<Target>(matched, extremes, keys);
-  }
-  [[gnu::flatten]] static std::int32_t shortage(const Tables& tables, Column column, std::int64_t amount,
-                                                const Word* among, Word* found) {
-    return find_short<Target>(tables, column, amount, among, found);
-  }
-  [[gnu::flatten]] static std::int32_t count(const Tables& tables, const Word* mask) {
-    return count_nodes<Target>(tables, mask);
+    if (matched.shape.is_plain) return rescore<Target, PlainAsks>(matched, extremes, nodes, keys);
+    rescore<Target, AnyAsks>(matched, extremes, nodes, keys);
   }
 
-  static constexpr KernelSet kSet{{evaluate, shortlist, some_keys, all_keys, shortage, count}, row};
+  [[gnu::flatten, gnu::noinline]] static void all_keys(const MatchedShape& matched, const Extremes& extremes, Key* keys) {
+    if (delegates(matched.shape)) return portable_kernels().host.score_row(matched, extremes, keys);
+    if (matched.shape.is_plain) return score_row<Target, PlainAsks>(matched, extremes, keys);
+    score_row<Target, AnyAsks>(matched, extremes, keys);
+  }
+
+  [[gnu::flatten]] static void row(const Tables& tables, const RowJob& job) {
+    const MatchedShape matched = evaluate_masks<Target>(tables, job.shape, job.masks);
+    *job.extremes = find_extremes<Target>(matched).values;
+    all_keys(matched, *job.extremes, job.keys);
+  }
+
+  [[gnu::flatten]] static KeySummary summary(const Key* keys, Word among) { return summarise<Target>(keys, among); }
+
+  [[gnu::flatten]] static std::int32_t shortage(const Tables& tables, Column column, std::int64_t amount, const Word* among, Word* found) {
+    return find_short<Target>(tables, column, amount, among, found);
+  }
+
+  [[gnu::flatten]] static std::int32_t count(const Tables& tables, const Word* mask) {
+    std::int32_t nodes = 0;
+    for (std::int32_t word = 0; word < tables.word_count; ++word) nodes += std::popcount(mask[word]);
+    return nodes;
+  }
+
+  static constexpr KernelSet kSet{{evaluate, shortlist, some_keys, all_keys, summary, shortage, count}, row};
 };
 
 }  // namespace berth

@@ -3,23 +3,36 @@
 
 #include <bit>
 #include <cstring>
+#include <utility>
 
 #include "kernels/backend.h"
 #include "kernels/rules/masks.h"
 
 namespace berth {
 
-/// Calls `visit(lanes, first node, bits)` for each vector of nodes that has a bit in the word.
-template <class Target, class Visit>
-BERTH_RULE void for_each_vector(std::int32_t word, Word bits, const Visit& visit) {
-  constexpr Word kLaneBits = (Word{1} << Target::kWidth) - 1;
-  while (bits != 0) {
-    const int offset = std::countr_zero(bits) & -Target::kWidth;
-    const NodeId first = word * kWordBits + offset;
-    visit(typename Target::Adjacent(first), first, static_cast<unsigned>(bits >> offset & kLaneBits));
-    bits &= ~(kLaneBits << offset);
+/// Steps through the vectors of nodes that have a bit in one word.
+template <int kWidth>
+class Vectors {
+ public:
+  BERTH_RULE Vectors(std::int32_t word, Word nodes) : word_(word), left_(nodes) {}
+
+  BERTH_RULE bool next() {
+    constexpr Word kLaneBits = (Word{1} << kWidth) - 1;
+    if (left_ == 0) return false;
+    const int offset = std::countr_zero(left_) & -kWidth;
+    first = word_ * kWordBits + offset;
+    bits = static_cast<unsigned>(left_ >> offset & kLaneBits);
+    left_ &= ~(kLaneBits << offset);
+    return true;
   }
-}
+
+  NodeId first = 0;
+  unsigned bits = 0;
+
+ private:
+  std::int32_t word_;
+  Word left_;
+};
 
 template <class Target>
 BERTH_RULE std::array<std::int64_t, Target::kWidth> lanes_of(typename Target::Adjacent::Int values) {
@@ -42,25 +55,61 @@ MatchedShape evaluate_masks(const Tables& tables, ShapeId id, Word* masks) {
   return {tables, shape, masks};
 }
 
+/// The word's nodes whose column holds at least `amount`.
+template <class Target>
+BERTH_RULE Word with_room(const std::int64_t* column, std::int32_t word, std::int64_t amount) {
+  Word enough = 0;
+  for (int offset = 0; offset < kWordBits; offset += Target::kWidth) {
+    const typename Target::Adjacent lanes(word * kWordBits + offset);
+    enough |= Word{Target::bits_of(has_room(lanes.load(column), amount))} << offset;
+  }
+  return enough;
+}
+
+/// Those of the word's nodes that the shape fits. Pod slots go last, as they seldom run out.
+template <class Target>
+BERTH_RULE Word fitting(const MatchedShape& matched, std::int32_t word, Word nodes) {
+  for (std::int32_t turn = 1; turn <= matched.shape.fit.size() && nodes != 0; ++turn) {
+    const Ask& ask = matched.tables.asks[matched.shape.fit.begin + (turn == matched.shape.fit.size() ? 0 : turn)];
+    nodes &= with_room<Target>(matched.tables.column(ask.free), word, ask.amount);
+  }
+  return nodes;
+}
+
+/// A feasible node with all of the preferences, or kNoNode. There nearly always is one.
+template <class Target>
+NodeId find_with_all(const MatchedShape& matched, Range preferences) {
+  using Tile = typename Target::Tile;
+  for (std::int32_t first = 0; first < matched.tables.word_count; first += kTileWords) {
+    Tile tile = Tile::load(matched.eligible() + first);
+    for (std::int32_t index = preferences.begin; index < preferences.end; ++index) tile &= Tile::load(matched.preferred(index) + first);
+    std::array<Word, kTileWords> nodes;
+    tile.store(nodes.data());
+    for (unsigned words = tile.occupied_words(); words != 0; words &= words - 1) {
+      const int word = std::countr_zero(words);
+      if (const Word found = fitting<Target>(matched, first + word, nodes[word])) return (first + word) * kWordBits + std::countr_zero(found);
+    }
+  }
+  return kNoNode;
+}
+
 /// The greatest raw score among the feasible nodes, and a node that has it.
 template <class Target>
 std::pair<std::int64_t, NodeId> find_extreme(const MatchedShape& matched, Range preferences) {
-  std::int64_t possible = 0;
-  for (const Preference& each : slice(matched.tables.preferences, preferences)) possible += each.weight;
+  NodeId witness = find_with_all<Target>(matched, preferences);
+  if (witness != kNoNode) return {matched.raw_score(OneNode(witness), preferences), witness};
   std::int64_t most = -1;
-  NodeId witness = kNoNode;
-  for (std::int32_t word = 0; word < matched.tables.word_count && most < possible; ++word) {
+  for (std::int32_t word = 0; word < matched.tables.word_count && !preferences.empty(); ++word) {
     if (most >= 0 && matched.raw_score_bound(word, preferences) <= most) continue;
-    for_each_vector<Target>(word, matched.eligible()[word], [&](const auto& lanes, NodeId first, unsigned bits) {
-      bits &= Target::bits_of(fits(lanes, matched.tables, matched.shape));
-      if (bits == 0) return;
+    for (Vectors<Target::kWidth> vectors(word, fitting<Target>(matched, word, matched.eligible()[word])); vectors.next();) {
+      const typename Target::Adjacent lanes(vectors.first);
       const auto raw = lanes.to_int(matched.raw_score(lanes, preferences));
-      for (bits &= Target::bits_of(raw > most); bits != 0; bits &= Target::bits_of(raw > most)) {
+      for (unsigned bits = vectors.bits; (bits &= Target::bits_of(raw > most)) != 0;) {
         const int lane = std::countr_zero(bits);
         most = lanes_of<Target>(raw)[lane];
-        witness = first + lane;
+        witness = vectors.first + lane;
       }
-    });
+    }
   }
   return {greater<std::int64_t>(most, 0), witness};
 }
@@ -73,58 +122,51 @@ WitnessedExtremes find_extremes(const MatchedShape& matched) {
   return {{taints, affinity}, taint_witness, affinity_witness};
 }
 
-template <class Target>
-void score_row(const MatchedShape& matched, const Extremes& extremes, Key* keys) {
+template <class Target, class Asks>
+void score_row(const MatchedShape& matched, const Extremes& extremes, Key* __restrict keys) {
+  const Scorer<Asks> scorer(matched, extremes);
   for (std::int32_t word = 0; word < matched.tables.word_count; ++word) {
-    if (matched.eligible()[word] != ~Word{0})
-      std::memset(keys + std::ptrdiff_t{word} * kWordBits, 0, kWordBits * sizeof(Key));
-    for_each_vector<Target>(word, matched.eligible()[word], [&](const auto& lanes, NodeId first, unsigned /*bits*/) {
-      const auto scored = matched.key(lanes, extremes);
-      std::memcpy(keys + first, &scored, sizeof scored);
-    });
+    const Word eligible = matched.eligible()[word];
+    if (eligible != ~Word{0}) std::memset(keys + std::ptrdiff_t{word} * kWordBits, 0, kWordBits * sizeof(Key));
+    for (Vectors<Target::kWidth> vectors(word, eligible); vectors.next();) {
+      const typename Target::Adjacent lanes(vectors.first);
+      const auto scored = lanes.test(matched.eligible()) ? scorer.key(lanes) : kInfeasible;
+      std::memcpy(keys + vectors.first, &scored, sizeof scored);
+    }
   }
 }
 
-template <class Target>
-void match_row(const Tables& tables, const RowJob& job) {
-  const MatchedShape matched = evaluate_masks<Target>(tables, job.shape, job.masks);
-  *job.extremes = find_extremes<Target>(matched).values;
-  score_row<Target>(matched, *job.extremes, job.keys);
-}
-
-template <class Target>
-void rescore(const MatchedShape& matched, const Extremes& extremes, std::span<const NodeId> nodes, Key* keys) {
+template <class Target, class Asks>
+void rescore(const MatchedShape& matched, const Extremes& extremes, std::span<const NodeId> nodes, Key* __restrict keys) {
+  const Scorer<Asks> scorer(matched, extremes);
   for (std::size_t done = 0; done < nodes.size(); done += Target::kWidth) {
-    // A vector that is not full repeats the last node.
-    std::array<NodeId, Target::kWidth> listed;
-    for (std::size_t lane = 0; lane < listed.size(); ++lane)
-      listed[lane] = nodes[lesser(done + lane, nodes.size() - 1)];
-    const auto scored = lanes_of<Target>(matched.key(Target::listed(listed.data()), extremes));
-    for (std::size_t lane = 0; lane < listed.size() && done + lane < nodes.size(); ++lane)
-      keys[done + lane] = scored[lane];
+    const auto scored = scorer.key(Target::listed(nodes.data() + done));
+    std::memcpy(keys + done, &scored, sizeof scored);
   }
+}
+
+template <class Target>
+KeySummary summarise(const Key* keys, Word among) {
+  typename Target::Adjacent::Int best{};
+  Word feasible = 0;
+  for (int offset = 0; offset < kWordBits; offset += Target::kWidth) {
+    const typename Target::Adjacent lanes(offset);
+    const auto some = lanes.test(&among) ? lanes.load(keys) : kInfeasible;
+    feasible |= Word{Target::bits_of(some != kInfeasible)} << offset;
+    best = greater(best, some);
+  }
+  Key greatest = kInfeasible;
+  for (const Key key : lanes_of<Target>(best)) greatest = greater(greatest, key);
+  return {greatest, feasible};
 }
 
 template <class Target>
 std::int32_t find_short(const Tables& tables, Column column, std::int64_t amount, const Word* among, Word* found) {
-  const std::int64_t* amounts = tables.column(column);
   std::int32_t count = 0;
   for (std::int32_t word = 0; word < tables.word_count; ++word) {
-    Word enough = 0;
-    for (int offset = 0; offset < kWordBits && among[word] != 0; offset += Target::kWidth) {
-      const typename Target::Adjacent lanes(word * kWordBits + offset);
-      enough |= Word{Target::bits_of(has_room(lanes.load(amounts), amount))} << offset;
-    }
-    found[word] = among[word] & ~enough;
+    found[word] = among[word] == 0 ? 0 : among[word] & ~with_room<Target>(tables.column(column), word, amount);
     count += std::popcount(found[word]);
   }
-  return count;
-}
-
-template <class Target>
-std::int32_t count_nodes(const Tables& tables, const Word* mask) {
-  std::int32_t count = 0;
-  for (std::int32_t word = 0; word < tables.word_count; ++word) count += std::popcount(mask[word]);
   return count;
 }
 

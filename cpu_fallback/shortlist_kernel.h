@@ -1,93 +1,83 @@
-// Finds a shape's best few nodes, scoring only those that could be among them.
+// Finds a shape's best few nodes, looking only at those that could be among them.
 #pragma once
 
-#include "cpu_fallback/scan_kernels.h"
+#include "cpu_fallback/best_nodes.h"
 
 namespace berth {
 
-template <class Target>
-class ShortlistSearch {
- public:
-  ShortlistSearch(const MatchedShape& matched, Shortlist& list)
-      : matched_(matched), shape_(matched.shape), list_(list), extremes_(list.extremes.values) {}
+/// A bit for each of a shape's first taint and affinity preferences.
+using PreferenceBits = std::uint32_t;
 
-  /// The nodes that meet every preference go first. They nearly always set a bar that the others
-  /// cannot reach, whatever their resources.
-  void run() {
-    const std::int32_t end = lesser(shape_.affinity.end, shape_.taints.begin + kMostPreferences);
-    for (std::int32_t word = 0; word < matched_.tables.word_count; ++word) scan(word, meeting(word, ~Word{0}, end));
-    const Word needed = needed_preferences(end);
-    for (std::int32_t word = 0; word < matched_.tables.word_count; ++word) {
-      scan(word, meeting(word, needed, end) & ~meeting(word, ~Word{0}, end));
-    }
+BERTH_RULE Range selectable_preferences(const Shape& shape) {
+  return {shape.taints.begin, lesser(shape.affinity.end, shape.taints.begin + 31)};
+}
+
+/// The tile's eligible nodes that meet the chosen preferences. To meet a taint's is not to have it.
+template <class Tile>
+BERTH_RULE Tile meeting(const MatchedShape& matched, std::int32_t word, PreferenceBits chosen) {
+  Tile nodes = Tile::load(matched.eligible() + word);
+  for (; chosen != 0; chosen &= chosen - 1) {
+    const std::int32_t index = matched.shape.taints.begin + std::countr_zero(chosen);
+    Tile preferred = Tile::load(matched.preferred(index) + word);
+    if (index < matched.shape.taints.end) preferred.invert();
+    nodes &= preferred;
   }
+  return nodes;
+}
 
- private:
-  static constexpr int kLength = 8;
-  static constexpr int kMostPreferences = kWordBits;
-
-  /// The eligible nodes that meet the chosen preferences. To meet a taint's is not to have it.
-  Word meeting(std::int32_t word, Word chosen, std::int32_t end) const {
-    Word nodes = matched_.eligible()[word];
-    for (std::int32_t index = shape_.taints.begin; index < end; ++index, chosen >>= 1) {
-      const Word preferred = matched_.preferred(index)[word];
-      if ((chosen & 1U) != 0) nodes &= index < shape_.taints.end ? ~preferred : preferred;
-    }
-    return nodes;
+/// The preferences without which a node stays below `cutoff`, even if it is perfect otherwise.
+BERTH_RULE PreferenceBits needed_preferences(const MatchedShape& matched, const Extremes& extremes, Key cutoff) {
+  const Shape& shape = matched.shape;
+  const Scoring& scoring = matched.tables.scorings[shape.scoring];
+  const std::int64_t others = kMaxNodeScore * (scoring.fit_weight + (shape.balanced.empty() ? 0 : scoring.balance_weight) +
+                                               (shape.images.empty() ? 0 : scoring.image_weight));
+  std::int64_t all_affinity = 0;
+  for (const Preference& each : slice(matched.tables.preferences, shape.affinity)) all_affinity += each.weight;
+  PreferenceBits needed = 0;
+  for (std::int32_t index = shape.taints.begin; index < selectable_preferences(shape).end; ++index) {
+    const bool is_taint = index < shape.taints.end;
+    const std::int64_t affinity = all_affinity - (is_taint ? 0 : matched.tables.preferences[index].weight);
+    const std::int64_t best = others + scoring.taint_weight * taint_score<ScalarMath>(is_taint ? 1 : 0, extremes.taints) +
+                              scoring.affinity_weight * affinity_score<ScalarMath>(affinity, extremes.affinity);
+    if (best < total_of(cutoff)) needed |= PreferenceBits{1} << (index - shape.taints.begin);
   }
+  return needed;
+}
 
-  /// The preferences without which a node falls below the cutoff even if it is perfect otherwise.
-  Word needed_preferences(std::int32_t end) const {
-    const Scoring& scoring = matched_.tables.scorings[shape_.scoring];
-    const std::int64_t others =
-        kMaxNodeScore * (scoring.fit_weight + (shape_.balanced.empty() ? 0 : scoring.balance_weight) +
-                         (shape_.images.empty() ? 0 : scoring.image_weight));
-    std::int64_t all_affinity = 0;
-    for (const Preference& each : slice(matched_.tables.preferences, shape_.affinity)) all_affinity += each.weight;
-    Word needed = 0;
-    for (std::int32_t index = shape_.taints.begin; index < end; ++index) {
-      const bool is_taint = index < shape_.taints.end;
-      const std::int64_t affinity = all_affinity - (is_taint ? 0 : matched_.tables.preferences[index].weight);
-      const std::int64_t best = others +
-                                scoring.taint_weight * taint_score<ScalarMath>(is_taint ? 1 : 0, extremes_.taints) +
-                                scoring.affinity_weight * affinity_score<ScalarMath>(affinity, extremes_.affinity);
-      if (best < total_of(list_.cutoff)) needed |= Word{1} << (index - shape_.taints.begin);
-    }
-    return needed;
+/// The nodes that meet every preference go first. They nearly always set a bar that the others
+/// cannot reach, whatever their resources.
+template <class Tile, class Search>
+void fill_shortlist(const MatchedShape& matched, Shortlist& list) {
+  Search search(matched, list.extremes.values);
+  TileMask nodes;
+  const PreferenceBits all = (PreferenceBits{1} << selectable_preferences(matched.shape).size()) - 1;
+  for (std::int32_t word = 0; word < matched.tables.word_count; word += kTileWords) {
+    meeting<Tile>(matched, word, all).store(nodes.data());
+    search.add(word, nodes);
   }
-
-  BERTH_RULE void scan(std::int32_t word, Word nodes) {
-    for_each_vector<Target>(word, nodes, [&](const auto& lanes, NodeId /*first*/, unsigned bits) {
-      const auto keys = matched_.key(lanes, extremes_);
-      for (bits &= Target::bits_of(keys > list_.cutoff); bits != 0; bits &= bits - 1) {
-        offer(lanes_of<Target>(keys)[std::countr_zero(bits)]);
-      }
-    });
+  const PreferenceBits needed = needed_preferences(matched, list.extremes.values, search.finish().cutoff());
+  for (std::int32_t word = 0; word < matched.tables.word_count && needed != all; word += kTileWords) {
+    Tile rest = meeting<Tile>(matched, word, all);
+    rest.invert();
+    rest &= meeting<Tile>(matched, word, needed);
+    rest.store(nodes.data());
+    search.add(word, nodes);
   }
-
-  /// Without branches, whose outcome here is a coin toss.
-  BERTH_RULE void offer(Key key) {
-    for (int place = 0; place < kLength; ++place) {
-      const Key listed = list_.keys[place];
-      list_.keys[place] = greater(listed, key);
-      key = lesser(listed, key);
-    }
-    list_.size = lesser(list_.size + 1, kLength);
-    list_.cutoff = list_.keys[kLength - 1];
-  }
-
-  const MatchedShape& matched_;
-  const Shape& shape_;
-  Shortlist& list_;
-  Extremes extremes_;
-};
+  search.finish().write(list);
+}
 
 template <class Target>
 void match_shortlist(const Tables& tables, const ShortlistJob& job) {
   const MatchedShape matched = evaluate_masks<Target>(tables, job.shape, job.masks);
-  Shortlist list{find_extremes<Target>(matched)};
-  if (list.extremes.taint_witness != kNoNode) ShortlistSearch<Target>(matched, list).run();
-  *job.shortlist = list;
+  Shortlist& list = *job.shortlist;
+  list.extremes = find_extremes<Target>(matched);
+  if (list.extremes.taint_witness == kNoNode) {
+    BestKeys().write(list);
+  } else if (BoundedSearch<Target>::serves(matched.shape)) {
+    fill_shortlist<typename Target::Tile, BoundedSearch<Target>>(matched, list);
+  } else {
+    fill_shortlist<typename Target::Tile, ExhaustiveSearch<Target>>(matched, list);
+  }
 }
 
 }  // namespace berth

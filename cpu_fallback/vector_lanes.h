@@ -38,7 +38,7 @@ struct AdjacentNodes : VectorMath<Isa> {
     return values;
   }
   BERTH_RULE Int test(const Word* mask) const {
-    return Isa::spread_bits(static_cast<unsigned>(mask[word_of(first)] >> (static_cast<unsigned>(first) % kWordBits)));
+    return ((Int{} | static_cast<std::int64_t>(mask[word_of(first)] >> (first & (kWordBits - 1)))) & Isa::kLaneBits) != 0;
   }
 };
 
@@ -53,22 +53,24 @@ struct ListedNodes : VectorMath<Isa> {
   BERTH_RULE Int load(const std::int64_t* column) const {
     return load(column, std::make_index_sequence<Isa::kWidth>());
   }
-  BERTH_RULE Int test(const Word* mask) const {
-    unsigned bits = 0;
-    for (int lane = 0; lane < Isa::kWidth; ++lane) bits |= (contains(mask, nodes[lane]) ? 1U : 0U) << lane;
-    return Isa::spread_bits(bits);
-  }
+  BERTH_RULE Int test(const Word* mask) const { return test(mask, std::make_index_sequence<Isa::kWidth>()); }
 
  private:
   template <std::size_t... kLanes>
   BERTH_RULE Int load(const std::int64_t* column, std::index_sequence<kLanes...> /*lanes*/) const {
     return Int{column[nodes[kLanes]]...};
   }
+  template <std::size_t... kLanes>
+  BERTH_RULE Int test(const Word* mask, std::index_sequence<kLanes...> /*lanes*/) const {
+    const Int words{static_cast<std::int64_t>(mask[word_of(nodes[kLanes])])...};
+    return (words & (1 << (Int{nodes[kLanes]...} & (kWordBits - 1)))) != 0;
+  }
 };
 
 /// One tile of a mask, in vectors.
-template <class Vector>
+template <class Isa>
 struct TileWords {
+  using Vector = typename Isa::Int;
   static constexpr int kWordsPerVector = sizeof(Vector) / sizeof(Word);
   static constexpr int kVectors = kTileWords / kWordsPerVector;
   std::array<Vector, kVectors> parts;
@@ -94,6 +96,12 @@ struct TileWords {
   BERTH_RULE void operator&=(const TileWords& other) {
     for (int part = 0; part < kVectors; ++part) parts[part] &= other.parts[part];
   }
+  /// A bit for each word that is not zero.
+  BERTH_RULE unsigned occupied_words() const {
+    unsigned words = 0;
+    for (int part = 0; part < kVectors; ++part) words |= Isa::bits_of(parts[part] != 0) << (part * kWordsPerVector);
+    return words;
+  }
   BERTH_RULE void invert() {
     for (Vector& part : parts) part = ~part;
   }
@@ -104,10 +112,12 @@ template <class Isa>
 struct VectorTarget {
   static constexpr int kWidth = Isa::kWidth;
   using Adjacent = AdjacentNodes<Isa>;
-  using Tile = TileWords<typename Isa::Int>;
+  using Tile = TileWords<Isa>;
+  using Floats = typename Isa::Floats;
 
   BERTH_RULE static ListedNodes<Isa> listed(const NodeId* nodes) { return ListedNodes<Isa>(nodes); }
   BERTH_RULE static unsigned bits_of(typename Isa::Int mask) { return Isa::bits_of(mask); }
+  BERTH_RULE static unsigned bits_of_floats(decltype(Floats{} < Floats{}) mask) { return Isa::bits_of_floats(mask); }
 };
 
 }  // namespace berth

@@ -93,16 +93,27 @@ class Backend {
   virtual void match(const Tables& tables, const TableChanges& changes, const Batch& batch) = 0;
 };
 
+/// No CPU kernel judges more nodes at once.
+inline constexpr int kWidestVector = 8;
+
+struct KeySummary {
+  Key best;
+  Word feasible;
+};
+
 /// The same rules on the calling thread, with which reserve repairs a backend's results.
 struct HostKernels {
   void (*evaluate)(const Tables& tables, Range expression, Word* mask);
   void (*shortlist)(const Tables& tables, const ShortlistJob& job);
 
-  /// The keys of `nodes`, in their order.
+  /// The keys of eligible `nodes`, in their order. Both arrays must be padded to whole vectors.
   void (*rescore)(const MatchedShape& matched, const Extremes& extremes, std::span<const NodeId> nodes, Key* keys);
 
   /// The keys of all nodes.
   void (*score_row)(const MatchedShape& matched, const Extremes& extremes, Key* keys);
+
+  /// Sums up those of 64 adjacent keys that have a bit in `among`.
+  KeySummary (*summarise)(const Key* keys, Word among);
 
   /// Marks the nodes in `among` whose column holds less than `amount`, and counts them.
   std::int32_t (*find_short)(const Tables& tables, Column column, std::int64_t amount, const Word* among, Word* found);

@@ -34,10 +34,15 @@ void NodeTable::reserve(std::size_t slots) {
   if (slots > kMaxNodes) throw InputError(fmt::format("there are more nodes than the limit of {}", kMaxNodes));
   const std::int64_t old_stride = stride();
   padded_slots_ = static_cast<std::int32_t>((slots + kTileNodes - 1) / kTileNodes * kTileNodes);
-  const auto old = std::exchange(columns_, AlignedVector<std::int64_t>(column_count() * stride()));
-  for (Column column = 0; column < column_count(); ++column) {
-    std::copy_n(&old[column * old_stride], slots_.size(), &cell(column, 0));
-  }
+  const auto widen = [&](auto& columns) {
+    const auto old = std::exchange(columns, {});
+    columns.resize(column_count() * stride());
+    for (Column column = 0; column < column_count(); ++column) {
+      std::copy_n(&old[column * old_stride], slots_.size(), &columns[column * stride()]);
+    }
+  };
+  widen(columns_);
+  widen(rough_columns_);
   slot_of_.reserve(padded_slots_);
 }
 
@@ -50,13 +55,15 @@ ResourceId NodeTable::resource(Symbol name) {
   resource_ids_.emplace(name, next_id(resources_));
   resources_.push_back({name});
   columns_.resize(column_count() * stride());
+  rough_columns_.resize(columns_.size());
   return next_id(resources_) - 1;
 }
 
 void NodeTable::set_allocatable(NodeId slot, ResourceId resource, std::int64_t amount) {
   const std::int64_t gain = amount - std::exchange(cell(allocatable_column(resource), slot), amount);
-  cell(free_column(resource), slot) += gain;
-  if (resource == kCpu || resource == kMemory) cell(nonzero_free_column(resource), slot) += gain;
+  rough_columns_[allocatable_column(resource) * stride() + slot] = amount > 0 ? 1 / static_cast<float>(amount) : 0;
+  add_free(free_column(resource), slot, gain);
+  if (resource == kCpu || resource == kMemory) add_free(nonzero_free_column(resource), slot, gain);
   resources_[resource].most_allocatable = std::max(resources_[resource].most_allocatable, amount);
 }
 
@@ -81,8 +88,8 @@ void NodeTable::charge(NodeId slot, const Charge& charge, int pods) {
       throw InputError(fmt::format("Node {}: its pods' requests add up past the limit of 2^62", name(slot).text()));
     }
   }
-  for (const auto [column, amount] : charge.parts) cell(column, slot) -= pods * amount;
-  cell(free_column(kPods), slot) -= pods;
+  for (const auto [column, amount] : charge.parts) add_free(column, slot, -pods * amount);
+  add_free(free_column(kPods), slot, -pods);
   Key& tie = cell(kTieBreakColumn, slot);
   tie = tie_break(pod_count(slot), name_rank_of(tie));
 }
@@ -108,6 +115,7 @@ void NodeTable::fill(Tables& tables) const {
   tables.word_count = padded_slots_ / kWordBits;
   tables.column_stride = stride();
   tables.columns = columns_;
+  tables.rough_columns = rough_columns_;
 }
 
 }  // namespace berth

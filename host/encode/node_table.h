@@ -68,8 +68,11 @@ class NodeTable {
   };
 
   std::int64_t& cell(Column column, NodeId slot) { return columns_[column * stride() + slot]; }
+  void add_free(Column column, NodeId slot, std::int64_t amount) {
+ rough_columns_[column * stride() + slot] = static_cast<float>(cell(column, slot) += amount);
+}
   /// Columns that were a multiple of 4 KiB apart would compete for the same cache sets.
-  std::int64_t stride() const { return padded_slots_ + 8; }
+  std::int64_t stride() const { return padded_slots_ + 16; }
   Column column_count() const { return allocatable_column(static_cast<ResourceId>(resources_.size())); }
   void set_allocatable(NodeId slot, ResourceId resource, std::int64_t amount);
   std::int64_t pod_count(NodeId slot) { return cell(allocatable_column(kPods), slot) - cell(free_column(kPods), slot); }
@@ -83,6 +86,7 @@ class NodeTable {
   std::vector<Resource> resources_;
   absl::flat_hash_map<Symbol, ResourceId> resource_ids_;
   AlignedVector<std::int64_t> columns_;
+  AlignedVector<float> rough_columns_;
 };
 
 }  // namespace berth

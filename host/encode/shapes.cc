@@ -66,6 +66,8 @@ ShapeId ShapeTable::add(const PodSpec& spec, const PodRequests& requests) {
     }
   });
 
+  shape.is_plain = is_plain(shape);
+
   const ShapeId added = next_id(shapes_);
   shapes_.push_back(shape);
   notes_.push_back(notes);
@@ -137,19 +139,25 @@ void ShapeTable::write_preferences(const PodSpec& spec, const Profile& profile, 
   });
 }
 
-void ShapeTable::ask(ResourceId resource, Column free, std::int64_t amount, std::int32_t weight) {
-  asks_.push_back(
-      {amount, static_cast<std::int16_t>(allocatable_column(resource)), static_cast<std::int16_t>(free), weight});
-}
-
 void ShapeTable::write_fit(const PodRequests& requests, const Profile& profile) {
   if (!profile.runs(Plugin::kNodeResourcesFit, Point::kFilter)) return;
-  ask(kPods, free_column(kPods), 1, 0);
+  const std::int32_t first = next_id(asks_);
+  asks_.push_back(make_ask(kPods, free_column(kPods), 1, 0));
   for (const auto& [name, quantity] : requests.total(RequestUse::kFilter)) {
     if (quantity == Quantity{} || !is_tracked(name) || profile.ignores(name)) continue;
     const ResourceId resource = nodes_.resource(name);
-    ask(resource, free_column(resource), quantity.amount(name), 0);
+    asks_.push_back(make_ask(resource, free_column(resource), quantity.amount(name), 0));
   }
+  std::ranges::sort(asks_.begin() + first + 1, asks_.end(), {}, &Ask::free);
+}
+
+bool ShapeTable::is_plain(const Shape& shape) const {
+  const auto starts_with_cpu_and_memory = [this](std::int32_t first) {
+    return resource_of(asks_[first].allocatable) == kCpu && resource_of(asks_[first + 1].allocatable) == kMemory;
+  };
+  return scorings_[shape.scoring].strategy != Strategy::kRequestedToCapacityRatio && shape.fit.size() >= 3 &&
+         shape.scored.size() == 2 && shape.balanced.size() == 2 && starts_with_cpu_and_memory(shape.fit.begin + 1) &&
+         starts_with_cpu_and_memory(shape.scored.begin) && starts_with_cpu_and_memory(shape.balanced.begin);
 }
 
 void ShapeTable::write_scored(const PodRequests& requests, RequestUse use, std::span<const WeightedResource> resources,
@@ -159,7 +167,7 @@ void ShapeTable::write_scored(const PodRequests& requests, RequestUse use, std::
     if (!is_scored(name, amount)) continue;
     const ResourceId resource = nodes_.resource(name);
     const bool is_nonzero = use == RequestUse::kScore && (resource == kCpu || resource == kMemory);
-    ask(resource, is_nonzero ? nonzero_free_column(resource) : free_column(resource), amount, weight);
+    asks_.push_back(make_ask(resource, is_nonzero ? nonzero_free_column(resource) : free_column(resource), amount, weight));
     shape.needs_integers |= nodes_.most_allocatable(resource) > kMaxVectorAmount;
   }
 }

@@ -40,7 +40,7 @@ class ShapeTable {
   void write_fit(const PodRequests& requests, const Profile& profile);
   void write_scored(const PodRequests& requests, RequestUse use, std::span<const WeightedResource> resources,
                     Shape& shape);
-  void ask(ResourceId resource, Column free, std::int64_t amount, std::int32_t weight);
+  bool is_plain(const Shape& shape) const;
 
   Range code_of(ShapeId id) const;
   std::size_t hash(ShapeId id) const;

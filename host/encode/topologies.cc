@@ -54,22 +54,44 @@ Lists group_nodes(const NodeTable& nodes, const std::vector<const Topology*>& to
   return {groups, grouped};
 }
 
+/// Long runs of adjacent nodes get blocks of their own, which vector instructions can read.
+std::vector<std::span<const NodeId>> cut_into_blocks(std::span<const NodeId> group, std::vector<NodeId>& scattered) {
+  constexpr std::size_t kShortestRun = 24;
+  std::vector<std::span<const NodeId>> blocks;
+  scattered.clear();
+  for (std::size_t length = 0; !group.empty(); group = group.subspan(length)) {
+    const std::size_t longest = std::min<std::size_t>(group.size(), kWordBits);
+    for (length = 1; length < longest && group[length] == group[length - 1] + 1;) ++length;
+    if (length >= kShortestRun) {
+      blocks.push_back(group.first(length));
+    } else {
+      scattered.insert(scattered.end(), group.begin(), group.begin() + static_cast<std::ptrdiff_t>(length));
+    }
+  }
+  for (std::span<const NodeId> rest = scattered; !rest.empty(); rest = rest.subspan(blocks.back().size())) {
+    blocks.push_back(rest.first(std::min<std::size_t>(rest.size(), kWordBits)));
+  }
+  return blocks;
+}
+
 Partition build_partition(const NodeTable& nodes, const std::vector<const Topology*>& topologies) {
   const Lists groups = group_nodes(nodes, topologies);
   Partition partition;
   partition.place_of.resize(nodes.padded_slots());
   Pairs members;
   members.reserve(nodes.slot_count());
-  std::int32_t block = -1;
+  std::vector<NodeId> scattered;
+  std::int32_t block = 0;
   for (std::int32_t group = 0; group < groups.size(); ++group) {
-    std::uint32_t index = 0;
-    for (const NodeId slot : groups[group]) {
-      if (index % kWordBits == 0) ++block;
-      partition.place_of[slot] = {block, index++ % kWordBits};
-      members.emplace_back(block, slot);
+    for (const std::span<const NodeId> slots : cut_into_blocks(groups[group], scattered)) {
+      for (std::uint32_t index = 0; index < slots.size(); ++index) {
+        partition.place_of[slots[index]] = {block, index};
+        members.emplace_back(block, slots[index]);
+      }
+      ++block;
     }
   }
-  partition.blocks = Lists(block + 1, members);
+  partition.blocks = Lists(block, members);
 
   for (const Topology* topology : topologies) {
     const bool is_narrow = topology->grain == Topology::Grain::kNarrow;

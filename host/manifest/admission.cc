@@ -27,6 +27,7 @@ void merge_label_keys(PodSpec& spec, const Labels& labels) {
 
 void add_default_tolerations(PodSpec& spec) {
   constexpr std::int64_t kSeconds = 300;
+  spec.tolerations.reserve(spec.tolerations.size() + 2);
   for (const Symbol key : {names::kNotReady, names::kUnreachable}) {
     const auto covers = [key](const Toleration& each) {
       return (each.key == key || each.key.empty()) &&

@@ -22,6 +22,34 @@ std::string describe_field(const FieldPath& path, std::string_view problem) {
 FieldError::FieldError(FieldPath path, std::string_view problem)
     : std::runtime_error(describe_field(path, problem)), path_(std::move(path)) {}
 
+[[gnu::flatten]] void Field::list_members() const {
+  const simdjson::dom::object members = object();
+  int count = 0;
+  std::uint64_t bits = 0;
+  for (const auto [key, value] : members) {
+    bits |= bit_for(key);
+    std::construct_at(&members_[std::min(count++, kMostListed)], Member{key, value});
+  }
+  listed_ = count;
+  key_bits_ = bits;
+}
+
+/// Of two equal keys the last counts, as it does for kubectl.
+[[gnu::flatten]] const simdjson::dom::element* Field::find_member(std::string_view key) const {
+  if (listed_ <= kMostListed) {
+    for (int index = listed_ - 1; index >= 0; --index) {
+      if (members_[index].key == key) return &members_[index].value;
+    }
+    return nullptr;
+  }
+  const simdjson::dom::element* found = nullptr;
+  const simdjson::dom::object members = object();
+  for (const auto [name, value] : members) {
+    if (name == key) found = &(members_.back().value = value);
+  }
+  return found;
+}
+
 std::string_view Field::required_text() const {
   const std::string_view value = text();
   if (value.empty()) fail("is required");

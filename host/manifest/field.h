@@ -2,6 +2,7 @@
 
 #include <simdjson.h>
 
+#include <array>
 #include <cstdint>
 #include <functional>
 #include <initializer_list>
@@ -102,6 +103,20 @@ class Field {
  private:
   static constexpr std::size_t kNoIndex = SIZE_MAX;
 
+  static constexpr int kNotListed = -1;
+  static constexpr int kMostListed = 10;
+
+  struct Member {
+    std::string_view key;
+    simdjson::dom::element value;
+  };
+
+  static constexpr std::uint64_t bit_for(std::string_view key) {
+    return std::uint64_t{1} << (key.empty() ? 0 : (key.size() * 7 + static_cast<unsigned char>(key.front())) % 64);
+  }
+  void list_members() const;
+  const simdjson::dom::element* find_member(std::string_view key) const;
+
   Field(const Field* parent, std::string_view key) : parent_(parent), key_(key) {}
   Field(simdjson::dom::element value, const Field* parent, std::string_view key, std::size_t index)
       : value_(value), present_(!value.is_null()), parent_(parent), key_(key), index_(index) {}
@@ -123,17 +138,22 @@ class Field {
   const Field* parent_ = nullptr;
   std::string_view key_;
   std::size_t index_ = kNoIndex;
+
+  // Decoding asks an object for many fields that it does not have. Its first members are listed
+  // once, and a bit for each key answers most questions without a search.
+  mutable int listed_ = kNotListed;
+  mutable std::uint64_t key_bits_ = 0;
+  union {
+    mutable std::array<Member, kMostListed + 1> members_;  ///< In a union, so that it is not cleared.
+  };
 };
 
-inline Field Field::operator[](std::string_view key) const& {
-  Field found(this, key);
-  if (!present_) return found;
-  // Of two equal keys the last counts, as it does for kubectl.
-  const simdjson::dom::object members = object();
-  for (auto member = members.begin(), end = members.end(); member != end; ++member) {
-    if (member.key_equals(key)) found = Field(member.value(), this, key, kNoIndex);
-  }
-  return found;
+[[gnu::always_inline]] inline Field Field::operator[](std::string_view key) const& {
+  if (!present_) return {this, key};
+  if (listed_ == kNotListed) list_members();
+  if ((key_bits_ & bit_for(key)) == 0) return {this, key};
+  const simdjson::dom::element* value = find_member(key);
+  return value == nullptr ? Field(this, key) : Field(*value, this, key, kNoIndex);
 }
 
 inline std::string_view Field::text() const { return present_ ? as<std::string_view>("a string") : ""; }

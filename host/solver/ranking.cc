@@ -42,7 +42,7 @@ void Ranking::reset(const Plan& plan) {
 /// Takes out the keys of nodes that have a count of their own, so that each block is one unit.
 std::vector<std::pair<NodeId, Key>> Ranking::set_aside_exceptions(const Census& census) {
   std::vector<std::pair<NodeId, Key>> exceptions;
-  for (const Channel& channel : counts_->plan().channels) {
+  for (const Channel& channel : counts_.plan().channels) {
     if (channel.topology->grain != Grain::kNode) continue;
     for (const Channel::Feed& feed : channel.feeds) {
       for (const Arrival arrival : census.log(feed.counter)) {
@@ -54,27 +54,32 @@ std::vector<std::pair<NodeId, Key>> Ranking::set_aside_exceptions(const Census& 
   return exceptions;
 }
 
-void Ranking::build(const TopologyCounts& counts, const Census& census, const NodeTable& nodes, Key* keys) {
-  counts_ = &counts;
-  nodes_ = &nodes;
+KeySummary Ranking::summarise(std::int32_t block, Word among) const {
+  const std::span<const NodeId> nodes = partition_->blocks[block];
+  if (nodes.back() - nodes.front() + 1 == std::ssize(nodes)) return host_.summarise(keys_ + nodes.front(), among);
+  KeySummary summary{};
+  for (; among != 0; among &= among - 1) {
+    const Key key = keys_[nodes[std::countr_zero(among)]];
+    summary.best = std::max(summary.best, key);
+    summary.feasible |= among & -among & -Word{key != kInfeasible};
+  }
+  return summary;
+}
+
+void Ranking::build(const Census& census, Key* keys) {
   keys_ = keys;
-  reset(counts.plan());
+  reset(counts_.plan());
   const auto exceptions = set_aside_exceptions(census);
   for (std::int32_t block = 0; block < partition_->blocks.size(); ++block) {
-    const std::span<const NodeId> block_nodes = partition_->blocks[block];
-    Word members = 0;
-    Key best = kInfeasible;
-    for (auto node = block_nodes.rbegin(); node != block_nodes.rend(); ++node) {
-      members = members * 2 + (keys[*node] != kInfeasible ? 1 : 0);
-      best = std::max(best, keys[*node]);
-    }
-    if (members != 0) add_unit(block, members, band_for(block_nodes[std::countr_zero(members)]), best);
+    const std::span<const NodeId> nodes = partition_->blocks[block];
+    const auto [best, members] = summarise(block, ~Word{0} >> (kWordBits - nodes.size()));
+    if (members != 0) add_unit(block, members, band_for(nodes[std::countr_zero(members)]), best);
   }
   for (const auto& [node, key] : exceptions) set_key(node, key);
 }
 
 void Ranking::regroup(std::span<const TopologyCounts::Change> changes) {
-  const std::vector<Channel>& channels = counts_->plan().channels;
+  const std::vector<Channel>& channels = counts_.plan().channels;
   // Nodes with a changed count of their own leave first: any node left in a unit then speaks for it.
   displaced_.clear();
   for (const auto [channel, domain] : changes) {
@@ -162,12 +167,12 @@ NodeId Ranking::first_node(const Unit& unit) const {
 
 /// Finds or makes the band that the node's readings call for.
 std::int32_t Ranking::band_for(NodeId node) {
-  const std::vector<Channel>& channels = counts_->plan().channels;
+  const std::vector<Channel>& channels = counts_.plan().channels;
   Signature signature(channels.size());
   std::int64_t preference = 0;
   for (std::int32_t index = 0; index < next_id(channels); ++index) {
     const Channel& channel = channels[index];
-    const Reading reading = counts_->reading(index, node);
+    const Reading reading = counts_.reading(index, node);
     if (reading == kUnlabelled) {
       signature[index] = kUnlabelled;
     } else if (channel.topology->grain == Grain::kBroad) {
@@ -231,7 +236,7 @@ void Ranking::count_domains(const Unit& unit, Stratum& stratum, int change) {
   stratum.nodes += change * std::popcount(unit.members);
   for (std::size_t channel = 0; channel < domain_words_.size(); ++channel) {
     if (domain_words_[channel].empty()) continue;
-    const DomainId domain = counts_->plan().channels[channel].topology->domain_of[first_node(unit)];
+    const DomainId domain = counts_.plan().channels[channel].topology->domain_of[first_node(unit)];
     const std::int32_t bit = domain_words_[channel].begin * kWordBits + domain;
     Word& word = stratum.domains[word_of(bit)];
     word = (stratum.units_in_domain[bit] += change) > 0 ? word | bit_of(bit) : word & ~bit_of(bit);
@@ -273,14 +278,9 @@ Key Ranking::best_in(std::int32_t band, Key floor) {
   while (heap.front().bound > floor) {
     const auto [bound, id] = heap.front();
     const Unit& unit = units_[id];
-    const NodeId node = nodes_->node_of(bound);
+    const NodeId node = nodes_.node_of(bound);
     if (keys_[node] == bound && (unit.members >> partition_->place_of[node].index & 1U) != 0) break;
-
-    const NodeId* block_nodes = partition_->blocks[unit.block].data();
-    Key best = kInfeasible;
-    for (Word left = unit.members; left != 0; left &= left - 1)
-      best = std::max(best, keys_[block_nodes[std::countr_zero(left)]]);
-    sift(heap, 0, {best, id});
+    sift(heap, 0, {summarise(unit.block, unit.members).best, id});
   }
   return heap.front().bound;
 }

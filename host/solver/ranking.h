@@ -35,8 +35,11 @@ class Ranking {
     std::vector<std::int32_t> units_in_domain;
   };
 
+  Ranking(const TopologyCounts& counts, const NodeTable& nodes, const HostKernels& host) : counts_(counts), nodes_(nodes), host_(host) {}
+
   /// Ranks the nodes whose key is not kInfeasible. From here on, keys change only through set_key().
-  void build(const TopologyCounts& counts, const Census& census, const NodeTable& nodes, Key* keys);
+  /// The array must go on for a word's worth of keys past the last node.
+  void build(const Census& census, Key* keys);
 
   /// Follows changed counts. Call it before set_key().
   void regroup(std::span<const TopologyCounts::Change> changes);
@@ -78,6 +81,7 @@ class Ranking {
 
   void reset(const Plan& plan);
   std::vector<std::pair<NodeId, Key>> set_aside_exceptions(const Census& census);
+  KeySummary summarise(std::int32_t block, Word among) const;
   void follow_key(NodeId node, Key old);
   void insert(NodeId node);
   bool erase(NodeId node);
@@ -93,8 +97,9 @@ class Ranking {
   void retire(std::int32_t band);
   void sift(std::vector<HeapEntry>& heap, std::int32_t place, HeapEntry entry);
 
-  const TopologyCounts* counts_ = nullptr;
-  const NodeTable* nodes_ = nullptr;
+  const TopologyCounts& counts_;
+  const NodeTable& nodes_;
+  const HostKernels& host_;
   const Partition* partition_ = nullptr;
   Key* keys_ = nullptr;
   Key ceiling_ = kInfeasible;

@@ -11,7 +11,7 @@ void Row::start(ShapeId shape, const Plan& plan, Batch& batch) {
   counts_.start(plan, context_.state.census(), tables.word_count, batch);
   if (shape == kNoShape) return;
   masks_.resize(static_cast<std::size_t>(tables.shapes[shape].mask_count()) * tables.word_count);
-  keys_.resize(tables.padded_nodes());
+  keys_.resize(tables.padded_nodes() + kWordBits);
   batch.rows.push_back({shape, masks_.data(), keys_.data(), &extremes_});
 }
 
@@ -23,7 +23,7 @@ void Row::finish() {
   rank();
 }
 
-void Row::rank() { ranking_.build(counts_, context_.state.census(), context_.state.nodes(), keys_.data()); }
+void Row::rank() { ranking_.build(context_.state.census(), keys_.data()); }
 
 void Row::catch_up(const Plan& plan) {
   changes_.clear();
@@ -37,6 +37,7 @@ void Row::catch_up(const Plan& plan) {
 void Row::rescore_changed_nodes() {
   const MatchedShape shape = matched();
   const auto changed = std::span(context_.journal).subspan(std::exchange(journal_read_, context_.journal.size()));
+  for (const NodeId node : changed) __builtin_prefetch(&keys_[node]);
   rescore_eligible(context_.host, shape, extremes_, changed, [&](NodeId node, Key key) {
     if (keys_[node] == kInfeasible && key != kInfeasible) {
       taints_.include(shape, node);

@@ -59,7 +59,7 @@ static __global__ void __launch_bounds__(kBlockThreads)
 
 /// Ineligible nodes lie together, so whole warps pass over the arithmetic.
 BERTH_RULE Key key_of(const MatchedShape& matched, const Extremes& extremes, NodeId node) {
-  return contains(matched.eligible(), node) ? matched.key(OneNode(node), extremes) : kInfeasible;
+  return contains(matched.eligible(), node) ? Scorer<AnyAsks>(matched, extremes).key(OneNode(node)) : kInfeasible;
 }
 
 /// The grid's x covers the shapes, and its y the nodes.

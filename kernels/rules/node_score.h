@@ -1,6 +1,8 @@
 // The node-local rules put together: does a shape fit these nodes, and with what key?
 #pragma once
 
+#include <array>
+
 #include "kernels/rules/preferences.h"
 #include "kernels/rules/resources.h"
 
@@ -14,13 +16,16 @@ struct Extremes {
   bool operator==(const Extremes&) const = default;
 };
 
+template <class Lanes, class Asks>
+BERTH_RULE typename Lanes::Mask fits(const Lanes& lanes, const Tables& tables, const Asks& asks) {
+  auto result = Lanes::all();
+  for (const Ask& ask : asks) result &= has_room(lanes.load(tables.column(ask.free)), ask.amount);
+  return result;
+}
+
 template <class Lanes>
 BERTH_RULE typename Lanes::Mask fits(const Lanes& lanes, const Tables& tables, const Shape& shape) {
-  auto result = Lanes::all();
-  for (const Ask& ask : slice(tables.asks, shape.fit)) {
-    result &= has_room(lanes.load(tables.column(ask.free)), ask.amount);
-  }
-  return result;
+  return fits(lanes, tables, slice(tables.asks, shape.fit));
 }
 
 /// A shape whose masks have been evaluated.
@@ -30,14 +35,7 @@ struct MatchedShape {
   const Word* masks;
 
   BERTH_RULE const Word* eligible() const { return masks; }
-  BERTH_RULE const Word* preferred(std::int32_t preference) const {
-    return tables.mask(masks, shape.mask_index(preference));
-  }
-
-  template <class Lanes>
-  BERTH_RULE typename Lanes::Mask feasible(const Lanes& lanes) const {
-    return lanes.test(eligible()) & fits(lanes, tables, shape);
-  }
+  BERTH_RULE const Word* preferred(std::int32_t preference) const { return tables.mask(masks, shape.mask_index(preference)); }
 
   template <class Lanes>
   BERTH_RULE typename Lanes::Num raw_score(const Lanes& lanes, Range preferences) const {
@@ -56,42 +54,93 @@ struct MatchedShape {
     }
     return bound;
   }
+};
+
+/// Any shape's asks.
+struct AnyAsks {
+  std::array<Ask, 0> fixed_fit{};
+  std::span<const Ask> fit;
+  std::span<const Ask> scored;
+  std::span<const Ask> balanced;
+
+  BERTH_RULE AnyAsks(const Tables& tables, const Shape& shape)
+      : fit(slice(tables.asks, shape.fit)), scored(slice(tables.asks, shape.scored)), balanced(slice(tables.asks, shape.balanced)) {}
+};
+
+/// The same for a plain shape, with numbers and columns that the compiler can see. It then unrolls
+/// the rules' loops, and loads each column once.
+struct PlainAsks {
+  std::array<Ask, 3> fixed_fit;
+  std::span<const Ask> fit;
+  std::array<Ask, 2> scored;
+  std::array<Ask, 2> balanced;
+
+  BERTH_RULE PlainAsks(const Tables& tables, const Shape& shape) : PlainAsks(AnyAsks(tables, shape)) {}
+
+ private:
+  BERTH_RULE explicit PlainAsks(const AnyAsks& any)
+      : fixed_fit{on(kPods, free_column(kPods), any.fit[0]), on(kCpu, free_column(kCpu), any.fit[1]),
+                  on(kMemory, free_column(kMemory), any.fit[2])},
+        fit(any.fit.subspan(3)),
+        scored{on(kCpu, nonzero_free_column(kCpu), any.scored[0]), on(kMemory, nonzero_free_column(kMemory), any.scored[1])},
+        balanced{on(kCpu, free_column(kCpu), any.balanced[0]), on(kMemory, free_column(kMemory), any.balanced[1])} {}
+
+  BERTH_RULE static Ask on(ResourceId resource, Column free, const Ask& ask) { return make_ask(resource, free, ask.amount, ask.weight); }
+};
+
+/// Gives nodes their keys for one shape.
+template <class Asks>
+class Scorer {
+ public:
+  BERTH_RULE Scorer(const MatchedShape& matched, const Extremes& extremes)
+      : matched_(matched), scoring_(matched.tables.scorings[matched.shape.scoring]), asks_(matched.tables, matched.shape), extremes_(extremes) {}
+
+  /// kInfeasible where the shape does not fit. The caller sees to eligibility.
+  template <class Lanes>
+  BERTH_RULE typename Lanes::Int key(const Lanes& lanes) const {
+    const Tables& tables = matched_.tables;
+    const auto total = Lanes::to_int(preference_total(lanes) + resource_total(lanes));
+    const auto key = make_key(total, lanes.load(tables.column(kTieBreakColumn)) & scoring_.tie_mask);
+    return (fits(lanes, tables, asks_.fixed_fit) & fits(lanes, tables, asks_.fit)) ? key : typename Lanes::Int{};
+  }
+
+ private:
+  template <class Lanes>
+  struct UsageOf {
+    const Lanes& lanes;
+    const Tables& tables;
+
+    BERTH_RULE Usage<Lanes> operator()(const Ask& ask) const {
+      return usage_after<Lanes>(lanes.load(tables.column(ask.allocatable)), lanes.load(tables.column(ask.free)), ask.amount);
+    }
+  };
 
   template <class Lanes>
-  BERTH_RULE typename Lanes::Num preference_total(const Lanes& lanes, const Extremes& extremes) const {
-    const Scoring& scoring = tables.scorings[shape.scoring];
-    auto total = Lanes::num(scoring.taint_weight) * taint_score<Lanes>(raw_score(lanes, shape.taints), extremes.taints);
-    total += Lanes::num(scoring.affinity_weight) *
-             affinity_score<Lanes>(raw_score(lanes, shape.affinity), extremes.affinity);
+  BERTH_RULE typename Lanes::Num preference_total(const Lanes& lanes) const {
+    const Shape& shape = matched_.shape;
+    auto total = Lanes::num(scoring_.taint_weight) * taint_score<Lanes>(matched_.raw_score(lanes, shape.taints), extremes_.taints);
+    if (!shape.affinity.empty()) {
+      total += Lanes::num(scoring_.affinity_weight) * affinity_score<Lanes>(matched_.raw_score(lanes, shape.affinity), extremes_.affinity);
+    }
     if (!shape.images.empty()) {
-      total += Lanes::num(scoring.image_weight) * image_score<Lanes>(raw_score(lanes, shape.images), shape.containers);
+      total += Lanes::num(scoring_.image_weight) * image_score<Lanes>(matched_.raw_score(lanes, shape.images), shape.containers);
     }
     return total;
   }
 
   template <class Lanes>
   BERTH_RULE typename Lanes::Num resource_total(const Lanes& lanes) const {
-    const Scoring& scoring = tables.scorings[shape.scoring];
-    const auto usage_of = [&](const Ask& ask) {
-      return usage_after<Lanes>(lanes.load(tables.column(ask.allocatable)), lanes.load(tables.column(ask.free)),
-                                ask.amount);
-    };
-    auto total =
-        Lanes::num(scoring.fit_weight) * fit_score<Lanes>(scoring.strategy, slice(tables.curves, scoring.curve),
-                                                          slice(tables.asks, shape.scored), usage_of);
-    if (!shape.balanced.empty()) {
-      total += Lanes::num(scoring.balance_weight) * balance_score<Lanes>(slice(tables.asks, shape.balanced), usage_of);
-    }
+    const UsageOf<Lanes> usage_of{lanes, matched_.tables};
+    const auto curve = slice(matched_.tables.curves, scoring_.curve);
+    auto total = Lanes::num(scoring_.fit_weight) * fit_score<Lanes>(scoring_.strategy, curve, asks_.scored, usage_of);
+    if (!asks_.balanced.empty()) total += Lanes::num(scoring_.balance_weight) * balance_score<Lanes>(asks_.balanced, usage_of);
     return total;
   }
 
-  /// kInfeasible where the shape is not eligible or does not fit.
-  template <class Lanes>
-  BERTH_RULE typename Lanes::Int key(const Lanes& lanes, const Extremes& extremes) const {
-    const auto total = Lanes::to_int(preference_total(lanes, extremes) + resource_total(lanes));
-    const auto tie = lanes.load(tables.column(kTieBreakColumn)) & tables.scorings[shape.scoring].tie_mask;
-    return feasible(lanes) ? make_key(total, tie) : typename Lanes::Int{};
-  }
+  MatchedShape matched_;
+  Scoring scoring_;
+  Asks asks_;
+  Extremes extremes_;
 };
 
 }  // namespace berth

@@ -40,6 +40,10 @@ struct Ask {
   std::int32_t weight;
 };
 
+BERTH_RULE Ask make_ask(ResourceId resource, Column free, std::int64_t amount, std::int32_t weight) {
+  return {amount, static_cast<std::int16_t>(allocatable_column(resource)), static_cast<std::int16_t>(free), weight};
+}
+
 /// Nodes for which the expression holds gain `weight` in one plugin's raw score.
 struct Preference {
   Range expression;
@@ -87,6 +91,9 @@ struct Shape {
   std::int32_t scoring;
   std::int32_t containers;
   bool needs_integers;  ///< A node has more than kMaxVectorAmount of a scored resource.
+  /// Its fit starts with pods, cpu and memory; it is scored and balanced on cpu and memory alone, and
+  /// not by a curve. Most shapes are plain, and the CPU has a quicker way for them.
+  bool is_plain;
 
   /// A matched shape has a mask of its eligible nodes, then one for each preference.
   BERTH_RULE std::int32_t mask_count() const { return 1 + images.end - taints.begin; }
@@ -97,6 +104,8 @@ struct Tables {
   std::int32_t word_count = 0;
   std::int64_t column_stride = 0;
   std::span<const std::int64_t> columns;
+  /// The columns as floats, with each allocatable amount as its reciprocal. For bounds only.
+  std::span<const float> rough_columns;
   std::span<const SetSpan> sets;
   std::span<const Word> set_words;
 
@@ -109,6 +118,8 @@ struct Tables {
 
   BERTH_RULE std::int32_t padded_nodes() const { return word_count * kWordBits; }
   BERTH_RULE const std::int64_t* column(Column index) const { return columns.data() + index * column_stride; }
+
+  BERTH_RULE const float* rough_column(Column index) const { return rough_columns.data() + index * column_stride; }
 
   /// Mask `index` of masks that lie one after another.
   template <class W>

@@ -1,0 +1,14 @@
+# Fills a node's GPUs before starting on another's, so that whole nodes stay free for large jobs.
+apiVersion: kubescheduler.config.k8s.io/v1
+kind: KubeSchedulerConfiguration
+profiles:
+- schedulerName: default-scheduler
+  pluginConfig:
+  - name: NodeResourcesFit
+    args:
+      scoringStrategy:
+        type: MostAllocated
+        resources: [{name: cpu, weight: 1}, {name: memory, weight: 1}, {name: nvidia.com/gpu, weight: 8}]
+  # The default spreading of replicas would outweigh the packing. A pod's own constraints still apply.
+  - name: PodTopologySpread
+    args: {defaultingType: List, defaultConstraints: []}
