@@ -26,6 +26,13 @@ struct Avx2 {
   /// and rounding moves it by at most 2^-47.
   BERTH_RULE static Real quotient(Real dividend, Real divisor) { return truncate(dividend / divisor); }
 
+  BERTH_RULE static Int widen(const NodeId* nodes) { return Int{nodes[0], nodes[1], nodes[2], nodes[3]}; }
+  BERTH_RULE static Int gather(const void* values, Int places) {
+    using Element = long long;  // The intrinsic's spelling of a 64-bit integer.
+    return std::bit_cast<Int>(
+        _mm256_i64gather_epi64(static_cast<const Element*>(values), std::bit_cast<__m256i>(places), sizeof(Word)));
+  }
+
   BERTH_RULE static unsigned bits_of_floats(auto mask) { return _mm256_movemask_ps(std::bit_cast<Floats>(mask)); }
   BERTH_RULE static unsigned bits_of(Int mask) { return _mm256_movemask_pd(std::bit_cast<Real>(mask)); }
 };

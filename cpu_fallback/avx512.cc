@@ -30,6 +30,14 @@ struct Avx512 {
     return Real(_mm512_fnmadd_pd(nearest, divisor, dividend)) < 0.0 ? nearest - 1.0 : nearest;
   }
 
+  BERTH_RULE static Int widen(const NodeId* nodes) {
+    return std::bit_cast<Int>(_mm512_maskz_cvtepi32_epi64(kAllLanes, _mm256_loadu_epi32(nodes)));
+  }
+  BERTH_RULE static Int gather(const void* values, Int places) {
+    return std::bit_cast<Int>(
+        _mm512_mask_i64gather_epi64(__m512i{}, kAllLanes, std::bit_cast<__m512i>(places), values, sizeof(Word)));
+  }
+
   BERTH_RULE static unsigned bits_of_floats(auto mask) { return _mm512_movepi32_mask(std::bit_cast<__m512i>(mask)); }
   BERTH_RULE static unsigned bits_of(Int mask) { return _mm512_movepi64_mask(std::bit_cast<__m512i>(mask)); }
 };

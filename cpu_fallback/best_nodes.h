@@ -67,11 +67,7 @@ template <class Target>
 class BoundedSearch {
  public:
   BoundedSearch(const MatchedShape& matched, const Extremes& extremes)
-      : matched_(matched), scorer_(matched, extremes), estimator_(matched, extremes) {
-    for (int index = 0; index < matched.shape.mask_count() - 1; ++index) gains_[index] = estimator_.gain(matched.shape.taints.begin + index);
-  }
-
-  static bool serves(const Shape& shape) { return shape.is_plain && shape.mask_count() <= kMostPreferences; }
+      : scorer_(matched, extremes), estimator_(matched, extremes) {}
 
   void add(std::int32_t first_word, const TileMask& nodes) {
     if (count_ + kTileNodes / kWidth > kCapacity) finish();
@@ -95,35 +91,26 @@ class BoundedSearch {
   }
 
  private:
-  using Floats = typename Estimator<Target>::Floats;
-  using Indexes = decltype(Floats{} < Floats{});
+  using Bounds = typename Estimator<Target>::Bounds;
+  using Indexes = Bounds;
   static constexpr int kWidth = Estimator<Target>::kWidth;
   static constexpr unsigned kLaneBits = (1U << kWidth) - 1;
-  static constexpr int kCapacity = 4 * kTileNodes / kWidth;
-  static constexpr int kMostPreferences = 64;
+  static constexpr int kCapacity = 3 * kTileNodes / kWidth;
 
   struct Vector {
     NodeId first;
     unsigned bits;
   };
 
-  float bar() const { return static_cast<float>(greater<std::int64_t>(total_of(best_.cutoff()), 0)); }
+  std::int32_t bar() const { return Estimator<Target>::bar_for(best_.cutoff()); }
 
   /// Gives, for each lane, the vector with the greatest bound.
   Indexes compute_bounds() {
     const Estimator<Target> estimator = estimator_;  // A local copy stays in registers.
-    const int preferences = matched_.shape.mask_count() - 1;
-    Floats greatest = Estimator<Target>::kRuledOut - Floats{};
+    Bounds greatest = Estimator<Target>::kRuledOut - Bounds{};
     Indexes leaders{};
-    for (int index = 0; index < count_; ++index) {
-      const auto [first, bits] = vectors_[index];
-      Floats gains{};
-      const Word* word = matched_.eligible() + word_of(first);
-      for (int preference = 0; preference < preferences; ++preference) {
-        word += matched_.tables.word_count;
-        gains = Estimator<Target>::where(static_cast<unsigned>(*word >> (first & (kWordBits - 1))), gains + gains_[preference], gains);
-      }
-      const Floats bound = bounds_[index] = estimator.bound(first, bits, gains);
+    for (int index = 0, count = count_; index < count; ++index) {
+      const Bounds bound = bounds_[index] = estimator.bound(vectors_[index].first, vectors_[index].bits);
       leaders = bound > greatest ? index : leaders;
       greatest = greater(bound, greatest);
     }
@@ -132,7 +119,7 @@ class BoundedSearch {
 
   void score_lane_leaders(Indexes leaders) {
     int waiting = 0;
-    const float least = bar();
+    const std::int32_t least = bar();
     for (int lane = 0; lane < kWidth; ++lane) {
       waiting_[waiting] = vectors_[leaders[lane]].first + lane;
       waiting += bounds_[leaders[lane]][lane] >= least ? 1 : 0;
@@ -143,7 +130,7 @@ class BoundedSearch {
 
   void score_contenders() {
     int waiting = 0;
-    float least = bar();
+    std::int32_t least = bar();
     for (int index = 0; index < count_; ++index) {
       for (unsigned bits = Target::bits_of_floats(bounds_[index] >= least); bits != 0; bits &= bits - 1) {
         waiting_[waiting++] = vectors_[index].first + std::countr_zero(bits);
@@ -169,14 +156,12 @@ class BoundedSearch {
     best_ = best;
   }
 
-  MatchedShape matched_;
   Scorer<PlainAsks> scorer_;
   Estimator<Target> estimator_;
   BestKeys best_;
   int count_ = 0;
-  std::array<float, kMostPreferences> gains_;
   std::array<Vector, kCapacity + 1> vectors_;
-  std::array<Floats, kCapacity> bounds_;
+  std::array<Bounds, kCapacity> bounds_;
   std::array<NodeId, kWordBits + kWidth + Target::kWidth> waiting_;
 };
 

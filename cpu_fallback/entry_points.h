@@ -21,13 +21,15 @@ struct EntryPoints {
     match_shortlist<Target>(tables, job);
   }
 
-  [[gnu::flatten]] static void some_keys(const MatchedShape& matched, const Extremes& extremes, std::span<const NodeId> nodes, Key* keys) {
+  [[gnu::flatten]] static void some_keys(const MatchedShape& matched, const Extremes& extremes,
+                                         std::span<const NodeId> nodes, Key* keys) {
     if (delegates(matched.shape)) return portable_kernels().host.rescore(matched, extremes, nodes, keys);
     if (matched.shape.is_plain) return rescore<Target, PlainAsks>(matched, extremes, nodes, keys);
     rescore<Target, AnyAsks>(matched, extremes, nodes, keys);
   }
 
-  [[gnu::flatten, gnu::noinline]] static void all_keys(const MatchedShape& matched, const Extremes& extremes, Key* keys) {
+  [[gnu::flatten, gnu::noinline]] static void all_keys(const MatchedShape& matched, const Extremes& extremes,
+                                                       Key* keys) {
     if (delegates(matched.shape)) return portable_kernels().host.score_row(matched, extremes, keys);
     if (matched.shape.is_plain) return score_row<Target, PlainAsks>(matched, extremes, keys);
     score_row<Target, AnyAsks>(matched, extremes, keys);
@@ -41,7 +43,8 @@ struct EntryPoints {
 
   [[gnu::flatten]] static KeySummary summary(const Key* keys, Word among) { return summarise<Target>(keys, among); }
 
-  [[gnu::flatten]] static std::int32_t shortage(const Tables& tables, Column column, std::int64_t amount, const Word* among, Word* found) {
+  [[gnu::flatten]] static std::int32_t shortage(const Tables& tables, Column column, std::int64_t amount,
+                                                const Word* among, Word* found) {
     return find_short<Target>(tables, column, amount, among, found);
   }
 

@@ -82,12 +82,14 @@ NodeId find_with_all(const MatchedShape& matched, Range preferences) {
   using Tile = typename Target::Tile;
   for (std::int32_t first = 0; first < matched.tables.word_count; first += kTileWords) {
     Tile tile = Tile::load(matched.eligible() + first);
-    for (std::int32_t index = preferences.begin; index < preferences.end; ++index) tile &= Tile::load(matched.preferred(index) + first);
+    for (std::int32_t index = preferences.begin; index < preferences.end; ++index)
+      tile &= Tile::load(matched.preferred(index) + first);
     std::array<Word, kTileWords> nodes;
     tile.store(nodes.data());
     for (unsigned words = tile.occupied_words(); words != 0; words &= words - 1) {
       const int word = std::countr_zero(words);
-      if (const Word found = fitting<Target>(matched, first + word, nodes[word])) return (first + word) * kWordBits + std::countr_zero(found);
+      if (const Word found = fitting<Target>(matched, first + word, nodes[word]))
+        return (first + word) * kWordBits + std::countr_zero(found);
     }
   }
   return kNoNode;
@@ -101,7 +103,8 @@ std::pair<std::int64_t, NodeId> find_extreme(const MatchedShape& matched, Range 
   std::int64_t most = -1;
   for (std::int32_t word = 0; word < matched.tables.word_count && !preferences.empty(); ++word) {
     if (most >= 0 && matched.raw_score_bound(word, preferences) <= most) continue;
-    for (Vectors<Target::kWidth> vectors(word, fitting<Target>(matched, word, matched.eligible()[word])); vectors.next();) {
+    for (Vectors<Target::kWidth> vectors(word, fitting<Target>(matched, word, matched.eligible()[word]));
+         vectors.next();) {
       const typename Target::Adjacent lanes(vectors.first);
       const auto raw = lanes.to_int(matched.raw_score(lanes, preferences));
       for (unsigned bits = vectors.bits; (bits &= Target::bits_of(raw > most)) != 0;) {
@@ -137,7 +140,8 @@ void score_row(const MatchedShape& matched, const Extremes& extremes, Key* __res
 }
 
 template <class Target, class Asks>
-void rescore(const MatchedShape& matched, const Extremes& extremes, std::span<const NodeId> nodes, Key* __restrict keys) {
+void rescore(const MatchedShape& matched, const Extremes& extremes, std::span<const NodeId> nodes,
+             Key* __restrict keys) {
   const Scorer<Asks> scorer(matched, extremes);
   for (std::size_t done = 0; done < nodes.size(); done += Target::kWidth) {
     const auto scored = scorer.key(Target::listed(nodes.data() + done));

@@ -29,15 +29,17 @@ BERTH_RULE Tile meeting(const MatchedShape& matched, std::int32_t word, Preferen
 BERTH_RULE PreferenceBits needed_preferences(const MatchedShape& matched, const Extremes& extremes, Key cutoff) {
   const Shape& shape = matched.shape;
   const Scoring& scoring = matched.tables.scorings[shape.scoring];
-  const std::int64_t others = kMaxNodeScore * (scoring.fit_weight + (shape.balanced.empty() ? 0 : scoring.balance_weight) +
-                                               (shape.images.empty() ? 0 : scoring.image_weight));
+  const std::int64_t others =
+      kMaxNodeScore * (scoring.fit_weight + (shape.balanced.empty() ? 0 : scoring.balance_weight) +
+                       (shape.images.empty() ? 0 : scoring.image_weight));
   std::int64_t all_affinity = 0;
   for (const Preference& each : slice(matched.tables.preferences, shape.affinity)) all_affinity += each.weight;
   PreferenceBits needed = 0;
   for (std::int32_t index = shape.taints.begin; index < selectable_preferences(shape).end; ++index) {
     const bool is_taint = index < shape.taints.end;
     const std::int64_t affinity = all_affinity - (is_taint ? 0 : matched.tables.preferences[index].weight);
-    const std::int64_t best = others + scoring.taint_weight * taint_score<ScalarMath>(is_taint ? 1 : 0, extremes.taints) +
+    const std::int64_t best = others +
+                              scoring.taint_weight * taint_score<ScalarMath>(is_taint ? 1 : 0, extremes.taints) +
                               scoring.affinity_weight * affinity_score<ScalarMath>(affinity, extremes.affinity);
     if (best < total_of(cutoff)) needed |= PreferenceBits{1} << (index - shape.taints.begin);
   }
@@ -73,7 +75,7 @@ void match_shortlist(const Tables& tables, const ShortlistJob& job) {
   list.extremes = find_extremes<Target>(matched);
   if (list.extremes.taint_witness == kNoNode) {
     BestKeys().write(list);
-  } else if (BoundedSearch<Target>::serves(matched.shape)) {
+  } else if (Estimator<Target>::serves(matched)) {
     fill_shortlist<typename Target::Tile, BoundedSearch<Target>>(matched, list);
   } else {
     fill_shortlist<typename Target::Tile, ExhaustiveSearch<Target>>(matched, list);

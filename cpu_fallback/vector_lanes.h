@@ -5,8 +5,8 @@
 #pragma once
 
 #include <array>
+#include <bit>
 #include <cstring>
-#include <utility>
 
 #include "kernels/rules/lanes.h"
 
@@ -38,32 +38,23 @@ struct AdjacentNodes : VectorMath<Isa> {
     return values;
   }
   BERTH_RULE Int test(const Word* mask) const {
-    return ((Int{} | static_cast<std::int64_t>(mask[word_of(first)] >> (first & (kWordBits - 1)))) & Isa::kLaneBits) != 0;
+    return ((Int{} | static_cast<std::int64_t>(mask[word_of(first)] >> (first & (kWordBits - 1)))) & Isa::kLaneBits) !=
+           0;
   }
 };
 
-/// Any nodes. They are loaded one by one: gather instructions are slower on many processors.
+/// Any nodes.
 template <class Isa>
 struct ListedNodes : VectorMath<Isa> {
   using Int = typename Isa::Int;
-  const NodeId* nodes;
+  Int nodes;
 
-  BERTH_RULE explicit ListedNodes(const NodeId* list) : nodes(list) {}
+  BERTH_RULE explicit ListedNodes(const NodeId* list) : nodes(Isa::widen(list)) {}
 
-  BERTH_RULE Int load(const std::int64_t* column) const {
-    return load(column, std::make_index_sequence<Isa::kWidth>());
-  }
-  BERTH_RULE Int test(const Word* mask) const { return test(mask, std::make_index_sequence<Isa::kWidth>()); }
-
- private:
-  template <std::size_t... kLanes>
-  BERTH_RULE Int load(const std::int64_t* column, std::index_sequence<kLanes...> /*lanes*/) const {
-    return Int{column[nodes[kLanes]]...};
-  }
-  template <std::size_t... kLanes>
-  BERTH_RULE Int test(const Word* mask, std::index_sequence<kLanes...> /*lanes*/) const {
-    const Int words{static_cast<std::int64_t>(mask[word_of(nodes[kLanes])])...};
-    return (words & (1 << (Int{nodes[kLanes]...} & (kWordBits - 1)))) != 0;
+  BERTH_RULE Int load(const std::int64_t* column) const { return Isa::gather(column, nodes); }
+  BERTH_RULE Int test(const Word* mask) const {
+    constexpr int kWordShift = std::countr_zero(unsigned{kWordBits});
+    return (Isa::gather(mask, nodes >> kWordShift) & (1 << (nodes & (kWordBits - 1)))) != 0;
   }
 };
 

@@ -3,5 +3,6 @@ if(berth_with_cuda)
   # The rules use std::span, whose members are constexpr but not marked for the device.
   target_compile_options(berth_cuda PRIVATE --fmad=false --expt-relaxed-constexpr -Xcompiler=-ffp-contract=off
                          $<$<BOOL:${BERTH_WERROR}>:--Werror=all-warnings>)
-  target_compile_definitions(berth_cuda INTERFACE BERTH_WITH_CUDA)
+else()
+  berth_library(cuda no_cuda.cc)
 endif()

@@ -1,4 +1,8 @@
-add_executable(berth backends.cc main.cc place.cc progress_bar.cc version.cc)
-target_compile_definitions(berth PRIVATE BERTH_VERSION="${PROJECT_VERSION}")
-target_link_libraries(berth PRIVATE berth_cpu berth_manifest berth_reference berth_report berth_solver
-                      $<TARGET_NAME_IF_EXISTS:berth_cuda> CLI11::CLI11 spdlog::spdlog)
+berth_library(cli
+  backends.cc command_line.cc place.cc progress_bar.cc version.cc
+  USES berth_cpu berth_manifest berth_reference berth_report berth_solver CLI11::CLI11 spdlog::spdlog)
+target_compile_definitions(berth_cli PRIVATE BERTH_VERSION="${PROJECT_VERSION}")
+
+# berth_cli leaves the CUDA backend to the program, so that the tests can bring the host shim's.
+add_executable(berth main.cc)
+target_link_libraries(berth PRIVATE berth_cli berth_cuda)

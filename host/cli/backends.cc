@@ -9,12 +9,6 @@
 
 namespace berth {
 
-#ifndef BERTH_WITH_CUDA
-std::string find_cuda_device() { throw BackendError("this berth was built without CUDA"); }
-
-std::unique_ptr<Backend> make_cuda_backend() { throw BackendError("this berth was built without CUDA"); }
-#endif
-
 InstructionSet choose_instruction_set() {
   const std::vector<InstructionSet> supported = supported_instruction_sets();
   const char* wanted = std::getenv("BERTH_CPU");  // NOLINT(concurrency-mt-unsafe): nothing sets it

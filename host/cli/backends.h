@@ -1,4 +1,4 @@
-// Chooses the backend. Only backends.cc knows whether CUDA was built.
+// Chooses the backend.
 #pragma once
 
 #include <memory>

@@ -92,7 +92,7 @@ class ClusterState {
   Census census_{namespaces_};
   SpreadDefaults spread_defaults_;
 
-  std::vector<BoundPod> pods_;
+  AlignedVector<BoundPod> pods_;
   std::vector<PodId> unused_ids_;
   std::vector<Residents> residents_;
   std::int32_t lowest_priority_ = INT32_MAX;

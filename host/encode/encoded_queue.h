@@ -8,6 +8,7 @@ namespace berth {
 /// A pending pod's template, encoded.
 struct Entrant {
   FailurePtr refusal;  ///< If set, the pod is not tried, and nothing below is.
+  bool asks_about_others = false;
   ShapeId shape = 0;
   PlanId plan = kEmptyPlan;
   /// Pods of one kind would go to the same node. Pinned pods of one plan count as a kind too.
@@ -32,11 +33,11 @@ class EncodedQueue {
  private:
   std::vector<const Pod*> find_examples(std::span<const Pod* const> pods);
   void encode_shapes(std::span<const Pod* const> examples, ClusterState& state, const SchedulerConfig& config);
-  void encode_plans(std::span<const Pod* const> examples);
+  void encode_plans(std::span<const Pod* const> examples, const Census& census);
 
   ShapeTable shapes_;
   PlanTable plans_;
-  std::vector<Entrant> entrants_;
+  AlignedVector<Entrant> entrants_;
   std::vector<std::int32_t> entrant_at_;
   std::int32_t kind_count_ = 0;
   Tables tables_;

@@ -1,18 +1,18 @@
 #pragma once
 
-#include <vector>
-
 #include "host/encode/node_index.h"
 #include "host/model/pod.h"
 #include "kernels/rules/masks.h"
 
 namespace berth {
 
+using Code = AlignedVector<Instruction>;
+
 /// Appends mask expressions (see kernels/rules/masks.h). Each call ANDs whole clauses to the code,
 /// or nothing where it would hold for every node.
 class ExpressionWriter {
  public:
-  ExpressionWriter(NodeIndex& index, std::vector<Instruction>& code) : index_(index), code_(code) {}
+  ExpressionWriter(NodeIndex& index, Code& code) : index_(index), code_(code) {}
 
   void in_set(SetId set);
   void has_label(Symbol key) { in_set(index_.label(key).with_key); }
@@ -32,7 +32,7 @@ class ExpressionWriter {
   void on_name(const Requirement& requirement);
 
   NodeIndex& index_;
-  std::vector<Instruction>& code_;
+  Code& code_;
   bool in_requirement_ = false;
 };
 

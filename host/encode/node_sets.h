@@ -4,6 +4,7 @@
 
 #include <vector>
 
+#include "kernels/aligned.h"
 #include "kernels/rules/tables.h"
 
 namespace berth {
@@ -38,7 +39,7 @@ class NodeSets {
   std::vector<absl::InlinedVector<NodeId, 2>> members_;
   std::vector<SetSpan> spans_;
   std::vector<std::uint8_t> published_;
-  std::vector<Word> words_;
+  AlignedVector<Word> words_ = AlignedVector<Word>(kTileWords);
 };
 
 }  // namespace berth

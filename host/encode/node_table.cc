@@ -90,8 +90,13 @@ void NodeTable::charge(NodeId slot, const Charge& charge, int pods) {
   }
   for (const auto [column, amount] : charge.parts) add_free(column, slot, -pods * amount);
   add_free(free_column(kPods), slot, -pods);
-  Key& tie = cell(kTieBreakColumn, slot);
-  tie = tie_break(pod_count(slot), name_rank_of(tie));
+  set_tie_break(slot, name_rank_of(cell(kTieBreakColumn, slot)));
+}
+
+void NodeTable::set_tie_break(NodeId slot, std::int32_t name_rank) {
+  const Key tie = tie_break(cell(allocatable_column(kPods), slot) - cell(free_column(kPods), slot), name_rank);
+  cell(kTieBreakColumn, slot) = tie;
+  rough_columns_[kTieBreakColumn * stride() + slot] = static_cast<float>(rough_tie_break(tie));
 }
 
 void NodeTable::rank_names() {
@@ -106,7 +111,7 @@ void NodeTable::rank_names() {
 
   by_name_.clear();
   for (const auto& [text, slot] : named) {
-    cell(kTieBreakColumn, slot) = tie_break(pod_count(slot), next_id(by_name_));
+    set_tie_break(slot, next_id(by_name_));
     by_name_.push_back(slot);
   }
 }

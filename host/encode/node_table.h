@@ -69,13 +69,13 @@ class NodeTable {
 
   std::int64_t& cell(Column column, NodeId slot) { return columns_[column * stride() + slot]; }
   void add_free(Column column, NodeId slot, std::int64_t amount) {
- rough_columns_[column * stride() + slot] = static_cast<float>(cell(column, slot) += amount);
-}
+    rough_columns_[column * stride() + slot] = static_cast<float>(cell(column, slot) += amount);
+  }
   /// Columns that were a multiple of 4 KiB apart would compete for the same cache sets.
   std::int64_t stride() const { return padded_slots_ + 16; }
   Column column_count() const { return allocatable_column(static_cast<ResourceId>(resources_.size())); }
   void set_allocatable(NodeId slot, ResourceId resource, std::int64_t amount);
-  std::int64_t pod_count(NodeId slot) { return cell(allocatable_column(kPods), slot) - cell(free_column(kPods), slot); }
+  void set_tie_break(NodeId slot, std::int32_t name_rank);
 
   std::vector<Slot> slots_;
   absl::flat_hash_map<Symbol, NodeId> slot_of_;

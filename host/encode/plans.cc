@@ -28,7 +28,7 @@ class PlanWriter {
 
   template <class Write>
   Range expression(const Write& write) {
-    std::vector<Instruction> code;
+    Code code;
     ExpressionWriter node(state_.index(), code);
     write(node);
     return shapes_.add_expression(code);
@@ -155,6 +155,12 @@ class PlanWriter {
 PlanTable::PlanTable(ClusterState& state, ShapeTable& shapes, const SchedulerConfig& config)
     : state_(state), shapes_(shapes), config_(config) {
   store({});
+}
+
+bool PlanTable::asks_about_others(const PodTemplate& pod) {
+  const PodSpec& spec = *pod.spec;
+  return !spec.host_ports.empty() || !spec.spread.empty() || !spec.pod_affinity.empty() ||
+         state_.spread_defaults().may_spread(pod);
 }
 
 PlanId PlanTable::add(const PodTemplate& pod, CohortId cohort, bool scored) {

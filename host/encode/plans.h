@@ -60,6 +60,9 @@ class PlanTable {
  public:
   PlanTable(ClusterState& state, ShapeTable& shapes, const SchedulerConfig& config);
 
+  /// False if only other pods' terms could give the pod a plan.
+  bool asks_about_others(const PodTemplate& pod);
+
   /// Every pod that will be placed must have its cohort by now, so that its terms are known.
   PlanId add(const PodTemplate& pod, CohortId cohort, bool scored);
 

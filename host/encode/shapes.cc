@@ -14,7 +14,7 @@ Range appended(const Pool& pool, const Write& write) {
 }
 
 template <class T>
-std::string_view bytes_of(const std::vector<T>& pool, Range range) {
+std::string_view bytes_of(const AlignedVector<T>& pool, Range range) {
   static_assert(std::has_unique_object_representations_v<T>);
   return {reinterpret_cast<const char*>(pool.data() + range.begin), range.size() * sizeof(T)};
 }
@@ -41,6 +41,10 @@ void ShapeTable::reserve(std::size_t shapes) {
   shapes_.reserve(shapes);
   notes_.reserve(shapes);
   shape_ids_.reserve(shapes);
+  // Room for typical shapes, which costs nothing until it is used.
+  code_.reserve(shapes * 32);
+  asks_.reserve(shapes * 8);
+  preferences_.reserve(shapes * 4);
 }
 
 ShapeId ShapeTable::add(const PodSpec& spec, const PodRequests& requests) {
@@ -167,7 +171,8 @@ void ShapeTable::write_scored(const PodRequests& requests, RequestUse use, std::
     if (!is_scored(name, amount)) continue;
     const ResourceId resource = nodes_.resource(name);
     const bool is_nonzero = use == RequestUse::kScore && (resource == kCpu || resource == kMemory);
-    asks_.push_back(make_ask(resource, is_nonzero ? nonzero_free_column(resource) : free_column(resource), amount, weight));
+    asks_.push_back(
+        make_ask(resource, is_nonzero ? nonzero_free_column(resource) : free_column(resource), amount, weight));
     shape.needs_integers |= nodes_.most_allocatable(resource) > kMaxVectorAmount;
   }
 }
@@ -204,7 +209,7 @@ bool ShapeTable::equal(ShapeId a, ShapeId b) const {
          std::ranges::equal(preferences(a), preferences(b), {}, &Preference::weight, &Preference::weight);
 }
 
-Range ShapeTable::add_expression(const std::vector<Instruction>& expression) {
+Range ShapeTable::add_expression(const Code& expression) {
   const auto [entry, is_new] = expressions_.try_emplace(expression);
   if (is_new) entry->second = appended(code_, [&] { code_.insert(code_.end(), expression.begin(), expression.end()); });
   return entry->second;

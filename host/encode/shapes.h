@@ -28,7 +28,7 @@ class ShapeTable {
   void reserve(std::size_t shapes);
   ShapeId add(const PodSpec& spec, const PodRequests& requests);
   /// An expression that is no part of a shape.
-  Range add_expression(const std::vector<Instruction>& expression);
+  Range add_expression(const Code& expression);
 
   const Shape& shape(ShapeId id) const { return shapes_[id]; }
   const ShapeNotes& notes(ShapeId id) const { return notes_[id]; }
@@ -50,15 +50,15 @@ class ShapeTable {
   NodeIndex& index_;
   const SchedulerConfig& config_;
 
-  std::vector<Shape> shapes_;
-  std::vector<ShapeNotes> notes_;
-  std::vector<Instruction> code_;
-  std::vector<Ask> asks_;
-  std::vector<Preference> preferences_;
+  AlignedVector<Shape> shapes_;
+  AlignedVector<ShapeNotes> notes_;
+  AlignedVector<Instruction> code_;
+  AlignedVector<Ask> asks_;
+  AlignedVector<Preference> preferences_;
   std::vector<Scoring> scorings_;
   std::vector<CurvePoint> curves_;
   HashIndex shape_ids_;
-  absl::flat_hash_map<std::vector<Instruction>, Range> expressions_;
+  absl::flat_hash_map<Code, Range> expressions_;
 };
 
 }  // namespace berth

@@ -12,6 +12,8 @@ class SpreadDefaults {
   Labels set_service(const Service& service);
   LabelSelector set_controller(const Controller& controller);
 
+  bool may_spread(const PodTemplate& pod) const { return pod.owner.kind != OwnerKind::kNone || !services_.empty(); }
+
   /// Empty if the pod is not spread.
   LabelSelector selector_for(const PodTemplate& pod);
 

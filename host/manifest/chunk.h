@@ -8,6 +8,9 @@
 
 namespace berth {
 
+/// The parser reads this far past the end of a piece of JSON.
+inline constexpr std::size_t kJsonPadding = 64;
+
 /// A document, or an item of a List.
 struct Piece {
   enum class Form : std::uint8_t {

@@ -34,20 +34,13 @@ FieldError::FieldError(FieldPath path, std::string_view problem)
   key_bits_ = bits;
 }
 
-/// Of two equal keys the last counts, as it does for kubectl.
-[[gnu::flatten]] const simdjson::dom::element* Field::find_member(std::string_view key) const {
-  if (listed_ <= kMostListed) {
-    for (int index = listed_ - 1; index >= 0; --index) {
-      if (members_[index].key == key) return &members_[index].value;
-    }
-    return nullptr;
-  }
-  const simdjson::dom::element* found = nullptr;
+[[gnu::flatten]] Field Field::search(std::string_view key) const {
+  std::optional<simdjson::dom::element> last;
   const simdjson::dom::object members = object();
   for (const auto [name, value] : members) {
-    if (name == key) found = &(members_.back().value = value);
+    if (name == key) last = value;
   }
-  return found;
+  return last ? Field(*last, this, key, kNoIndex) : Field(this, key);
 }
 
 std::string_view Field::required_text() const {

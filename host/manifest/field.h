@@ -104,7 +104,7 @@ class Field {
   static constexpr std::size_t kNoIndex = SIZE_MAX;
 
   static constexpr int kNotListed = -1;
-  static constexpr int kMostListed = 10;
+  static constexpr int kMostListed = 16;
 
   struct Member {
     std::string_view key;
@@ -115,7 +115,7 @@ class Field {
     return std::uint64_t{1} << (key.empty() ? 0 : (key.size() * 7 + static_cast<unsigned char>(key.front())) % 64);
   }
   void list_members() const;
-  const simdjson::dom::element* find_member(std::string_view key) const;
+  Field search(std::string_view key) const;
 
   Field(const Field* parent, std::string_view key) : parent_(parent), key_(key) {}
   Field(simdjson::dom::element value, const Field* parent, std::string_view key, std::size_t index)
@@ -152,8 +152,12 @@ class Field {
   if (!present_) return {this, key};
   if (listed_ == kNotListed) list_members();
   if ((key_bits_ & bit_for(key)) == 0) return {this, key};
-  const simdjson::dom::element* value = find_member(key);
-  return value == nullptr ? Field(this, key) : Field(*value, this, key, kNoIndex);
+  if (listed_ > kMostListed) return search(key);
+  // Of two equal keys the last counts, as it does for kubectl.
+  for (int index = listed_ - 1; index >= 0; --index) {
+    if (members_[index].key == key) return {members_[index].value, this, key, kNoIndex};
+  }
+  return {this, key};
 }
 
 inline std::string_view Field::text() const { return present_ ? as<std::string_view>("a string") : ""; }

@@ -4,8 +4,16 @@
 
 namespace berth {
 
-void Inventory::add(Object&& object) {
-  std::visit([this](auto& value) { put(std::move(value)); }, object);
+void Inventory::add(std::vector<Object> objects) {
+  // The index outgrows the cache, so each pod's place in it is fetched a few pods early.
+  constexpr std::size_t kLead = 8;
+  for (std::size_t index = 0; index < objects.size(); ++index) {
+    if (const auto* ahead =
+            index + kLead < objects.size() ? std::get_if<PodObject>(&objects[index + kLead]) : nullptr) {
+      pod_index_.prefetch(PodName(ahead->pod.from->name_space, ahead->pod.name));
+    }
+    std::visit([this](auto& value) { put(std::move(value)); }, objects[index]);
+  }
 }
 
 const PodObject* Inventory::find_pod(Symbol name_space, std::string_view name) const {

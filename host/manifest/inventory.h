@@ -41,7 +41,7 @@ struct PlacedWorkload {
 
 class Inventory {
  public:
-  void add(Object&& object);
+  void add(std::vector<Object> objects);
 
   /// The pod of that name, or null.
   const PodObject* find_pod(Symbol name_space, std::string_view name) const;
@@ -62,7 +62,8 @@ class Inventory {
     Symbol name_space;
     std::string_view name;
 
-    PodName(Symbol in, std::string_view text) : hash(absl::HashOf(in, text)), name_space(in), name(text) {}
+    PodName(Symbol in, std::string_view text)
+        : hash(absl::HashOf(in, absl::string_view(text.data(), text.size()))), name_space(in), name(text) {}
   };
   struct PodEntry {
     std::size_t hash;

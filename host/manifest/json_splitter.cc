@@ -10,6 +10,11 @@ namespace {
 
 constexpr std::size_t kMaxObjectBytes = std::size_t{64} << 20;
 
+std::shared_ptr<const std::string> padded(std::string text) {
+  text.reserve(text.size() + kJsonPadding);
+  return std::make_shared<const std::string>(std::move(text));
+}
+
 const char* skip_space(const char* at, const char* end) {
   while (at != end && (*at == ' ' || *at == '\n' || *at == '\r' || *at == '\t')) ++at;
   return at;
@@ -40,10 +45,7 @@ TopLevel scan_top_level(const char* at, const char* end) {
 }  // namespace
 
 JsonSplitter::JsonSplitter(ByteSource& source, std::string start, std::size_t block_bytes)
-    : source_(source),
-      block_bytes_(block_bytes),
-      block_(std::make_shared<const std::string>(std::move(start))),
-      rest_(*block_) {}
+    : source_(source), block_bytes_(block_bytes), block_(padded(std::move(start))), rest_(*block_) {}
 
 std::optional<Chunk> JsonSplitter::next() {
   while (state_ != State::kDone) {
@@ -82,7 +84,7 @@ JsonSplitter::Step JsonSplitter::split_document(Chunk& chunk) {
     add_piece(chunk, begin, top.stop);
     return Step::kContinue;
   }
-  list_ = std::make_shared<const std::string>(std::string(begin, top.stop) + "]}");
+  list_ = padded(std::string(begin, top.stop) + "]}");
   rest_ = {top.stop, end};
   state_ = State::kBeforeFirstItem;
   return Step::kEndChunk;
@@ -114,7 +116,7 @@ JsonSplitter::Step JsonSplitter::split_item(Chunk& chunk) {
 JsonSplitter::Step JsonSplitter::finish_list(Chunk& chunk) {
   const char* stop = skip_to_close(rest_.begin(), rest_.end(), 1);
   if (stop == nullptr) return Step::kNeedsMore;
-  chunk = {std::make_shared<const std::string>(list_->substr(0, list_->size() - 1).append(rest_.begin(), stop))};
+  chunk = {padded(list_->substr(0, list_->size() - 1).append(rest_.begin(), stop))};
   chunk.pieces.push_back({*chunk.text, Piece::Form::kJson, block_offset_ + (rest_.begin() - block_->data())});
   rest_ = {stop, rest_.end()};
   list_ = nullptr;
@@ -132,11 +134,11 @@ void JsonSplitter::refill() {
   if (rest_.size() > kMaxObjectBytes) fail(rest_.begin(), "an object is larger than the limit of 64 MiB");
   const std::size_t bytes = std::max(block_bytes_, rest_.size());
   std::string block;
-  block.reserve(rest_.size() + bytes);
+  block.reserve(rest_.size() + bytes + kJsonPadding);
   block = rest_;
   at_end_ = !source_.read_more(block, bytes);
   block_offset_ += rest_.begin() - block_->data();
-  block_ = std::make_shared<const std::string>(std::move(block));
+  block_ = padded(std::move(block));
   rest_ = *block_;
 }
 

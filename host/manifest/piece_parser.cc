@@ -7,12 +7,14 @@
 
 namespace berth {
 
+static_assert(kJsonPadding >= simdjson::SIMDJSON_PADDING);
+
 Field PieceParser::parse(const Piece& piece) {
   piece_ = piece;
   origin_ = {file_};
   simdjson::dom::element root;
   if (piece.form == Piece::Form::kJson) {
-    if (const auto error = parser_.parse(piece.text.data(), piece.text.size()).get(root)) {
+    if (const auto error = parser_.parse(piece.text.data(), piece.text.size(), /*realloc_if_needed=*/false).get(root)) {
       throw InputError(fmt::format("{}: the object at byte {} is not valid JSON: {}", file_.text(), piece.position,
                                    simdjson::error_message(error)));
     }

@@ -131,7 +131,7 @@ void read_file(const std::string& path, const ReadOptions& options, PodPools& po
     return ChunkDecoder(file, options.default_namespace, pools).decode(chunk);
   };
   const auto gather = [&](Decoded decoded) {
-    for (Object& object : decoded.objects) inventory.add(std::move(object));
+    inventory.add(std::move(decoded.objects));
     for (const std::string& problem : decoded.problems) problems.add(problem);
   };
   tbb::parallel_pipeline(std::size_t{4} * tbb::this_task_arena::max_concurrency(),

@@ -53,6 +53,14 @@ std::optional<Multiplier> parse_suffix(std::string_view suffix) {
 
 /// The digits times the multiplier, in thousandths, rounded up. Exact for any number of digits.
 Thousandths scale(std::string_view whole, std::string_view fraction, Multiplier multiplier) {
+  // Nearly all quantities are short whole numbers, which cannot overflow.
+  if (fraction.empty() && whole.size() <= 9 && multiplier.power_of_two <= 40 && multiplier.power_of_ten >= -3 &&
+      multiplier.power_of_ten <= 9) {
+    Thousandths exact = 0;
+    for (const char digit : whole) exact = exact * 10 + (digit - '0');
+    for (std::int64_t power = -3; power < multiplier.power_of_ten; power += 1) exact *= 10;
+    return std::min(exact << multiplier.power_of_two, kSaturated);
+  }
   const std::int64_t length = std::ssize(whole) + std::ssize(fraction);
   const auto digit = [&](std::int64_t at) {
     if (at < 0 || at >= length) return 0;
@@ -81,10 +89,10 @@ Thousandths scale(std::string_view whole, std::string_view fraction, Multiplier 
 }  // namespace
 
 std::optional<Quantity> Quantity::parse(std::string_view text) {
-  constexpr std::string_view kSpace = " \t\r\n";
-  const auto first = text.find_first_not_of(kSpace);
-  if (first == std::string_view::npos) return std::nullopt;
-  text = text.substr(first, text.find_last_not_of(kSpace) - first + 1);
+  const auto is_space = [](char c) { return c == ' ' || c == '\t' || c == '\r' || c == '\n'; };
+  while (!text.empty() && is_space(text.front())) text.remove_prefix(1);
+  while (!text.empty() && is_space(text.back())) text.remove_suffix(1);
+  if (text.empty()) return std::nullopt;
 
   const bool negative = take_sign(text);
   const std::string_view whole = take_digits(text);
@@ -120,6 +128,7 @@ std::string Quantity::to_string() const {
 bool is_huge_pages(Symbol resource) { return resource.text().starts_with("hugepages-"); }
 
 bool is_extended(Symbol resource) {
+  if (resource == names::kCpu || resource == names::kMemory) return false;
   const std::string_view name = resource.text();
   return name.find('/') != std::string_view::npos && name.find("kubernetes.io/") == std::string_view::npos &&
          !name.starts_with("requests.");

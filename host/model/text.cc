@@ -8,9 +8,16 @@
 namespace berth {
 
 void append_json_string(std::string& json, std::string_view text) {
+  static constexpr auto kIsPlain = [] {
+    std::array<bool, 256> plain{};
+    for (unsigned char c = ' '; c <= '~'; ++c) plain[c] = c != '"' && c != '\\';
+    return plain;
+  }();
   // The library's set-up costs more than a name does, and nearly all text needs no escapes.
-  if (std::ranges::all_of(text, [](char c) { return c >= ' ' && c <= '~' && c != '"' && c != '\\'; })) {
-    json.append(1, '"').append(text).append(1, '"');
+  if (std::ranges::all_of(text, [](unsigned char c) { return kIsPlain[c]; })) {
+    json += '"';
+    json += text;
+    json += '"';
   } else {
     json += nlohmann::json(text).dump(-1, ' ', true, nlohmann::json::error_handler_t::replace);
   }

@@ -35,7 +35,8 @@ class Ranking {
     std::vector<std::int32_t> units_in_domain;
   };
 
-  Ranking(const TopologyCounts& counts, const NodeTable& nodes, const HostKernels& host) : counts_(counts), nodes_(nodes), host_(host) {}
+  Ranking(const TopologyCounts& counts, const NodeTable& nodes, const HostKernels& host)
+      : counts_(counts), nodes_(nodes), host_(host) {}
 
   /// Ranks the nodes whose key is not kInfeasible. From here on, keys change only through set_key().
   /// The array must go on for a word's worth of keys past the last node.

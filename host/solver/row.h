@@ -24,7 +24,8 @@ class Row {
   /// For pinned pods, which need counts and no keys.
   static constexpr ShapeId kNoShape = -1;
 
-  explicit Row(const ReserveContext& context) : context_(context), ranking_(counts_, context.state.nodes(), context.host) {}
+  explicit Row(const ReserveContext& context)
+      : context_(context), ranking_(counts_, context.state.nodes(), context.host) {}
 
   /// Adds the row's jobs. Call finish() once the backend has run them; rows may finish in parallel.
   void start(ShapeId shape, const Plan& plan, Batch& batch);

@@ -26,6 +26,14 @@ BERTH_RULE Key tie_break(std::int64_t pods, std::int32_t name_rank) {
   return ((pods < kMostPods ? kMostPods - pods : 0) << kNameRankBits) | (kByName - name_rank);
 }
 
+/// The pod count's part of a key's tie-break, saturated to a few bits.
+inline constexpr int kRoughTieBits = 8;
+BERTH_RULE std::int32_t rough_tie_break(Key key) {
+  const auto above_least = static_cast<std::int32_t>((key & kByPodsThenName) >> kNameRankBits) -
+                           ((1 << kPodCountBits) - (1 << kRoughTieBits));
+  return above_least > 0 ? above_least : 0;
+}
+
 template <class Int>
 BERTH_RULE Int make_key(Int total, Int tie) {
   return ((total + 1) << kTotalShift) | tie;

@@ -29,9 +29,8 @@ BERTH_RULE Words evaluate(const Tables& tables, Range expression, std::int32_t w
   for (const Instruction instruction : slice(tables.code, expression)) {
     const SetSpan& set = tables.sets[instruction >> kSetShift];
     const auto within = static_cast<std::uint32_t>(word - set.first_word);
-    if (within < static_cast<std::uint32_t>(set.word_count)) {
-      requirement |= Words::load(&tables.set_words[set.offset + within]);
-    }
+    const bool is_stored = within < static_cast<std::uint32_t>(set.word_count);
+    requirement |= Words::load(&tables.set_words[(set.offset + within) & -std::int64_t{is_stored}]);
     if (!(instruction & kEndRequirement)) continue;
     if (instruction & kNegate) requirement.invert();
     term &= requirement;

@@ -35,7 +35,9 @@ struct MatchedShape {
   const Word* masks;
 
   BERTH_RULE const Word* eligible() const { return masks; }
-  BERTH_RULE const Word* preferred(std::int32_t preference) const { return tables.mask(masks, shape.mask_index(preference)); }
+  BERTH_RULE const Word* preferred(std::int32_t preference) const {
+    return tables.mask(masks, shape.mask_index(preference));
+  }
 
   template <class Lanes>
   BERTH_RULE typename Lanes::Num raw_score(const Lanes& lanes, Range preferences) const {
@@ -64,7 +66,9 @@ struct AnyAsks {
   std::span<const Ask> balanced;
 
   BERTH_RULE AnyAsks(const Tables& tables, const Shape& shape)
-      : fit(slice(tables.asks, shape.fit)), scored(slice(tables.asks, shape.scored)), balanced(slice(tables.asks, shape.balanced)) {}
+      : fit(slice(tables.asks, shape.fit)),
+        scored(slice(tables.asks, shape.scored)),
+        balanced(slice(tables.asks, shape.balanced)) {}
 };
 
 /// The same for a plain shape, with numbers and columns that the compiler can see. It then unrolls
@@ -82,10 +86,13 @@ struct PlainAsks {
       : fixed_fit{on(kPods, free_column(kPods), any.fit[0]), on(kCpu, free_column(kCpu), any.fit[1]),
                   on(kMemory, free_column(kMemory), any.fit[2])},
         fit(any.fit.subspan(3)),
-        scored{on(kCpu, nonzero_free_column(kCpu), any.scored[0]), on(kMemory, nonzero_free_column(kMemory), any.scored[1])},
+        scored{on(kCpu, nonzero_free_column(kCpu), any.scored[0]),
+               on(kMemory, nonzero_free_column(kMemory), any.scored[1])},
         balanced{on(kCpu, free_column(kCpu), any.balanced[0]), on(kMemory, free_column(kMemory), any.balanced[1])} {}
 
-  BERTH_RULE static Ask on(ResourceId resource, Column free, const Ask& ask) { return make_ask(resource, free, ask.amount, ask.weight); }
+  BERTH_RULE static Ask on(ResourceId resource, Column free, const Ask& ask) {
+    return make_ask(resource, free, ask.amount, ask.weight);
+  }
 };
 
 /// Gives nodes their keys for one shape.
@@ -93,7 +100,10 @@ template <class Asks>
 class Scorer {
  public:
   BERTH_RULE Scorer(const MatchedShape& matched, const Extremes& extremes)
-      : matched_(matched), scoring_(matched.tables.scorings[matched.shape.scoring]), asks_(matched.tables, matched.shape), extremes_(extremes) {}
+      : matched_(matched),
+        scoring_(matched.tables.scorings[matched.shape.scoring]),
+        asks_(matched.tables, matched.shape),
+        extremes_(extremes) {}
 
   /// kInfeasible where the shape does not fit. The caller sees to eligibility.
   template <class Lanes>
@@ -111,19 +121,23 @@ class Scorer {
     const Tables& tables;
 
     BERTH_RULE Usage<Lanes> operator()(const Ask& ask) const {
-      return usage_after<Lanes>(lanes.load(tables.column(ask.allocatable)), lanes.load(tables.column(ask.free)), ask.amount);
+      return usage_after<Lanes>(lanes.load(tables.column(ask.allocatable)), lanes.load(tables.column(ask.free)),
+                                ask.amount);
     }
   };
 
   template <class Lanes>
   BERTH_RULE typename Lanes::Num preference_total(const Lanes& lanes) const {
     const Shape& shape = matched_.shape;
-    auto total = Lanes::num(scoring_.taint_weight) * taint_score<Lanes>(matched_.raw_score(lanes, shape.taints), extremes_.taints);
+    auto total = Lanes::num(scoring_.taint_weight) *
+                 taint_score<Lanes>(matched_.raw_score(lanes, shape.taints), extremes_.taints);
     if (!shape.affinity.empty()) {
-      total += Lanes::num(scoring_.affinity_weight) * affinity_score<Lanes>(matched_.raw_score(lanes, shape.affinity), extremes_.affinity);
+      total += Lanes::num(scoring_.affinity_weight) *
+               affinity_score<Lanes>(matched_.raw_score(lanes, shape.affinity), extremes_.affinity);
     }
     if (!shape.images.empty()) {
-      total += Lanes::num(scoring_.image_weight) * image_score<Lanes>(matched_.raw_score(lanes, shape.images), shape.containers);
+      total += Lanes::num(scoring_.image_weight) *
+               image_score<Lanes>(matched_.raw_score(lanes, shape.images), shape.containers);
     }
     return total;
   }
@@ -133,7 +147,8 @@ class Scorer {
     const UsageOf<Lanes> usage_of{lanes, matched_.tables};
     const auto curve = slice(matched_.tables.curves, scoring_.curve);
     auto total = Lanes::num(scoring_.fit_weight) * fit_score<Lanes>(scoring_.strategy, curve, asks_.scored, usage_of);
-    if (!asks_.balanced.empty()) total += Lanes::num(scoring_.balance_weight) * balance_score<Lanes>(asks_.balanced, usage_of);
+    if (!asks_.balanced.empty())
+      total += Lanes::num(scoring_.balance_weight) * balance_score<Lanes>(asks_.balanced, usage_of);
     return total;
   }
 

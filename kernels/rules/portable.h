@@ -22,7 +22,7 @@ using Word = std::uint64_t;
 inline constexpr int kWordBits = 64;
 
 /// Columns and masks are padded to whole tiles, so that no loop needs a remainder.
-inline constexpr int kTileWords = 16;
+inline constexpr int kTileWords = 32;
 inline constexpr int kTileNodes = kTileWords * kWordBits;
 
 inline constexpr std::int64_t kMaxNodeScore = 100;

@@ -104,10 +104,10 @@ struct Tables {
   std::int32_t word_count = 0;
   std::int64_t column_stride = 0;
   std::span<const std::int64_t> columns;
-  /// The columns as floats, with each allocatable amount as its reciprocal. For bounds only.
+  /// For bounds only: the columns as floats, with allocatable amounts inverted and rough tie-breaks.
   std::span<const float> rough_columns;
   std::span<const SetSpan> sets;
-  std::span<const Word> set_words;
+  std::span<const Word> set_words;  ///< The first tile is all zeros.
 
   std::span<const Shape> shapes;
   std::span<const Instruction> code;
