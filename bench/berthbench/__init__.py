@@ -1,0 +1,1 @@
+"""berth's end-to-end benchmarks. docs/performance.md says how to run them."""

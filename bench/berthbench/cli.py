@@ -1,0 +1,127 @@
+"""The bench/run and bench/race commands."""
+
+from __future__ import annotations
+
+import argparse
+import json
+import os
+import platform
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+
+from lab import case, manifests, race
+from lab.api import Object
+
+from . import chart, measure, workloads
+
+BUILD = Path(__file__).resolve().parents[2] / "build"
+
+HEADINGS = {
+    "workload": "WORKLOAD    ",
+    "nodes": " NODES",
+    "pods": "   PODS",
+    "backend": "BACKEND",
+    "pods_per_second": " PODS/S",
+    "microseconds_per_pod": "µs/POD",
+    "encode": "ENCODE",
+    "match": "MATCH",
+    "reserve": "RESERVE",
+    "process_seconds": "PROCESS s",
+    "outside_megabytes_per_second": "OUTSIDE MB/s",
+    "peak_megabytes": "PEAK MB",
+    "times_cpu": "× CPU",
+    "kube_all_nodes": "KUBE ALL µs",
+    "kube_sampled": "KUBE SAMPLED µs",
+    "times_faster": "× ALL NODES",
+}
+
+
+def _best(runs: list[measure.Run]) -> measure.Run:
+    return min(runs, key=lambda run: run.microseconds_per_pod)
+
+
+def _cases(arguments: argparse.Namespace) -> Iterator[tuple[Object, Path]]:
+    for nodes in arguments.nodes:
+        for name in arguments.workloads:
+            folder = workloads.prepare(name, workloads.Size(nodes, arguments.seed), arguments.cache)
+            yield {"workload": name, "nodes": nodes}, folder
+
+
+def _run(arguments: argparse.Namespace) -> Iterator[Object]:
+    backends = measure.available_backends(arguments.berth)
+    for row, folder in _cases(arguments):
+        runs_of = measure.compare_backends(arguments.berth, folder, backends, arguments.repeat)
+        for backend, runs in runs_of.items():
+            best = _best(runs)
+            stages = ("encode", "match", "reserve")
+            yield {
+                **row,
+                "pods": best.pods,
+                "backend": backend,
+                "pods_per_second": round(1e6 / best.microseconds_per_pod),
+                "microseconds_per_pod": round(best.microseconds_per_pod, 2),
+                **{stage: round(best.seconds[stage] / max(best.pods, 1) * 1e6, 2) for stage in stages},
+                "process_seconds": round(min(run.seconds["process"] for run in runs), 2),
+                "outside_megabytes_per_second": round(best.input_megabytes / min(run.outside_solve for run in runs)),
+                "peak_megabytes": max(run.peak_megabytes for run in runs),
+                "times_cpu": round(_best(runs_of["cpu"]).microseconds_per_pod / best.microseconds_per_pod, 2),
+            }
+
+
+def _race(arguments: argparse.Namespace) -> Iterator[Object]:
+    for row, folder in _cases(arguments):
+        ours = _best(measure.compare_backends(arguments.berth, folder, ["cpu"], arguments.repeat)["cpu"])
+        each = case.Case(folder)
+        theirs = race.time_kube_scheduler(manifests.read(each.inputs), each.read_config(), arguments.first)
+        all_nodes = theirs["allNodes"]["algorithmMicrosecondsPerPod"]
+        yield {
+            **row,
+            "kube_all_nodes": all_nodes,
+            "kube_sampled": theirs["sampled"]["algorithmMicrosecondsPerPod"],
+            "microseconds_per_pod": round(ours.microseconds_per_pod, 2),
+            "times_faster": round(all_nodes / ours.microseconds_per_pod),
+        }
+
+
+def _parse(argv: list[str]) -> argparse.Namespace:
+    parser = argparse.ArgumentParser(prog="bench")
+    verbs = parser.add_subparsers(required=True)
+    run, race_verb = verbs.add_parser("run", prog="bench/run"), verbs.add_parser("race", prog="bench/race")
+    for verb, rows, names in ((run, _run, workloads.ALL), (race_verb, _race, workloads.STANDARD)):
+        verb.set_defaults(rows=rows, chart=None)
+        verb.add_argument("--workloads", nargs="+", choices=names, default=list(names))
+        verb.add_argument("--nodes", type=int, nargs="+", default=[10000], help="sizes; pods grow in proportion")
+        verb.add_argument("--seed", type=int, default=1)
+        verb.add_argument("--repeat", type=int, default=5, help="runs of berth, of which the quickest counts")
+        verb.add_argument("--berth", type=Path, default=BUILD / "berth")
+        verb.add_argument("--cache", type=Path, default=BUILD / "workloads", help="where generated files are kept")
+        verb.add_argument("--json", type=Path, help="also write the results here")
+    run.add_argument("--chart", type=Path, help="write an SVG of the CPU's time against the number of nodes")
+    race_verb.add_argument("--first", type=int, default=500, help="pods that kube-scheduler is timed on")
+    arguments = parser.parse_args(argv)
+    if not arguments.berth.exists():
+        parser.error(f"{arguments.berth} does not exist; run scripts/build")
+    if min(arguments.repeat, *arguments.nodes) < 1:
+        parser.error("--repeat and --nodes must be at least 1")
+    return arguments
+
+
+def main(argv: list[str]) -> int:
+    arguments = _parse(argv)
+    results: list[Object] = []
+    try:
+        for row in arguments.rows(arguments):
+            if not results:
+                print(*(HEADINGS[key] for key in row), sep="  ")
+            print(*(format(value, str(len(HEADINGS[key]))) for key, value in row.items()), sep="  ", flush=True)
+            results.append(row)
+    except measure.WrongAnswer as error:
+        print(f"no time is given for a wrong answer: {error}", file=sys.stderr)
+        return 1
+    if arguments.json:
+        machine = {"architecture": platform.machine(), "cores": os.cpu_count()}
+        arguments.json.write_text(json.dumps({**machine, "seed": arguments.seed, "results": results}, indent=1) + "\n")
+    if arguments.chart:
+        arguments.chart.write_text(chart.draw([row for row in results if row["backend"] == "cpu"]))
+    return 0

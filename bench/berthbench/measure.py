@@ -1,0 +1,108 @@
+"""Runs berth on a case. A time is given only for an answer that has been checked."""
+
+from __future__ import annotations
+
+import hashlib
+import itertools
+import json
+import subprocess
+import tempfile
+import time
+from dataclasses import dataclass
+from pathlib import Path
+
+from lab import case
+from lab.api import Object
+
+# The plain evaluator visits every node and pod for each decision, so it checks only the first ones.
+PLAINLY_CHECKED = 20
+
+
+class WrongAnswer(Exception):
+    pass
+
+
+@dataclass(frozen=True)
+class Run:
+    backend: str
+    pods: int
+    seconds: dict[str, float]
+    peak_megabytes: int
+    input_megabytes: float
+    digest: str
+
+    @property
+    def microseconds_per_pod(self) -> float:
+        return self.seconds["solve"] / max(self.pods, 1) * 1e6
+
+    @property
+    def outside_solve(self) -> float:
+        return self.seconds["process"] - self.seconds["solve"]
+
+
+def available_backends(berth: Path) -> list[str]:
+    version = json.loads(subprocess.run([berth, "version", "-o", "json"], capture_output=True, check=True).stdout)
+    return [name for name, backend in version["backends"].items() if backend["available"]]
+
+
+def _command(berth: Path, each: case.Case, backend: str) -> list[str]:
+    inputs = [argument for path in each.inputs for argument in ("-f", str(path))]
+    config = ["--config", str(each.config)] if each.config else []
+    return [str(berth), "place", "-o", "json", "--backend", backend, *inputs, *config]
+
+
+def _run_once(berth: Path, each: case.Case, backend: str) -> tuple[Run, Object]:
+    with tempfile.TemporaryFile() as output, tempfile.NamedTemporaryFile("r") as usage:
+        # A child of this process would report this process's memory as its own peak.
+        command = ["time", "--quiet", "--format=%M", f"--output={usage.name}", *_command(berth, each, backend)]
+        started = time.monotonic()
+        status = subprocess.run(command, stdout=output).returncode
+        elapsed = time.monotonic() - started
+        if status not in (0, 1):
+            raise WrongAnswer(f"{each.folder.name}: berth exited with {status}")
+        peak = int(usage.read()) * 1024 // 10**6
+        output.seek(0)
+        text = output.read()
+    answer: Object = json.loads(text)
+    digest = hashlib.sha256(text[text.index(b'"placements"') :]).hexdigest()
+    size = sum(path.stat().st_size for path in each.inputs) / 1e6
+    seconds = {**answer["seconds"], "process": elapsed}
+    return Run(backend, len(answer["placements"]), seconds, peak, size, digest), answer
+
+
+def _plain_evaluators_first(berth: Path, each: case.Case, count: int) -> list[Object]:
+    """With --scores, berth prints a decision only if the plain evaluator has made it too."""
+    with subprocess.Popen([*_command(berth, each, "cpu"), "--scores"], stdout=subprocess.PIPE) as process:
+        assert process.stdout is not None
+        lines = list(itertools.islice(process.stdout, 1, count + 1))
+        process.kill()
+    if len(lines) < count:
+        raise WrongAnswer(f"{each.folder.name}: the plain evaluator disagrees")
+    return [json.loads(line.rstrip(b",\n")) for line in lines]
+
+
+def _check(berth: Path, each: case.Case, answer: Object) -> None:
+    """Against kube-scheduler's recording where there is one, and otherwise against the plain evaluator."""
+    pods = len(answer["placements"])
+    if any(each.folder.glob("expected.json*")):
+        expected = each.expected()
+    else:
+        expected = {"pending": pods, "placements": _plain_evaluators_first(berth, each, min(pods, PLAINLY_CHECKED))}
+    if difference := next(case.differences(expected, answer, with_scores=False), None):
+        raise WrongAnswer(f"{each.folder.name}: {difference}")
+
+
+def compare_backends(berth: Path, folder: Path, backends: list[str], repeat: int) -> dict[str, list[Run]]:
+    """Each backend's runs, all of which gave the same, checked answer."""
+    each = case.Case(folder)
+    runs: dict[str, list[Run]] = {backend: [] for backend in backends}
+    checked = None
+    for _, backend in itertools.product(range(repeat), backends):
+        run, answer = _run_once(berth, each, backend)
+        if checked is None:
+            _check(berth, each, answer)
+            checked = run
+        if run.digest != checked.digest:
+            raise WrongAnswer(f"{folder.name}: the {backend} backend's answer differs from the first")
+        runs[backend].append(run)
+    return runs

@@ -1,0 +1,148 @@
+"""kubelab's four workloads, and others built to find cliffs in the solver."""
+
+from __future__ import annotations
+
+import json
+import random
+import shutil
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from lab import workloads as standard
+from lab.api import Object
+from lab.cli import RECORDED_WORKLOADS
+from lab.random_case import HOST, REQUIRED
+
+PENDING_PER_NODE = 10
+TOLERATE_ALL = {"tolerations": [{"operator": "Exists"}]}
+CONFIGS = Path(__file__).resolve().parents[2] / "configs"
+
+
+@dataclass(frozen=True)
+class Size:
+    nodes: int
+    seed: int
+
+    def standard(self, name: str, pending: int) -> Iterator[Object]:
+        return standard.generate(name, self.nodes, pending, self.seed)
+
+    def cluster(self) -> Iterator[Object]:
+        """The nodes and their running pods, with nothing pending."""
+        return self.standard("rollouts", 0)
+
+    def node_names(self) -> list[str]:
+        return [f"node-{index:06}" for index in range(self.nodes)]
+
+
+def _spec(cpu: str = "250m", memory: str = "512Mi", **container: object) -> Object:
+    resources = {"requests": {"cpu": cpu, "memory": memory}}
+    return {"containers": [{"name": "main", "image": "example.com/app:1", "resources": resources, **container}]}
+
+
+def _pod(name: str, spec: Object, **metadata: object) -> Object:
+    return {"apiVersion": "v1", "kind": "Pod", "metadata": {"name": name, **metadata}, "spec": spec}
+
+
+def _controller(kind: str, app: str, replicas: int, spec: Object, namespace: str = "default") -> Object:
+    labels = {"app": app}
+    template = {"metadata": {"labels": labels}, "spec": spec}
+    return {
+        "apiVersion": "apps/v1",
+        "kind": kind,
+        "metadata": {"name": app, "namespace": namespace},
+        "spec": {"replicas": replicas, "selector": {"matchLabels": labels}, "template": template},
+    }
+
+
+def _full(size: Size) -> Iterator[Object]:
+    """Every node's cpu is taken, and the pending pods all differ, so each needs its own message."""
+    yield from size.standard("distinct", size.nodes * 5)
+    for node in size.node_names():
+        yield _pod(f"filler-{node}", {**_spec(cpu="96"), "nodeName": node})
+
+
+def _pinned(size: Size) -> Iterator[Object]:
+    """Pods as a DaemonSet makes them, each with a host port."""
+    yield from size.cluster()
+    for node in size.node_names():
+        term = {"matchFields": [{"key": "metadata.name", "operator": "In", "values": [node]}]}
+        affinity = {"nodeAffinity": {REQUIRED: {"nodeSelectorTerms": [term]}}}
+        spec = _spec(ports=[{"containerPort": 9100, "hostPort": 9100}])
+        yield _pod(f"agent-{node}", {**spec, **TOLERATE_ALL, "affinity": affinity}, labels={"app": "agent"})
+
+
+def _stateful(size: Size) -> Iterator[Object]:
+    yield from size.cluster()
+    yield _controller("StatefulSet", "db", size.nodes, _spec())
+
+
+def _one_per_node(size: Size) -> Iterator[Object]:
+    yield from size.cluster()
+    apart = {"labelSelector": {"matchLabels": {"app": "edge"}}, "topologyKey": HOST}
+    affinity = {"podAntiAffinity": {REQUIRED: [apart]}}
+    yield _controller("Deployment", "edge", size.nodes, {**_spec(), **TOLERATE_ALL, "affinity": affinity})
+
+
+def _host_spread(size: Size) -> Iterator[Object]:
+    yield from size.cluster()
+    constraint = {
+        "labelSelector": {"matchLabels": {"app": "web"}},
+        "topologyKey": HOST,
+        "maxSkew": 1,
+        "whenUnsatisfiable": "DoNotSchedule",
+    }
+    # With requests, one node that is already full would hold every other node to one pod.
+    spec = {**_spec("0", "0"), **TOLERATE_ALL, "topologySpreadConstraints": [constraint]}
+    yield _controller("Deployment", "web", size.nodes * 2, spec)
+
+
+def _selectors(size: Size) -> Iterator[Object]:
+    """One-pod ReplicaSets, so that no selector's cost is shared. App names recur across namespaces."""
+    yield from size.cluster()
+    rng, namespaces = random.Random(size.seed), max(1, size.nodes // 20)
+    for index in range(size.nodes * 2):
+        spec = _spec(f"{rng.choice([100, 250, 500, 1000, 2000])}m", f"{rng.choice([256, 512, 1024, 2048, 4096])}Mi")
+        yield _controller("ReplicaSet", f"app-{index // namespaces}", 1, spec, f"team-{index % namespaces}")
+
+
+def _standard(name: str) -> Callable[[Size], Iterator[Object]]:
+    return lambda size: size.standard(name, size.nodes * PENDING_PER_NODE)
+
+
+STANDARD = {name: _standard(name) for name in standard.WORKLOADS}
+CLIFFS: dict[str, Callable[[Size], Iterator[Object]]] = {
+    "full": _full,
+    "bin-packing": _standard("distinct"),
+    "pinned": _pinned,
+    "stateful": _stateful,
+    "one-per-node": _one_per_node,
+    "host-spread": _host_spread,
+    "selectors": _selectors,
+}
+ALL = {**STANDARD, **CLIFFS}
+
+
+def write_list(objects: Iterable[Object], path: Path) -> None:
+    """Writes a List. The file appears only when it is whole."""
+    partial = path.with_suffix(".partial")
+    with partial.open("w") as out:
+        out.write('{"apiVersion":"v1","kind":"List","items":[')
+        for index, obj in enumerate(objects):
+            out.write((",\n" if index else "\n") + json.dumps(obj, separators=(",", ":")))
+        out.write("\n]}\n")
+    partial.rename(path)
+
+
+def prepare(name: str, size: Size, cache: Path) -> Path:
+    """The folder of a kubelab case, generated unless the cache has it."""
+    folder = cache / f"{name}-{size.nodes}-{size.seed}"
+    folder.mkdir(parents=True, exist_ok=True)
+    if not (folder / "cluster.json").exists():
+        write_list(ALL[name](size), folder / "cluster.json")
+    if name == "bin-packing":
+        shutil.copyfile(CONFIGS / "bin-packing.yaml", folder / "config.yaml")
+    recorded = RECORDED_WORKLOADS / f"{name}-{size.nodes}-{size.nodes * PENDING_PER_NODE}-{size.seed}.json"
+    if recorded.exists():
+        shutil.copyfile(recorded, folder / "expected.json")
+    return folder

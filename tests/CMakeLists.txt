@@ -1,0 +1,17 @@
+find_package(GTest REQUIRED)
+include(GoogleTest)
+
+add_subdirectory(shim)
+
+berth_library(test_support
+  support/random_cluster.cc support/solve.cc
+  USES berth_cpu berth_cuda_shim berth_manifest berth_reference berth_solver)
+
+add_executable(berth_tests
+  unit/config_test.cc unit/cuda_backend_test.cc unit/filters_test.cc unit/manifest_test.cc unit/quantity_test.cc
+  unit/scores_test.cc unit/selector_test.cc unit/workloads_test.cc
+  property/incremental_test.cc property/parity_test.cc)
+target_link_libraries(berth_tests PRIVATE berth_test_support GTest::gmock_main)
+# Tables of cases take long to optimise, and gain nothing by it.
+target_compile_options(berth_tests PRIVATE -O0)
+gtest_discover_tests(berth_tests)

@@ -1,0 +1,45 @@
+import json
+import os
+import subprocess
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).resolve().parents[2]
+BUILD = Path(os.environ.get("BERTH_BUILD", ROOT / "build"))
+EXAMPLE = ROOT / "configs" / "example"
+
+
+def run(*arguments, stdin=b"", program="berth", env=None):
+    command = [BUILD / program, *map(str, arguments)]
+    done = subprocess.run(command, input=stdin, capture_output=True, timeout=120, env={**os.environ, **(env or {})})
+    return subprocess.CompletedProcess(command, done.returncode, done.stdout.decode(), done.stderr.decode())
+
+
+def placements(*arguments, **options):
+    done = run("place", "-o", "json", *arguments, **options)
+    assert done.returncode in (0, 1), done.stderr
+    return json.loads(done.stdout)["placements"]
+
+
+def place_objects(objects, *arguments):
+    return placements("-f", "-", *arguments, stdin="\n".join(map(json.dumps, objects)).encode())
+
+
+def node(name, cpu="4", **labels):
+    return {
+        "apiVersion": "v1",
+        "kind": "Node",
+        "metadata": {"name": name, "labels": {"kubernetes.io/hostname": name, **labels}},
+        "status": {"allocatable": {"cpu": cpu, "memory": "8Gi", "pods": "110"}},
+    }
+
+
+def pod(name, cpu="1", **spec):
+    containers = [{"name": "main", "image": "app", "resources": {"requests": {"cpu": cpu}}}]
+    return {"apiVersion": "v1", "kind": "Pod", "metadata": {"name": name}, "spec": {"containers": containers, **spec}}
+
+
+@pytest.fixture(scope="session")
+def example_answer():
+    return placements("-f", EXAMPLE)

@@ -1,0 +1,33 @@
+"""Tiny runs, which keep the benchmarks working."""
+
+import json
+
+import pytest
+
+from berthbench import cli, measure, workloads
+from conftest import BUILD, run
+
+
+def test_every_workload_runs_and_is_checked(tmp_path):
+    results = tmp_path / "results.json"
+    common = ["--berth", str(BUILD / "berth"), "--cache", str(tmp_path)]
+    assert cli.main(["run", *common, "--nodes", "12", "--repeat", "1", "--json", str(results)]) == 0
+    rows = [row for row in json.loads(results.read_text())["results"] if row["backend"] == "cpu"]
+    assert [row["workload"] for row in rows] == list(workloads.ALL)
+    assert all(row["pods"] > 0 and row["peak_megabytes"] > 0 for row in rows)
+
+
+def test_a_wrong_answer_gets_no_time(tmp_path):
+    folder = workloads.prepare("identical", workloads.Size(5, 1), tmp_path)
+    (folder / "expected.json").write_text('{"pending": 50, "placements": [{"pod": "default/task-0", "node": "other"}]}')
+    with pytest.raises(measure.WrongAnswer):
+        measure.compare_backends(BUILD / "berth", folder, ["cpu"], repeat=1)
+
+
+def test_every_stage_is_timed(tmp_path):
+    cluster = workloads.prepare("constrained", workloads.Size(12, 1), tmp_path) / "cluster.json"
+    done = run("--benchmark_min_time=0", "--benchmark_format=json", cluster, program="berth_stages")
+    assert done.returncode == 0, done.stderr
+    stages = json.loads(done.stdout)["benchmarks"]
+    assert not any(stage.get("error_occurred") for stage in stages)
+    assert {"bare_simdjson", "load", "encode_queue", "match", "reserve"} <= {s["name"].split("/")[0] for s in stages}

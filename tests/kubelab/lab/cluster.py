@@ -1,0 +1,194 @@
+"""Starts and stops etcd, kube-apiserver and kube-scheduler on loopback."""
+
+from __future__ import annotations
+
+import json
+import os
+import secrets
+import shutil
+import socket
+import subprocess
+import tempfile
+import time
+from collections.abc import Callable, Iterable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+from .api import CLUSTER_SCOPED, Api, ApiError, Object, namespace_of
+
+VERSION = "1.34.3"
+
+# Admission reads these while it admits pods, so they are created first.
+ADMISSION_KINDS = ("PriorityClass", "RuntimeClass", "LimitRange", "StorageClass")
+
+
+def binaries() -> Path:
+    """The folder of the control plane's programs, installed from conda-forge on first use."""
+    prefix = Path(os.environ.get("KUBELAB_PREFIX") or Path.home() / ".cache" / f"kubelab-{VERSION}")
+    if not (prefix / "bin" / "kube-apiserver").exists():
+        packages = [f"kubernetes-server={VERSION}", f"kubernetes-client={VERSION}", "etcd"]
+        subprocess.run(
+            ["micromamba", "create", "-y", "-q", "-p", str(prefix), "-c", "conda-forge", *packages],
+            check=True,
+            stdout=subprocess.DEVNULL,
+        )
+    return prefix / "bin"
+
+
+def free_port() -> int:
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        return int(probe.getsockname()[1])
+
+
+def wait_for(what: str, ready: Callable[[], object], seconds: float = 120) -> None:
+    deadline = time.monotonic() + seconds
+    while time.monotonic() < deadline:
+        try:
+            if ready():
+                return
+        except (OSError, ApiError):
+            pass
+        time.sleep(0.1)
+    raise TimeoutError(f"{what} did not happen within {seconds:.0f} s")
+
+
+class Cluster:
+    """A control plane with no kubelets and no controllers. Use it in a `with` block."""
+
+    def __init__(self) -> None:
+        self.folder = Path(tempfile.mkdtemp(prefix="kubelab-"))
+        self.kubeconfig = self.folder / "kubeconfig"
+        self.ca_file = self.folder / "certs" / "apiserver.crt"
+        self.token = secrets.token_hex(16)
+        self.port = free_port()
+        self._processes: list[subprocess.Popen[bytes]] = []
+
+    def __enter__(self) -> Cluster:
+        try:
+            self._start()
+        except BaseException:
+            self.__exit__()
+            raise
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        for process in reversed(self._processes):
+            process.kill()
+            process.wait()
+        shutil.rmtree(self.folder)
+
+    def spawn(self, name: str, command: Sequence[str | Path]) -> subprocess.Popen[bytes]:
+        """Runs a program until the cluster stops, its output in NAME.log."""
+        with open(self.folder / f"{name}.log", "wb") as log:
+            process = subprocess.Popen([str(word) for word in command], stdout=log, stderr=log)
+        self._processes.append(process)
+        return process
+
+    def _start(self) -> None:
+        etcd, peer = (f"http://127.0.0.1:{free_port()}" for _ in range(2))
+        self.spawn(
+            "etcd",
+            [
+                binaries() / "etcd",
+                f"--data-dir={self.folder / 'etcd'}",
+                "--unsafe-no-fsync",
+                "--quota-backend-bytes=8000000000",
+                f"--listen-client-urls={etcd}",
+                f"--advertise-client-urls={etcd}",
+                f"--listen-peer-urls={peer}",
+                f"--initial-advertise-peer-urls={peer}",
+                f"--initial-cluster=default={peer}",
+            ],
+        )
+        signing_key, tokens = self.folder / "service-account.key", self.folder / "tokens.csv"
+        subprocess.run(["openssl", "genrsa", "-out", str(signing_key), "2048"], check=True, capture_output=True)
+        tokens.write_text(f"{self.token},admin,admin,system:masters\n")
+        self.spawn(
+            "kube-apiserver",
+            [
+                binaries() / "kube-apiserver",
+                f"--etcd-servers={etcd}",
+                "--bind-address=127.0.0.1",
+                "--advertise-address=127.0.0.1",
+                f"--secure-port={self.port}",
+                f"--cert-dir={self.ca_file.parent}",
+                "--endpoint-reconciler-type=none",
+                "--service-cluster-ip-range=10.96.0.0/16",
+                "--allow-privileged",
+                f"--service-account-key-file={signing_key}",
+                f"--service-account-signing-key-file={signing_key}",
+                "--service-account-issuer=kubelab",
+                f"--token-auth-file={tokens}",
+                "--authorization-mode=RBAC",
+                # These three wait on controllers or kubelets, and none run here.
+                "--disable-admission-plugins=ServiceAccount,TaintNodesByCondition,StorageObjectInUseProtection",
+            ],
+        )
+        wait_for("the API server's start", lambda: Api(self.port, self.token, str(self.ca_file)).raw("GET", "/readyz"))
+        self.api = Api(self.port, self.token, str(self.ca_file))
+        wait_for("the default namespace", lambda: self.api.raw("GET", "/api/v1/namespaces/default"))
+        server = {"server": f"https://127.0.0.1:{self.port}", "certificate-authority": str(self.ca_file)}
+        self.kubeconfig.write_text(
+            json.dumps(
+                {
+                    "apiVersion": "v1",
+                    "kind": "Config",
+                    "current-context": "lab",
+                    "clusters": [{"name": "lab", "cluster": server}],
+                    "users": [{"name": "admin", "user": {"token": self.token}}],
+                    "contexts": [{"name": "lab", "context": {"cluster": "lab", "user": "admin"}}],
+                }
+            )
+        )
+
+    def create_namespaces(self, objects: Iterable[Object]) -> None:
+        """Creates the declared namespaces and every other one that the objects live in."""
+        labels: dict[str, Object] = {}
+        for obj in objects:
+            if obj["kind"] == "Namespace":
+                labels[obj["metadata"]["name"]] = obj["metadata"].get("labels") or {}
+            elif obj["kind"] not in CLUSTER_SCOPED:
+                labels.setdefault(namespace_of(obj), {})
+        present = {item["metadata"]["name"] for item in self.api.call("GET", "/api/v1/namespaces")["items"]}
+        for name, own in labels.items():
+            if name in present:
+                self.api.call("PATCH", f"/api/v1/namespaces/{name}", {"metadata": {"labels": own}})
+            else:
+                self.api.create({"apiVersion": "v1", "kind": "Namespace", "metadata": {"name": name, "labels": own}})
+
+    def load(self, objects: Sequence[Object]) -> None:
+        self.create_namespaces(objects)
+        first = [obj for obj in objects if obj["kind"] in ADMISSION_KINDS]
+        for obj in first:
+            self.api.create(obj)
+        if first:
+            time.sleep(0.5)  # admission sees them through a watch of its own
+        rest = (obj for obj in objects if obj["kind"] not in (*ADMISSION_KINDS, "Namespace"))
+        with ThreadPoolExecutor(8) as pool:
+            for _ in pool.map(self.api.create, rest):
+                pass
+
+    def start_scheduler(self, config: Object, *flags: str) -> subprocess.Popen[bytes]:
+        """Starts kube-scheduler with its client rate limit lifted."""
+        path = self.folder / "scheduler.json"
+        path.write_text(
+            json.dumps(
+                {
+                    **config,
+                    "apiVersion": "kubescheduler.config.k8s.io/v1",
+                    "kind": "KubeSchedulerConfiguration",
+                    "leaderElection": {"leaderElect": False},
+                    "clientConnection": {"kubeconfig": str(self.kubeconfig), "qps": 100000, "burst": 100000},
+                }
+            )
+        )
+        return self.spawn(
+            "kube-scheduler",
+            [
+                binaries() / "kube-scheduler",
+                f"--config={path}",
+                "--bind-address=127.0.0.1",
+                *(flags or ["--secure-port=0"]),
+            ],
+        )

@@ -1,0 +1,121 @@
+// As much of the CUDA runtime and of the kernel language as berth uses, on the host. It lets the
+// kernels' own source run without a GPU, which checks their logic and indexing and nothing else.
+#pragma once
+
+#include <cstddef>
+#include <cstdlib>
+#include <cstring>
+#include <functional>
+
+#include "tests/shim/block_runner.h"
+
+// NOLINTBEGIN(bugprone-reserved-identifier, readability-identifier-naming, modernize-avoid-c-arrays): CUDA's names
+#define __global__
+#define __grid_constant__
+#define __launch_bounds__(threads)
+#define __shared__ static  // One block runs at a time.
+
+enum cudaError_t { cudaSuccess, cudaErrorMemoryAllocation, cudaErrorNoDevice, cudaErrorLaunchFailure };
+enum cudaMemcpyKind { cudaMemcpyHostToDevice, cudaMemcpyDeviceToHost };
+using cudaStream_t = struct CUstream_st*;
+
+struct dim3 {
+  unsigned x;
+  unsigned y;
+
+  dim3(unsigned width = 1, unsigned height = 1) : x(width), y(height) {}
+};
+
+struct cudaLaunchConfig_t {
+  dim3 gridDim;
+  dim3 blockDim;
+};
+
+struct cudaDeviceProp {
+  char name[256];
+  int major;
+};
+
+inline dim3 blockIdx;
+inline dim3 threadIdx;
+
+namespace berth::shim {
+
+/// What the shim pretends to be. Tests change it to inject faults.
+struct Machine {
+  int driver_version = 13000;
+  bool has_device = true;
+  int compute_major = 9;
+  cudaError_t allocation = cudaSuccess;
+  cudaError_t launch = cudaSuccess;
+};
+inline Machine machine;
+
+}  // namespace berth::shim
+
+inline const char* cudaGetErrorString(cudaError_t status) {
+  switch (status) {
+    case cudaSuccess: return "no error";
+    case cudaErrorMemoryAllocation: return "out of memory";
+    case cudaErrorNoDevice: return "no CUDA-capable device is detected";
+    case cudaErrorLaunchFailure: return "unspecified launch failure";
+  }
+  return "";
+}
+
+inline cudaError_t cudaDriverGetVersion(int* version) {
+  *version = berth::shim::machine.driver_version;
+  return cudaSuccess;
+}
+
+inline cudaError_t cudaSetDevice(int /*device*/) {
+  return berth::shim::machine.has_device ? cudaSuccess : cudaErrorNoDevice;
+}
+
+inline cudaError_t cudaGetDeviceProperties(cudaDeviceProp* properties, int device) {
+  *properties = {"the host shim", berth::shim::machine.compute_major};
+  return cudaSetDevice(device);
+}
+
+inline cudaError_t cudaMallocHost(void** memory, std::size_t bytes) {
+  if (berth::shim::machine.allocation == cudaSuccess) *memory = std::malloc(bytes);
+  return berth::shim::machine.allocation;
+}
+
+inline cudaError_t cudaFreeHost(void* memory) {
+  std::free(memory);
+  return cudaSuccess;
+}
+
+inline cudaError_t cudaMemcpyAsync(void* to, const void* from, std::size_t bytes, cudaMemcpyKind /*kind*/) {
+  std::memcpy(to, from, bytes);
+  return cudaSuccess;
+}
+
+inline cudaError_t cudaStreamSynchronize(cudaStream_t /*stream*/) { return cudaSuccess; }
+
+template <class... Parameters, class... Arguments>
+cudaError_t cudaLaunchKernelEx(const cudaLaunchConfig_t* config, void (*kernel)(Parameters...),
+                               const Arguments&... arguments) {
+  if (berth::shim::machine.launch != cudaSuccess) return berth::shim::machine.launch;
+  for (blockIdx.y = 0; blockIdx.y < config->gridDim.y; ++blockIdx.y) {
+    for (blockIdx.x = 0; blockIdx.x < config->gridDim.x; ++blockIdx.x) {
+      berth::shim::run_block(config->blockDim.x, threadIdx.x, [&] { kernel(arguments...); });
+    }
+  }
+  return cudaSuccess;
+}
+
+inline int __syncthreads_count(int predicate) { return berth::shim::barrier(predicate != 0); }
+inline void __syncthreads() { berth::shim::barrier(false); }
+
+/// Threads change places only at barriers, so a plain addition is atomic.
+template <class T>
+T atomicAdd(T* address, T value) {
+  T old;
+  std::memcpy(&old, address, sizeof old);
+  value += old;
+  std::memcpy(address, &value, sizeof value);
+  return old;
+}
+// NOLINTEND(bugprone-reserved-identifier, readability-identifier-naming, modernize-avoid-c-arrays)

@@ -1,0 +1,93 @@
+#include <fmt/format.h>
+#include <gmock/gmock.h>
+
+#include "host/manifest/read_file.h"
+#include "host/model/input_error.h"
+#include "tests/support/solve.h"
+
+namespace berth::test {
+namespace {
+
+TEST(Manifest, ErrorsNameTheLineObjectAndField) {
+  const std::vector<std::pair<std::string, std::string_view>> cases{
+      {node_yaml("n1") + pod_yaml("p", "", "cpu: lots"),
+       ":2: Pod p: spec.containers[0].resources.requests.cpu: \"lots\" is not a quantity"},
+      {pod_yaml("p", "", "cpu: -1"), "must not be negative"},
+      {pod_yaml("p", "", "memroy: 1Gi"), "requests.memroy: is not cpu, memory"},
+      {pod_yaml("p", "", "example.com/gpu: 0.5"), "must be a whole number"},
+      {pod_yaml("p", "containers: []"), "spec.containers: must have at least one container"},
+      {pod_yaml("p", "nodeSelector: {gpu: true}"), "spec.nodeSelector.gpu: expected a string, found true"},
+      {pod_yaml("p", "tolerations: [{value: x}]"), "spec.tolerations[0].operator: must be Exists"},
+      {pod_yaml("p", "priorityClassName: gold"), "Pod default/p: spec.priorityClassName: no PriorityClass"},
+      {pod_yaml("p", "runtimeClassName: kata"), "RuntimeClass \"kata\" not found"},
+      {node_yaml("n1", "", "taints: [{key: k, effect: Never}]"), "Node n1: spec.taints[0].effect: \"Never\" is not"},
+      {"apiVersion: v1\nkind: Pod\nmetadata:\n  name: 'p\n", "a quote is never closed"},
+      {"a: &a [*a]", "an alias refers to a node that contains it"},
+      {"a: " + std::string(300, '['), "not valid YAML"},
+      {R"({"kind": "List", "items": [{"kind": "Node"})", "was the file cut short?"},
+      {"metadata: {name: p}", "kind: is required"},
+  };
+  for (const auto& each : cases) {
+    EXPECT_THAT([&] { cluster_from(each.first); }, testing::ThrowsMessage<InputError>(testing::HasSubstr(each.second)));
+  }
+}
+
+TEST(Manifest, WhereABlockEndsDoesNotMatter) {
+  std::string list = R"({"apiVersion":"v1","items":[)";
+  std::vector<std::string> names;
+  for (int number = 0; number < 20; ++number) {
+    list +=
+        fmt::format(R"({}{{"apiVersion":"v1","kind":"Node","metadata":{{"name":"{}","annotations":{{"a":"{}"}}}}}})",
+                    number == 0 ? "" : ",", names.emplace_back(fmt::format("n{}", number)),
+                    std::string(number, '}') + R"(\\\"]\\)");
+  }
+  const TemporaryFile file(list + R"(],"kind":"List"})");
+  for (std::size_t block_bytes = 1; block_bytes < 200; ++block_bytes) {
+    PodPools pools;
+    Inventory inventory;
+    Problems problems;
+    read_file(file.path(), {.block_bytes = block_bytes}, pools, inventory, problems);
+    problems.throw_if_any();
+    std::vector<std::string> read;
+    for (const NodePtr& node : inventory.nodes.items()) read.emplace_back(node->name.text());
+    ASSERT_EQ(read, names) << "in blocks of " << block_bytes;
+  }
+}
+
+TEST(Manifest, EqualTemplatesAreStoredOnce) {
+  const Cluster cluster = cluster_from(pod_yaml("a") + pod_yaml("b") + pod_yaml("c", "", "", "labels: {app: c}"));
+  EXPECT_EQ(cluster.pods[0].from, cluster.pods[1].from);
+  EXPECT_EQ(cluster.pods[0].from->spec, cluster.pods[2].from->spec);
+}
+
+TEST(Manifest, ALaterCopyReplacesAnEarlierOne) {
+  const Cluster cluster = cluster_from(node_yaml("n1", "", "unschedulable: true") + pod_yaml("p", "", "cpu: 9") +
+                                       node_yaml("n1") + pod_yaml("p"));
+  EXPECT_EQ(Engine{}.place(cluster, {}), Answers{"p -> n1"});
+}
+
+TEST(Manifest, TheQueueGoesByPriorityThenAgeThenInput) {
+  const Cluster cluster =
+      cluster_from(pod_yaml("d") + pod_yaml("e") + pod_yaml("c", "", "", "creationTimestamp: 2025-01-02T00:00:00Z") +
+                   pod_yaml("b", "", "", "creationTimestamp: 2025-01-01T00:00:00Z") + pod_yaml("a", "priority: 1") +
+                   pod_yaml("gone", "", "", "deletionTimestamp: 2025-01-01T00:00:00Z"));
+  std::string order;
+  for (const Pod* pod : cluster.queue()) order += pod->name;
+  EXPECT_EQ(order, "abcde");
+}
+
+TEST(Admission, AppliesOnlyToNewPods) {
+  const Cluster cluster = cluster_from(pod_yaml("new") + pod_yaml("dumped", "", "", "uid: u") + R"(
+--- {apiVersion: scheduling.k8s.io/v1, kind: PriorityClass, metadata: {name: usual}, value: 7, globalDefault: true}
+--- {apiVersion: v1, kind: LimitRange, metadata: {name: l}, spec: {limits: [{type: Container, default: {cpu: 2}}]}}
+)");
+  const auto outline = [](const Pod& pod) {
+    return std::tuple(pod.from->priority, pod.spec().containers[0].requests.get(names::kCpu).amount(names::kCpu),
+                      pod.spec().tolerations.size());
+  };
+  EXPECT_THAT(outline(cluster.pods[0]), testing::FieldsAre(7, 2000, 2));
+  EXPECT_THAT(outline(cluster.pods[1]), testing::FieldsAre(0, 0, 0));
+}
+
+}  // namespace
+}  // namespace berth::test
