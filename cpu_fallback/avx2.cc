@@ -11,6 +11,7 @@ struct Avx2 {
   using Int = std::int64_t __attribute__((vector_size(32)));
   using Real = double __attribute__((vector_size(32)));
   using Floats = float __attribute__((vector_size(32)));
+  using Rough = RoughMath<Floats>;
   static constexpr Int kLaneBits{1, 2, 4, 8};
 
   // AVX2 cannot convert 64-bit integers, but one below 2^52 is the mantissa of 2^52 plus itself.
@@ -25,13 +26,6 @@ struct Avx2 {
   /// Exact: a quotient below 128 that is not whole is at least 2^-46 below the next whole number,
   /// and rounding moves it by at most 2^-47.
   BERTH_RULE static Real quotient(Real dividend, Real divisor) { return truncate(dividend / divisor); }
-
-  BERTH_RULE static Int widen(const NodeId* nodes) { return Int{nodes[0], nodes[1], nodes[2], nodes[3]}; }
-  BERTH_RULE static Int gather(const void* values, Int places) {
-    using Element = long long;  // The intrinsic's spelling of a 64-bit integer.
-    return std::bit_cast<Int>(
-        _mm256_i64gather_epi64(static_cast<const Element*>(values), std::bit_cast<__m256i>(places), sizeof(Word)));
-  }
 
   BERTH_RULE static unsigned bits_of_floats(auto mask) { return _mm256_movemask_ps(std::bit_cast<Floats>(mask)); }
   BERTH_RULE static unsigned bits_of(Int mask) { return _mm256_movemask_pd(std::bit_cast<Real>(mask)); }

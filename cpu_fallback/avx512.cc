@@ -11,6 +11,17 @@ struct Avx512 {
   using Int = std::int64_t __attribute__((vector_size(64)));
   using Real = double __attribute__((vector_size(64)));
   using Floats = float __attribute__((vector_size(64)));
+
+  struct Rough {
+    BERTH_RULE static Floats multiply_add(Floats a, Floats b, Floats c) { return _mm512_fmadd_ps(a, b, c); }
+    BERTH_RULE static Floats at_least_zero(Floats values) { return _mm512_maskz_max_ps(0xFFFF, values, Floats{}); }
+    template <class Vector>
+    BERTH_RULE static Vector select(unsigned bits, Vector chosen, Vector other) {
+      return std::bit_cast<Vector>(
+          _mm512_mask_mov_ps(std::bit_cast<Floats>(other), bits, std::bit_cast<Floats>(chosen)));
+    }
+  };
+
   static constexpr Int kLaneBits{1, 2, 4, 8, 16, 32, 64, 128};
   static constexpr __mmask8 kAllLanes = 0xFF;
 
@@ -28,14 +39,6 @@ struct Avx512 {
     const Real shift = kRoundsToWhole - Real{};
     const Real nearest = Real(_mm512_fmadd_pd(dividend, _mm512_maskz_rcp14_pd(kAllLanes, divisor), shift)) - shift;
     return Real(_mm512_fnmadd_pd(nearest, divisor, dividend)) < 0.0 ? nearest - 1.0 : nearest;
-  }
-
-  BERTH_RULE static Int widen(const NodeId* nodes) {
-    return std::bit_cast<Int>(_mm512_maskz_cvtepi32_epi64(kAllLanes, _mm256_loadu_epi32(nodes)));
-  }
-  BERTH_RULE static Int gather(const void* values, Int places) {
-    return std::bit_cast<Int>(
-        _mm512_mask_i64gather_epi64(__m512i{}, kAllLanes, std::bit_cast<__m512i>(places), values, sizeof(Word)));
   }
 
   BERTH_RULE static unsigned bits_of_floats(auto mask) { return _mm512_movepi32_mask(std::bit_cast<__m512i>(mask)); }

@@ -43,9 +43,8 @@ struct EntryPoints {
 
   [[gnu::flatten]] static KeySummary summary(const Key* keys, Word among) { return summarise<Target>(keys, among); }
 
-  [[gnu::flatten]] static std::int32_t shortage(const Tables& tables, Column column, std::int64_t amount,
-                                                const Word* among, Word* found) {
-    return find_short<Target>(tables, column, amount, among, found);
+  [[gnu::flatten]] static void shortage(const Tables& tables, Column column, std::int64_t amount, Word* mask) {
+    keep_short<Target>(tables, column, amount, mask);
   }
 
   [[gnu::flatten]] static std::int32_t count(const Tables& tables, const Word* mask) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <bit>
 #include <cstring>
 
 #include "kernels/rules/node_score.h"
@@ -15,6 +16,7 @@ template <class Target>
 class Estimator {
  public:
   using Floats = typename Target::Floats;
+  using Rough = typename Target::Rough;
   using Bounds = decltype(Floats{} < Floats{});
   static constexpr int kWidth = sizeof(Floats) / sizeof(float);
   static constexpr int kMostPreferences = 32;
@@ -45,15 +47,15 @@ class Estimator {
 
   /// For the nodes from `first` on. kRuledOut for those not `wanted`, and most that the shape does not fit.
   BERTH_RULE Bounds bound(NodeId first, unsigned wanted) const {
-    const Floats total = preference_total(first) + static_cast<float>(scoring_.fit_weight) * fit_score(first) +
-                         static_cast<float>(scoring_.balance_weight) * balance_score(first);
+    Floats total = scaled(fit_score(first), static_cast<float>(scoring_.fit_weight), preference_total(first));
+    total = scaled(balance_score(first), static_cast<float>(scoring_.balance_weight), total);
     Bounds bounds = whole(total) << kRoughTieBits | (whole(load(kTieBreakColumn, first)) & tie_mask_);
     // Rounding keeps order, so a node with room still has room as a float.
     for (const Ask& ask : asks_.fixed_fit)
       bounds = load(ask.free, first) >= static_cast<float>(ask.amount) ? bounds : kRuledOut;
     for (const Ask& ask : asks_.fit)
       bounds = load(ask.free, first) >= static_cast<float>(ask.amount) ? bounds : kRuledOut;
-    return lanes_in(wanted) ? bounds : kRuledOut;
+    return Rough::select(wanted, bounds, kRuledOut - Bounds{});
   }
 
  private:
@@ -64,10 +66,8 @@ class Estimator {
   BERTH_RULE static Bounds whole(Floats values) { return __builtin_convertvector(values, Bounds); }
   BERTH_RULE static Floats rounded_down(Floats values) { return __builtin_convertvector(whole(values), Floats); }
 
-  BERTH_RULE static Bounds lanes_in(unsigned bits) {
-    Bounds lane_bits{};
-    for (int lane = 0; lane < kWidth; ++lane) lane_bits[lane] = 1 << lane;
-    return (lane_bits & static_cast<int>(bits)) != 0;
+  BERTH_RULE static Floats scaled(Floats values, float factor, Floats offset) {
+    return Rough::multiply_add(values, factor - Floats{}, offset);
   }
 
   BERTH_RULE Floats load(Column column, NodeId first) const {
@@ -77,7 +77,7 @@ class Estimator {
   }
 
   BERTH_RULE Floats fraction_left(const Ask& ask, NodeId first) const {
-    return greater(load(ask.free, first) - static_cast<float>(ask.amount), Floats{}) * load(ask.allocatable, first);
+    return Rough::at_least_zero(load(ask.free, first) - static_cast<float>(ask.amount)) * load(ask.allocatable, first);
   }
 
   BERTH_RULE Floats fit_score(NodeId first) const {
@@ -87,14 +87,16 @@ class Estimator {
     const auto weights = static_cast<float>(asks_.scored[0].weight + asks_.scored[1].weight);
     Floats mean = kNudge - Floats{};
     for (const Ask& ask : asks_.scored) {
-      mean += rounded_down(fraction_left(ask, first) * slope + start) * (static_cast<float>(ask.weight) / weights);
+      const Floats score = rounded_down(scaled(fraction_left(ask, first), slope, start - Floats{}));
+      mean = scaled(score, static_cast<float>(ask.weight) / weights, mean);
     }
     return rounded_down(mean);
   }
 
   BERTH_RULE Floats balance_score(NodeId first) const {
     const Floats gap = fraction_left(asks_.balanced[0], first) - fraction_left(asks_.balanced[1], first);
-    return rounded_down((kTop + kNudge) - greater(gap, -gap) * (kTop / 2));
+    return rounded_down(
+        scaled(std::bit_cast<Floats>(std::bit_cast<Bounds>(gap) & INT32_MAX), -kTop / 2, kTop + kNudge - Floats{}));
   }
 
   /// What a node gains by a preference. The gains add up to at least the plugins' scores.
@@ -115,18 +117,23 @@ class Estimator {
 
   BERTH_RULE Floats preference_total(NodeId first) const {
     Floats total = (kTop * static_cast<float>(scoring_.taint_weight) + kPreferenceNudge) - Floats{};
-    const Word* word = matched_.eligible() + word_of(first);
+    // Masks are little-endian, so a vector's bits are in the two bytes that hold its first node.
+    static_assert(std::endian::native == std::endian::little && kWidth <= 16);
+    const auto* bytes = reinterpret_cast<const char*>(matched_.eligible()) + static_cast<std::size_t>(first) / 16 * 2;
     for (int index = 0; index < matched_.shape.mask_count() - 1; ++index) {
-      word += matched_.tables.word_count;
-      total = lanes_in(static_cast<unsigned>(*word >> (first & (kWordBits - 1)))) ? total + gains_[index] : total;
+      bytes += mask_bytes_;
+      std::uint16_t bits = 0;
+      std::memcpy(&bits, bytes, sizeof bits);
+      total = Rough::select(kWidth == 16 ? bits : bits >> (first & 15), total + gains_[index], total);
     }
-    return greater(total, Floats{});
+    return Rough::at_least_zero(total);
   }
 
   MatchedShape matched_;
   Scoring scoring_;
   PlainAsks asks_;
   std::int32_t tie_mask_;
+  std::size_t mask_bytes_ = matched_.tables.word_count * sizeof(Word);
   std::array<float, kMostPreferences> gains_;
 };
 

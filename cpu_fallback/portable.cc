@@ -17,6 +17,7 @@ struct PortableTarget {
   using Adjacent = OneNode;
   using Tile = TileWords<AnyIsa>;
   using Floats = float __attribute__((vector_size(16)));
+  using Rough = RoughMath<Floats>;
 
   static OneNode listed(const NodeId* nodes) { return OneNode(*nodes); }
   static unsigned bits_of(bool mask) { return mask ? 1 : 0; }

@@ -165,13 +165,10 @@ KeySummary summarise(const Key* keys, Word among) {
 }
 
 template <class Target>
-std::int32_t find_short(const Tables& tables, Column column, std::int64_t amount, const Word* among, Word* found) {
-  std::int32_t count = 0;
+void keep_short(const Tables& tables, Column column, std::int64_t amount, Word* mask) {
   for (std::int32_t word = 0; word < tables.word_count; ++word) {
-    found[word] = among[word] == 0 ? 0 : among[word] & ~with_room<Target>(tables.column(column), word, amount);
-    count += std::popcount(found[word]);
+    if (mask[word] != 0) mask[word] &= ~with_room<Target>(tables.column(column), word, amount);
   }
-  return count;
 }
 
 }  // namespace berth

@@ -7,6 +7,7 @@
 #include <array>
 #include <bit>
 #include <cstring>
+#include <utility>
 
 #include "kernels/rules/lanes.h"
 
@@ -47,14 +48,24 @@ struct AdjacentNodes : VectorMath<Isa> {
 template <class Isa>
 struct ListedNodes : VectorMath<Isa> {
   using Int = typename Isa::Int;
-  Int nodes;
+  const NodeId* nodes;
 
-  BERTH_RULE explicit ListedNodes(const NodeId* list) : nodes(Isa::widen(list)) {}
+  BERTH_RULE explicit ListedNodes(const NodeId* list) : nodes(list) {}
 
-  BERTH_RULE Int load(const std::int64_t* column) const { return Isa::gather(column, nodes); }
+  BERTH_RULE Int load(const std::int64_t* column) const {
+    return each([column](NodeId node) { return column[node]; });
+  }
   BERTH_RULE Int test(const Word* mask) const {
-    constexpr int kWordShift = std::countr_zero(unsigned{kWordBits});
-    return (Isa::gather(mask, nodes >> kWordShift) & (1 << (nodes & (kWordBits - 1)))) != 0;
+    const Int words = each([mask](NodeId node) { return static_cast<std::int64_t>(mask[word_of(node)]); });
+    return (words & 1 << (each([](NodeId node) { return std::int64_t{node}; }) & (kWordBits - 1))) != 0;
+  }
+
+ private:
+  /// Plain loads, since the gather instructions are slower on many processors.
+  template <class ValueOf>
+  BERTH_RULE Int each(const ValueOf& value_of) const {
+    return [&]<int... kLanes>(std::integer_sequence<int, kLanes...>) { return Int{value_of(nodes[kLanes])...}; }
+    (std::make_integer_sequence<int, Isa::kWidth>{});
   }
 };
 
@@ -98,6 +109,23 @@ struct TileWords {
   }
 };
 
+/// What the estimator needs besides operators. An instruction set may have better.
+template <class FloatVector>
+struct RoughMath {
+  using Floats = FloatVector;
+
+  BERTH_RULE static Floats multiply_add(Floats a, Floats b, Floats c) { return a * b + c; }
+  BERTH_RULE static Floats at_least_zero(Floats values) { return greater(values, Floats{}); }
+
+  /// `chosen` in the lanes that have a bit, and `other` in the rest.
+  template <class Vector>
+  BERTH_RULE static Vector select(unsigned bits, Vector chosen, Vector other) {
+    decltype(Floats{} < Floats{}) lane_bits{};
+    for (unsigned lane = 0; lane < sizeof(Floats) / sizeof(float); ++lane) lane_bits[lane] = 1 << lane;
+    return (lane_bits & static_cast<int>(bits)) != 0 ? chosen : other;
+  }
+};
+
 /// What the kernels need to know of an instruction set.
 template <class Isa>
 struct VectorTarget {
@@ -105,6 +133,7 @@ struct VectorTarget {
   using Adjacent = AdjacentNodes<Isa>;
   using Tile = TileWords<Isa>;
   using Floats = typename Isa::Floats;
+  using Rough = typename Isa::Rough;
 
   BERTH_RULE static ListedNodes<Isa> listed(const NodeId* nodes) { return ListedNodes<Isa>(nodes); }
   BERTH_RULE static unsigned bits_of(typename Isa::Int mask) { return Isa::bits_of(mask); }

@@ -115,8 +115,8 @@ struct HostKernels {
   /// Sums up those of 64 adjacent keys that have a bit in `among`.
   KeySummary (*summarise)(const Key* keys, Word among);
 
-  /// Marks the nodes in `among` whose column holds less than `amount`, and counts them.
-  std::int32_t (*find_short)(const Tables& tables, Column column, std::int64_t amount, const Word* among, Word* found);
+  /// Leaves in the mask the nodes whose column holds less than `amount`.
+  void (*keep_short)(const Tables& tables, Column column, std::int64_t amount, Word* mask);
   std::int32_t (*count_nodes)(const Tables& tables, const Word* mask);
 };
 

@@ -60,7 +60,8 @@ void ClusterState::remove_node(Symbol name) {
 }
 
 Footprint ClusterState::footprint(const TemplatePtr& pod, bool terminating) {
-  return {census_.cohort(pod, terminating), PodRequests(*pod->spec).charge(nodes_)};
+  return {census_.cohort(pod, terminating),
+          PodRequests(*pod->spec).charge([this](Symbol name) { return nodes_.resource(name); })};
 }
 
 PodId ClusterState::add_pod(const Pod& pod) {

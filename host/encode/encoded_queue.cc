@@ -1,5 +1,11 @@
 #include "host/encode/encoded_queue.h"
 
+#include <oneapi/tbb/enumerable_thread_specific.h>
+#include <oneapi/tbb/parallel_pipeline.h>
+#include <oneapi/tbb/task_arena.h>
+
+#include "host/encode/shape_writer.h"
+
 namespace berth {
 namespace {
 
@@ -35,7 +41,7 @@ void prefetch_ahead(std::span<const Pod* const> pods) {
 }  // namespace
 
 EncodedQueue::EncodedQueue(std::span<const Pod* const> pods, ClusterState& state, const SchedulerConfig& config)
-    : shapes_(state.nodes(), state.index(), config), plans_(state, shapes_, config) {
+    : shapes_(config), plans_(state, shapes_, config) {
   const std::vector<const Pod*> examples = find_examples(pods);
   encode_shapes(examples, state, config);
   encode_plans(examples, state.census());
@@ -58,28 +64,60 @@ std::vector<const Pod*> EncodedQueue::find_examples(std::span<const Pod* const> 
   return examples;
 }
 
+/// Shapes of some adjacent examples, before they are compared with the others.
+struct EncodedQueue::Drafts {
+  Range examples;
+  ShapePools pools;
+  std::vector<std::size_t> hashes;
+};
+
+EncodedQueue::Drafts EncodedQueue::draft(std::span<const Pod* const> examples, Range range, NodeLookup& nodes,
+                                         const SchedulerConfig& config) {
+  Drafts drafts{range};
+  drafts.pools.reserve(range.size());
+  for (std::int32_t index = range.begin; index < range.end; ++index) {
+    prefetch_ahead(examples.subspan(index));
+    const Pod& pod = *examples[index];
+    Entrant& entrant = entrants_[index];
+    entrant.refusal = reason_not_to_try(pod, config, nodes.node_count());
+    if (entrant.refusal) continue;
+    entrant.asks_about_others = plans_.asks_about_others(*pod.from);
+    const PodRequests requests(pod.spec());
+    entrant.footprint.charge = requests.charge([&](Symbol name) { return nodes.resource(name).id; });
+    entrant.shape = write_shape(pod.spec(), requests, config, nodes, drafts.pools);
+    drafts.hashes.push_back(drafts.pools.hash(entrant.shape));
+  }
+  return drafts;
+}
+
+/// Every thread drafts shapes, and one at a time numbers them.
 void EncodedQueue::encode_shapes(std::span<const Pod* const> examples, ClusterState& state,
                                  const SchedulerConfig& config) {
-  entrants_.reserve(examples.size());
+  constexpr std::int32_t kAtOnce = 256;
+  entrants_.resize(examples.size());
   shapes_.reserve(examples.size());
-  absl::flat_hash_map<const PodSpec*, ShapeId> shared_specs;
-  for (const Pod* pod : examples) {
-    prefetch_ahead(examples.subspan(entrants_.size()));
-    Entrant& entrant = entrants_.emplace_back();
-    entrant.refusal = reason_not_to_try(*pod, config, state.nodes().node_count());
-    if (entrant.refusal) continue;
-
-    entrant.asks_about_others = plans_.asks_about_others(*pod->from);
-    const PodRequests requests(pod->spec());
-    entrant.footprint = {state.census().cohort(pod->from, false), requests.charge(state.nodes())};
-    if (pod->from->spec.use_count() == 1) {
-      entrant.shape = shapes_.add(pod->spec(), requests);
-      continue;
+  tbb::enumerable_thread_specific<NodeLookup> lookups(std::ref(state.nodes()), std::ref(state.index()));
+  std::int32_t next = 0;
+  const auto cut = [&](tbb::flow_control& control) {
+    if (next >= next_id(examples)) control.stop();
+    return std::exchange(next, next + kAtOnce);
+  };
+  const auto write = [&](std::int32_t first) {
+    return draft(examples, {first, std::min(first + kAtOnce, next_id(examples))}, lookups.local(), config);
+  };
+  const auto number = [&](const Drafts& drafts) {
+    for (std::int32_t index = drafts.examples.begin; index < drafts.examples.end; ++index) {
+      Entrant& entrant = entrants_[index];
+      if (entrant.refusal) continue;
+      entrant.footprint.cohort = state.census().cohort(examples[index]->from, false);
+      entrant.shape = shapes_.add(drafts.pools, entrant.shape, drafts.hashes[entrant.shape]);
     }
-    const auto [known, is_new] = shared_specs.try_emplace(&pod->spec());
-    if (is_new) known->second = shapes_.add(pod->spec(), requests);
-    entrant.shape = known->second;
-  }
+  };
+  using tbb::filter_mode;
+  tbb::parallel_pipeline(std::size_t{2} * tbb::this_task_arena::max_concurrency(),
+                         tbb::make_filter<void, std::int32_t>(filter_mode::serial_in_order, cut) &
+                             tbb::make_filter<std::int32_t, Drafts>(filter_mode::parallel, write) &
+                             tbb::make_filter<Drafts, void>(filter_mode::serial_in_order, number));
 }
 
 void EncodedQueue::encode_plans(std::span<const Pod* const> examples, const Census& census) {

@@ -31,7 +31,10 @@ class EncodedQueue {
   const Plan& plan(PlanId plan) const { return plans_[plan]; }
 
  private:
+  struct Drafts;
+
   std::vector<const Pod*> find_examples(std::span<const Pod* const> pods);
+  Drafts draft(std::span<const Pod* const> examples, Range range, NodeLookup& nodes, const SchedulerConfig& config);
   void encode_shapes(std::span<const Pod* const> examples, ClusterState& state, const SchedulerConfig& config);
   void encode_plans(std::span<const Pod* const> examples, const Census& census);
 

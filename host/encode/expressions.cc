@@ -3,7 +3,7 @@
 namespace berth {
 
 void ExpressionWriter::add(SetId set) {
-  code_.push_back(union_with(index_.sets().publish(set)));
+  code_.push_back(union_with(nodes_.publish(set)));
   in_requirement_ = true;
 }
 
@@ -18,7 +18,7 @@ void ExpressionWriter::add_value(const NodeIndex::LabelSets& label, Symbol value
 }
 
 void ExpressionWriter::on_label(const Requirement& requirement) {
-  const NodeIndex::LabelSets& label = index_.label(requirement.key);
+  const NodeIndex::LabelSets& label = nodes_.label(requirement.key);
   switch (requirement.op) {
     case Operator::kIn:
     case Operator::kNotIn:
@@ -37,7 +37,7 @@ void ExpressionWriter::on_label(const Requirement& requirement) {
 }
 
 void ExpressionWriter::on_name(const Requirement& requirement) {
-  for (const Symbol name : requirement.values) add(index_.named(name));
+  for (const Symbol name : requirement.values) add(nodes_.named(name));
   end_requirement(requirement.op == Operator::kNotIn);
 }
 
@@ -48,20 +48,20 @@ void ExpressionWriter::in_set(SetId set) {
 }
 
 void ExpressionWriter::is_one_of(std::span<const Symbol> node_names) {
-  for (const Symbol name : node_names) add(index_.named(name));
+  for (const Symbol name : node_names) add(nodes_.named(name));
   end_requirement(false);
   end_clause();
 }
 
 void ExpressionWriter::is_not_cordoned() {
-  if (index_.sets().members(index_.cordoned()).empty()) return;
-  add(index_.cordoned());
+  if (nodes_.cordoned() == NodeSets::kEmpty) return;
+  add(nodes_.cordoned());
   end_requirement(true);
   end_clause();
 }
 
 void ExpressionWriter::has_no_untolerated_taint(std::span<const Toleration> tolerations) {
-  for (const auto& [taint, nodes] : index_.taints()) {
+  for (const auto& [taint, nodes] : nodes_.taints()) {
     if (taint.is_hard() && !is_tolerated(taint, tolerations)) add(nodes);
   }
   if (!in_requirement_) return;
@@ -83,21 +83,21 @@ void ExpressionWriter::matches_any(std::span<const NodeSelectorTerm> terms) {
 
 void ExpressionWriter::is_selected_by(const PodSpec& spec) {
   for (const auto& [key, value] : spec.node_selector) {
-    add_value(index_.label(key), value);
+    add_value(nodes_.label(key), value);
     end_requirement(false);
   }
   if (!spec.node_selector.empty()) end_clause();
   if (spec.node_affinity.required) matches_any(*spec.node_affinity.required);
 }
 
-NodeId only_candidate(std::span<const Instruction> expression, const NodeSets& sets) {
+NodeId only_candidate(std::span<const Instruction> expression, const NodeLookup& nodes) {
   NodeId candidate = kNoNode;
   bool starts_requirement = true;
   bool has_alternatives = false;
   for (const Instruction instruction : expression) {
     if (starts_requirement && (instruction & (kEndRequirement | kNegate)) == kEndRequirement) {
-      const auto members = sets.members(static_cast<SetId>(instruction >> kSetShift));
-      if (members.size() == 1) candidate = members.front();
+      const NodeId member = nodes.sole_member(static_cast<SetId>(instruction >> kSetShift));
+      if (member != kNoNode) candidate = member;
     }
     starts_requirement = (instruction & kEndRequirement) != 0;
     if ((instruction & kEndClause) == 0) {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "host/encode/node_index.h"
+#include "host/encode/node_lookup.h"
 #include "host/model/pod.h"
 #include "kernels/rules/masks.h"
 
@@ -12,10 +12,10 @@ using Code = AlignedVector<Instruction>;
 /// or nothing where it would hold for every node.
 class ExpressionWriter {
  public:
-  ExpressionWriter(NodeIndex& index, Code& code) : index_(index), code_(code) {}
+  ExpressionWriter(NodeLookup& nodes, Code& code) : nodes_(nodes), code_(code) {}
 
   void in_set(SetId set);
-  void has_label(Symbol key) { in_set(index_.label(key).with_key); }
+  void has_label(Symbol key) { in_set(nodes_.label(key).with_key); }
   void is_one_of(std::span<const Symbol> node_names);
   void is_not_cordoned();
   void has_no_untolerated_taint(std::span<const Toleration> tolerations);
@@ -31,12 +31,12 @@ class ExpressionWriter {
   void on_label(const Requirement& requirement);
   void on_name(const Requirement& requirement);
 
-  NodeIndex& index_;
+  NodeLookup& nodes_;
   Code& code_;
   bool in_requirement_ = false;
 };
 
 /// The only node that can satisfy the expression, if its form shows one.
-NodeId only_candidate(std::span<const Instruction> expression, const NodeSets& sets);
+NodeId only_candidate(std::span<const Instruction> expression, const NodeLookup& nodes);
 
 }  // namespace berth

@@ -4,6 +4,8 @@
 
 #include <cstdint>
 
+#include "kernels/rules/portable.h"
+
 namespace berth {
 
 /// Finds values that are numbered and stored elsewhere, without keeping a copy of them.
@@ -28,6 +30,14 @@ class HashIndex {
 template <class Container>
 std::int32_t next_id(const Container& container) {
   return static_cast<std::int32_t>(container.size());
+}
+
+/// The range that `write` appends to the pool.
+template <class Pool, class Write>
+Range appended(const Pool& pool, const Write& write) {
+  const std::int32_t begin = next_id(pool);
+  write();
+  return {begin, next_id(pool)};
 }
 
 /// The id of an unused element: one that was freed, as it was left, or else a new one.

@@ -3,6 +3,8 @@
 #include <absl/container/flat_hash_map.h>
 #include <absl/container/node_hash_map.h>
 
+#include <mutex>
+
 #include "host/encode/node_sets.h"
 #include "host/encode/node_table.h"
 
@@ -38,6 +40,8 @@ class NodeIndex {
   std::span<const TaintSet> taints() const { return taints_; }
   std::optional<ImageSet> image(Symbol name);
 
+  /// For NodeLookup.
+  std::mutex& mutex() { return mutex_; }
   NodeSets& sets() { return sets_; }
   const NodeSets& sets() const { return sets_; }
 
@@ -53,6 +57,7 @@ class NodeIndex {
   SetId created(SetId& set) { return set == NodeSets::kEmpty ? set = sets_.create() : set; }
 
   const NodeTable& nodes_;
+  std::mutex mutex_;
   NodeSets sets_;
   SetId present_ = sets_.create();
   SetId cordoned_ = sets_.create();

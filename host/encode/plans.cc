@@ -7,8 +7,15 @@ using Role = Channel::Role;
 
 class PlanWriter {
  public:
-  PlanWriter(ClusterState& state, ShapeTable& shapes, const Profile& profile, const PodTemplate& pod, CohortId cohort)
-      : state_(state), shapes_(shapes), profile_(profile), pod_(pod), spec_(*pod.spec), cohort_(cohort) {}
+  PlanWriter(ClusterState& state, NodeLookup& nodes, ShapeTable& shapes, const Profile& profile, const PodTemplate& pod,
+             CohortId cohort)
+      : state_(state),
+        nodes_(nodes),
+        shapes_(shapes),
+        profile_(profile),
+        pod_(pod),
+        spec_(*pod.spec),
+        cohort_(cohort) {}
 
   Plan write(bool scored) && {
     if (profile_.runs(Plugin::kNodePorts, Point::kFilter)) add_ports();
@@ -29,7 +36,7 @@ class PlanWriter {
   template <class Write>
   Range expression(const Write& write) {
     Code code;
-    ExpressionWriter node(state_.index(), code);
+    ExpressionWriter node(nodes_, code);
     write(node);
     return shapes_.add_expression(code);
   }
@@ -142,6 +149,7 @@ class PlanWriter {
   }
 
   ClusterState& state_;
+  NodeLookup& nodes_;
   ShapeTable& shapes_;
   const Profile& profile_;
   const PodTemplate& pod_;
@@ -153,18 +161,18 @@ class PlanWriter {
 }  // namespace
 
 PlanTable::PlanTable(ClusterState& state, ShapeTable& shapes, const SchedulerConfig& config)
-    : state_(state), shapes_(shapes), config_(config) {
+    : state_(state), nodes_(state.nodes(), state.index()), shapes_(shapes), config_(config) {
   store({});
 }
 
-bool PlanTable::asks_about_others(const PodTemplate& pod) {
+bool PlanTable::asks_about_others(const PodTemplate& pod) const {
   const PodSpec& spec = *pod.spec;
   return !spec.host_ports.empty() || !spec.spread.empty() || !spec.pod_affinity.empty() ||
          state_.spread_defaults().may_spread(pod);
 }
 
 PlanId PlanTable::add(const PodTemplate& pod, CohortId cohort, bool scored) {
-  Plan plan = PlanWriter(state_, shapes_, config_.profile_of(*pod.spec), pod, cohort).write(scored);
+  Plan plan = PlanWriter(state_, nodes_, shapes_, config_.profile_of(*pod.spec), pod, cohort).write(scored);
   return plan.channels.empty() ? kEmptyPlan : store(std::move(plan));
 }
 

@@ -61,7 +61,7 @@ class PlanTable {
   PlanTable(ClusterState& state, ShapeTable& shapes, const SchedulerConfig& config);
 
   /// False if only other pods' terms could give the pod a plan.
-  bool asks_about_others(const PodTemplate& pod);
+  bool asks_about_others(const PodTemplate& pod) const;
 
   /// Every pod that will be placed must have its cohort by now, so that its terms are known.
   PlanId add(const PodTemplate& pod, CohortId cohort, bool scored);
@@ -72,6 +72,7 @@ class PlanTable {
   PlanId store(Plan plan);
 
   ClusterState& state_;
+  NodeLookup nodes_;
   ShapeTable& shapes_;
   const SchedulerConfig& config_;
   std::deque<Plan> plans_;

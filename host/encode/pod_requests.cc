@@ -13,14 +13,4 @@ PodRequests::PodRequests(const PodSpec& spec) {
   }
 }
 
-Charge PodRequests::charge(NodeTable& nodes) const {
-  Charge charge;
-  for (const auto& [name, quantity] : total(RequestUse::kHeld)) {
-    if (is_tracked(name)) charge.parts.push_back({free_column(nodes.resource(name)), quantity.amount(name)});
-  }
-  charge.parts.push_back({nonzero_free_column(kCpu), amount(RequestUse::kHeldNonZero, names::kCpu)});
-  charge.parts.push_back({nonzero_free_column(kMemory), amount(RequestUse::kHeldNonZero, names::kMemory)});
-  return charge;
-}
-
 }  // namespace berth

@@ -17,7 +17,17 @@ class PodRequests {
   }
   std::int64_t amount(RequestUse use, Symbol resource) const { return total(use).get(resource).amount(resource); }
 
-  Charge charge(NodeTable& nodes) const;
+  /// `id_of(name)` gives a ResourceId.
+  template <class IdOf>
+  Charge charge(const IdOf& id_of) const {
+    Charge charge;
+    for (const auto& [name, quantity] : total(RequestUse::kHeld)) {
+      if (is_tracked(name)) charge.parts.push_back({free_column(id_of(name)), quantity.amount(name)});
+    }
+    charge.parts.push_back({nonzero_free_column(kCpu), amount(RequestUse::kHeldNonZero, names::kCpu)});
+    charge.parts.push_back({nonzero_free_column(kMemory), amount(RequestUse::kHeldNonZero, names::kMemory)});
+    return charge;
+  }
 
  private:
   const ResourceList* plain_ = nullptr;

@@ -44,6 +44,7 @@ SelectorIndex::Ids SelectorIndex::add_labels(std::int32_t id, Symbol name_space,
 std::vector<SelectorIndex::Heading> SelectorIndex::rarest_headings(const PodMatcher& matcher) const {
   const std::vector<Symbol> scopes = matcher.namespace_selector ? std::vector<Symbol>(1) : matcher.namespaces;
   std::vector<Heading> rarest;
+  rarest.reserve(scopes.size());
   for (const Symbol scope : scopes) rarest.emplace_back(scope, Symbol(), Symbol());
   std::size_t fewest = SIZE_MAX;
   for (const Requirement& requirement : matcher.selector.requirements) {

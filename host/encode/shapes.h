@@ -1,10 +1,7 @@
 #pragma once
 
-#include <absl/container/flat_hash_map.h>
-
 #include "host/encode/expressions.h"
 #include "host/encode/ids.h"
-#include "host/encode/pod_requests.h"
 #include "host/model/profile.h"
 
 namespace berth {
@@ -20,41 +17,34 @@ struct ShapeNotes {
   Range stage(Stage which) const { return {stage_starts[which], stage_starts[which + 1]}; }
 };
 
-/// Turns pod specs into shapes, against the nodes as they are. Equal shapes are stored once.
+/// Shapes, and the pools that their ranges point into.
+struct ShapePools {
+  AlignedVector<Shape> shapes;
+  AlignedVector<ShapeNotes> notes;
+  Code code;
+  AlignedVector<Ask> asks;
+  AlignedVector<Preference> preferences;
+
+  /// Room for typical shapes, which costs nothing until it is used.
+  void reserve(std::size_t count);
+  std::size_t hash(ShapeId id) const;
+};
+
+/// The shapes of one queue. Equal shapes are stored once.
 class ShapeTable {
  public:
-  ShapeTable(NodeTable& nodes, NodeIndex& index, const SchedulerConfig& config);
+  explicit ShapeTable(const SchedulerConfig& config);
 
   void reserve(std::size_t shapes);
-  ShapeId add(const PodSpec& spec, const PodRequests& requests);
+  ShapeId add(const ShapePools& drafts, ShapeId draft, std::size_t hash);
   /// An expression that is no part of a shape.
   Range add_expression(const Code& expression);
 
-  const Shape& shape(ShapeId id) const { return shapes_[id]; }
-  const ShapeNotes& notes(ShapeId id) const { return notes_[id]; }
+  const ShapeNotes& notes(ShapeId id) const { return pools_.notes[id]; }
   void fill(Tables& tables) const;
 
  private:
-  ShapeNotes write_filters(const PodSpec& spec, const Profile& profile);
-  void write_preferences(const PodSpec& spec, const Profile& profile, Shape& shape);
-  void write_fit(const PodRequests& requests, const Profile& profile);
-  void write_scored(const PodRequests& requests, RequestUse use, std::span<const WeightedResource> resources,
-                    Shape& shape);
-  bool is_plain(const Shape& shape) const;
-
-  Range code_of(ShapeId id) const;
-  std::size_t hash(ShapeId id) const;
-  bool equal(ShapeId a, ShapeId b) const;
-
-  NodeTable& nodes_;
-  NodeIndex& index_;
-  const SchedulerConfig& config_;
-
-  AlignedVector<Shape> shapes_;
-  AlignedVector<ShapeNotes> notes_;
-  AlignedVector<Instruction> code_;
-  AlignedVector<Ask> asks_;
-  AlignedVector<Preference> preferences_;
+  ShapePools pools_;
   std::vector<Scoring> scorings_;
   std::vector<CurvePoint> curves_;
   HashIndex shape_ids_;

@@ -125,11 +125,11 @@ class ObjectDecoder {
                      .owner = owner(),
                      .priority = spec.stated_priority.value_or(0),
                      .may_preempt = spec.stated_may_preempt.value_or(true)};
-    from.spec = context_.pools.specs.share(std::move(spec));
+    from.spec = context_.specs.share(std::move(spec));
 
     const std::string_view phase = status_["phase"].text();
     Pod pod{.name = std::string(name_or_prefix()),
-            .from = context_.pools.templates.share(std::move(from)),
+            .from = context_.templates.share(std::move(from)),
             .node = spec_["nodeName"].symbol(),
             .created = decode_time(metadata_["creationTimestamp"]),
             .finished = phase == "Succeeded" || phase == "Failed",
@@ -230,7 +230,7 @@ class ObjectDecoder {
     spec.has_scheduled_volumes |= spec_["volumeClaimTemplates"].size() > 0;
     if (kind == OwnerKind::kDaemonSet) add_daemon_tolerations(spec);
     add_default_tolerations(spec);
-    workload->pod_spec = context_.pools.specs.share(std::move(spec));
+    workload->pod_spec = context_.specs.share(std::move(spec));
     workload->selector = selector(kind, workload->pod_labels);
     return workload;
   }

@@ -11,7 +11,8 @@ namespace berth {
 struct DecodeContext {
   Origin origin;
   Symbol default_namespace;
-  PodPools& pools;
+  Pool<PodSpec>::Door& specs;
+  Pool<PodTemplate>::Door& templates;
   /// A typed list, such as a PodList, gives these to items that have none.
   std::string_view list_api_version;
   std::string_view list_kind;

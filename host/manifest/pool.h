@@ -14,18 +14,23 @@ namespace berth {
 template <class T>
 class Pool {
  public:
-  std::shared_ptr<const T> share(T&& value) {
-    const Probe probe{absl::Hash<T>{}(value), &value};
-    Shard& shard = shards_[(probe.hash >> 40) % shards_.size()];
-    const std::scoped_lock lock(shard.mutex);
-    return shard.entries
-        .lazy_emplace(probe,
-                      [&](const auto& construct) {
-                        auto owner = std::make_shared<const T>(std::move(value));
-                        construct(Entry{{probe.hash, owner.get()}, owner});
-                      })
-        ->owner;
-  }
+  /// One thread's way in. Most values were seen a moment ago, and need no lock.
+  class Door {
+   public:
+    explicit Door(Pool& pool) : pool_(pool) {}
+
+    std::shared_ptr<const T> share(T&& value) {
+      const std::size_t hash = absl::Hash<T>{}(value);
+      auto& [recent_hash, recent] = recent_[hash % recent_.size()];
+      if (std::exchange(recent_hash, hash) != hash || !recent || *recent != value)
+        recent = pool_.share(hash, std::move(value));
+      return recent;
+    }
+
+   private:
+    Pool& pool_;
+    std::array<std::pair<std::size_t, std::shared_ptr<const T>>, 128> recent_;
+  };
 
  private:
   struct Probe {
@@ -44,6 +49,17 @@ class Pool {
     std::mutex mutex;
     absl::flat_hash_set<Entry, ByValue, ByValue> entries;
   };
+
+  std::shared_ptr<const T> share(std::size_t hash, T&& value) {
+    const Probe probe{hash, &value};
+    Shard& shard = shards_[(hash >> 40) % shards_.size()];
+    const std::scoped_lock lock(shard.mutex);
+    const auto store = [&](const auto& construct) {
+      auto owner = std::make_shared<const T>(std::move(value));
+      construct(Entry{{hash, owner.get()}, owner});
+    };
+    return shard.entries.lazy_emplace(probe, store)->owner;
+  }
 
   std::array<Shard, 64> shards_;
 };

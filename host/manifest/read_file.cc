@@ -1,6 +1,7 @@
 #include "host/manifest/read_file.h"
 
 #include <fmt/format.h>
+#include <oneapi/tbb/enumerable_thread_specific.h>
 #include <oneapi/tbb/parallel_pipeline.h>
 #include <oneapi/tbb/task_arena.h>
 
@@ -56,9 +57,14 @@ class ChunkStream {
 class ChunkDecoder {
  public:
   ChunkDecoder(Symbol file, Symbol default_namespace, PodPools& pools)
-      : parser_(file), list_parser_(file), context_{{}, default_namespace, pools} {}
+      : parser_(file),
+        list_parser_(file),
+        specs_(pools.specs),
+        templates_(pools.templates),
+        context_{{}, default_namespace, specs_, templates_} {}
 
-  Decoded decode(const Chunk& chunk) && {
+  Decoded decode(const Chunk& chunk) {
+    context_.list_api_version = context_.list_kind = {};
     if (chunk.list) read_list_type(chunk);
     decoded_.objects.reserve(chunk.pieces.size());
     for (const Piece& piece : chunk.pieces) {
@@ -70,7 +76,7 @@ class ChunkDecoder {
         decoded_.problems.emplace_back(error.what());
       }
     }
-    return std::move(decoded_);
+    return std::exchange(decoded_, {});
   }
 
  private:
@@ -106,6 +112,8 @@ class ChunkDecoder {
 
   PieceParser parser_;
   PieceParser list_parser_;
+  Pool<PodSpec>::Door specs_;
+  Pool<PodTemplate>::Door templates_;
   DecodeContext context_;
   Decoded decoded_;
 };
@@ -127,9 +135,8 @@ void read_file(const std::string& path, const ReadOptions& options, PodPools& po
     if (options.on_progress) options.on_progress(stream.progress());
     return std::move(*chunk);
   };
-  const auto decode = [&](const Chunk& chunk) {
-    return ChunkDecoder(file, options.default_namespace, pools).decode(chunk);
-  };
+  tbb::enumerable_thread_specific<ChunkDecoder> decoders(file, options.default_namespace, std::ref(pools));
+  const auto decode = [&](const Chunk& chunk) { return decoders.local().decode(chunk); };
   const auto gather = [&](Decoded decoded) {
     inventory.add(std::move(decoded.objects));
     for (const std::string& problem : decoded.problems) problems.add(problem);

@@ -3,6 +3,7 @@
 #include <absl/container/node_hash_set.h>
 
 #include <array>
+#include <bit>
 #include <cstring>
 #include <mutex>
 
@@ -54,7 +55,9 @@ const std::string* intern(std::string_view text) {
   };
   thread_local std::array<Recent, 2048> recent{};
   const Outline outline = outline_of(text);
-  Recent& entry = recent[absl::HashOf(outline.head + outline.size, outline.tail) % recent.size()];
+  constexpr std::uint64_t kGoldenRatio = 0x9E3779B97F4A7C15;
+  const std::uint64_t mixed = (outline.head + outline.size + std::rotl(outline.tail, 29)) * kGoldenRatio;
+  Recent& entry = recent[mixed >> (64 - std::countr_zero(recent.size()))];
   if (entry.outline != outline || (text.size() > 16 && *entry.text != text)) {
     entry = {outline, intern_shared({text.data(), text.size()})};
   }

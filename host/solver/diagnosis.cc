@@ -19,7 +19,7 @@ void unite(std::span<Word> mask, std::span<const Word> more) {
 
 }  // namespace
 
-Diagnosis::Diagnosis(const ReserveContext& context) : context_(context) {
+Diagnosis::Diagnosis(const ReserveContext& context) : context_(context), shortages_(context) {
   for (auto* mask : {&remaining_, &resolvable_, &found_, &short_of_any_, &too_small_})
     mask->resize(context.queue.tables().word_count);
 }
@@ -83,8 +83,7 @@ void Diagnosis::filter_by_resources(const Shape& shape) {
   std::ranges::fill(too_small_, 0);
   for (const Ask& ask : slice(tables.asks, shape.fit)) {
     const ResourceId resource = resource_of(ask.allocatable);
-    const std::int32_t short_nodes =
-        context_.host.find_short(tables, ask.free, ask.amount, remaining_.data(), found_.data());
+    const std::int32_t short_nodes = shortages_.find(ask.free, ask.amount, remaining_, found_);
     if (short_nodes == 0) continue;
     unite(short_of_any_, found_);
     if (resource == kPods) {
@@ -92,8 +91,7 @@ void Diagnosis::filter_by_resources(const Shape& shape) {
       continue;
     }
     rejections_.add(Reason::kInsufficient, short_nodes, nodes.resource_name(resource));
-    context_.host.find_short(tables, ask.allocatable, ask.amount, found_.data(), found_.data());
-    unite(too_small_, found_);
+    if (shortages_.find(ask.allocatable, ask.amount, found_, found_) > 0) unite(too_small_, found_);
   }
   for (std::size_t word = 0; word < remaining_.size(); ++word) {
     remaining_[word] &= ~short_of_any_[word];

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "host/solver/row.h"
+#include "host/solver/shortages.h"
 
 namespace berth {
 
@@ -25,6 +25,7 @@ class Diagnosis {
   std::int32_t count_with_victims(std::int32_t priority) const;
 
   const ReserveContext& context_;
+  Shortages shortages_;
   absl::flat_hash_map<Question, FailurePtr> answers_;
   std::size_t answered_at_ = 0;  ///< The journal's size then.
 

@@ -24,6 +24,7 @@ Decision Reserve::decide(const Pod& pod, const Entrant& entrant, const Source& s
   if (node == kNoNode) {
     return {&pod, {}, diagnosis_.explain(entrant, *pod.from, source.row != nullptr ? &source.row->counts() : nullptr)};
   }
+  if (source.row != nullptr) source.row->counts().prefetch(node);
   const PodId id = state_.add_pod(pod.from, false, entrant.footprint, node);
   journal_.push_back(node);
   journal_size_at_change_[node] = static_cast<std::uint32_t>(journal_.size());

@@ -156,7 +156,7 @@ std::string find_cuda_device() {
   constexpr int kOldestMajor = 8;
   cudaDeviceProp device{};
   gpu::check(cudaGetDeviceProperties(&device, 0), "looking for a GPU");
-  const std::string name = std::data(device.name);
+  std::string name = std::data(device.name);
   if (device.major < kOldestMajor) throw BackendError(name + " is older than compute capability 8.0");
   return name;
 }

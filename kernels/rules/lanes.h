@@ -24,7 +24,11 @@ struct ScalarMath {
   BERTH_RULE static Real square_root(Real value) { return std::sqrt(value); }
 
   /// Rules call it with a dividend >= 0, a divisor > 0 and a result of at most kMaxNodeScore.
-  BERTH_RULE static Num quotient(Num dividend, Num divisor) { return dividend / divisor; }
+  BERTH_RULE static Num quotient(Num dividend, Num divisor) {
+    // Processors and GPUs alike divide 32-bit numbers several times faster.
+    if ((dividend | divisor) >> 32 != 0) return dividend / divisor;
+    return static_cast<std::uint32_t>(dividend) / static_cast<std::uint32_t>(divisor);
+  }
 };
 
 struct OneNode : ScalarMath {

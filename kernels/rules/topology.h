@@ -58,7 +58,8 @@ struct RawBounds {
 };
 
 BERTH_RULE std::int64_t spread_score(std::int64_t raw, RawBounds bounds) {
-  return raw == bounds.least ? kMaxNodeScore : kMaxNodeScore * (bounds.most + bounds.least - raw) / bounds.most;
+  if (raw == bounds.least) return kMaxNodeScore;
+  return ScalarMath::quotient(kMaxNodeScore * (bounds.most + bounds.least - raw), bounds.most);
 }
 
 /// In floating point, as upstream: 29 of 100 scores 28.
