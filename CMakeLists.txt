@@ -12,6 +12,7 @@ include(cmake/dependencies.cmake)
 add_subdirectory(kernels)
 add_subdirectory(cpu_fallback)
 add_subdirectory(host)
+include(cmake/install.cmake)
 
 if(BERTH_TESTS)
   enable_testing()

@@ -63,10 +63,9 @@ void encode_queue(benchmark::State& timer, const Input& input) {
 
 /// The plain evaluator is slow, so it checks only the first decisions.
 bool is_right(std::span<const Decision> decisions, const Input& input) {
-  reference::World world(input.cluster);
-  return std::ranges::all_of(decisions.first(std::min<std::size_t>(decisions.size(), 20)), [&](const Decision& each) {
-    return reference::schedule(world, *each.pod, input.config).decision.node == each.node;
-  });
+  reference::Evaluator evaluator(input.cluster, input.config);
+  return std::ranges::all_of(decisions.first(std::min<std::size_t>(decisions.size(), 20)),
+                             [&](const Decision& each) { return evaluator.next().decision.node == each.node; });
 }
 
 void solver_stage(benchmark::State& timer, const Input& input, Backend& backend, InstructionSet set,

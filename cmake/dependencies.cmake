@@ -1,4 +1,4 @@
-foreach(package absl CLI11 fmt nlohmann_json simdjson spdlog TBB yaml-cpp ZLIB)
+foreach(package absl CLI11 CURL fmt nlohmann_json simdjson spdlog TBB yaml-cpp ZLIB)
   find_package(${package} REQUIRED)
 endforeach()
 

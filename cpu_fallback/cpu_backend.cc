@@ -44,7 +44,7 @@ class CpuBackend final : public Backend {
  private:
   void count(const Tables& tables, const CountJob& job) const {
     kernels_.host.evaluate(tables, job.included, job.included_mask);
-    std::ranges::fill(job.counts, 0);
+
     for (const auto& [arrivals, weight] : job.sources) {
       for (const Arrival arrival : arrivals) {
         job.counts[job.domain_of[arrival.node]] += count_change(arrival, job.included_mask, weight);

@@ -1,3 +1,3 @@
-foreach(folder model manifest encode solver reference report cli)
+foreach(folder model manifest encode solver reference extender report cli)
   add_subdirectory(${folder})
 endforeach()

@@ -60,7 +60,7 @@ struct CountJob {
   std::span<const DomainId> domain_of;
   std::vector<Source> sources;
   Word* included_mask;
-  std::span<std::int64_t> counts;
+  std::span<std::int64_t> counts;  ///< All zero to begin with.
 };
 
 struct Batch {

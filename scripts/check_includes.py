@@ -6,7 +6,7 @@ from pathlib import Path
 
 RULES = ["kernels/rules/"]
 BACKEND = [*RULES, "kernels/backend.h", "kernels/aligned.h"]
-MODEL = [*RULES, "host/model/"]
+MODEL = [*RULES, "host/model/", "include/berth/"]
 ENCODE = [*MODEL, *BACKEND, "host/encode/"]
 
 # What each folder may include besides itself. host/cli may include anything.
@@ -15,13 +15,14 @@ ALLOWED = {
     "kernels/cuda/": BACKEND,
     "kernels/": RULES,
     "cpu_fallback/": BACKEND,
-    "host/model/": RULES,
+    "host/model/": MODEL,
+    "host/extender/": MODEL,
     "host/manifest/": MODEL,
     "host/reference/": MODEL,
     "host/report/": MODEL,
     "host/encode/": ENCODE,
     "host/solver/": ENCODE,
-    "host/cli/": ["host/", "kernels/", "cpu_fallback/"],
+    "host/cli/": ["host/", "kernels/", "cpu_fallback/", "include/berth/"],
 }
 
 

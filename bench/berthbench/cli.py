@@ -90,7 +90,9 @@ def _parse(argv: list[str]) -> argparse.Namespace:
     run, race_verb = verbs.add_parser("run", prog="bench/run"), verbs.add_parser("race", prog="bench/race")
     for verb, rows, names in ((run, _run, workloads.ALL), (race_verb, _race, workloads.STANDARD)):
         verb.set_defaults(rows=rows, chart=None)
-        verb.add_argument("--workloads", nargs="+", choices=names, default=list(names))
+        verb.add_argument(
+            "--workloads", nargs="+", choices=names, default=[n for n in names if n not in workloads.FORMS]
+        )
         verb.add_argument("--nodes", type=int, nargs="+", default=[10000], help="sizes; pods grow in proportion")
         verb.add_argument("--seed", type=int, default=1)
         verb.add_argument("--repeat", type=int, default=5, help="runs of berth, of which the quickest counts")

@@ -2,17 +2,18 @@
 
 from __future__ import annotations
 
-import json
 import random
 import shutil
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
 from lab import workloads as standard
 from lab.api import Object
 from lab.cli import RECORDED_WORKLOADS
-from lab.random_case import HOST, REQUIRED
+from lab.random_case import HOST, REQUIRED, ZONE
+
+from . import files
 
 PENDING_PER_NODE = 10
 TOLERATE_ALL = {"tolerations": [{"operator": "Exists"}]}
@@ -106,6 +107,66 @@ def _selectors(size: Size) -> Iterator[Object]:
         yield _controller("ReplicaSet", f"app-{index // namespaces}", 1, spec, f"team-{index % namespaces}")
 
 
+def _preemption(size: Size) -> Iterator[Object]:
+    """Pods of mixed sizes, priorities and ages take every core, and no two of the pending pods are alike."""
+    rng = random.Random(size.seed)
+    for app in range(100):
+        spec = {"selector": {"matchLabels": {"app": f"app-{app}"}}}
+        budget = {"apiVersion": "policy/v1", "kind": "PodDisruptionBudget", "metadata": {"name": f"app-{app}"}}
+        yield {**budget, "spec": spec, "status": {"disruptionsAllowed": rng.randrange(20)}}
+    for node in (obj for obj in size.cluster() if obj["kind"] == "Node"):
+        yield node
+        name, free = node["metadata"]["name"], int(node["status"]["allocatable"]["cpu"].removesuffix("m"))
+        while free > 0:
+            millicores = min(free, rng.choice([1000, 2000, 4000, 8000]))
+            spec = {**_spec(f"{millicores}m"), "nodeName": name, "priority": rng.choice([0, 10, 20])}
+            started = f"2025-01-{rng.randint(1, 28):02}T{rng.randrange(24):02}:{rng.randrange(60):02}:00Z"
+            running = _pod(f"{name}-{free}", spec, labels={"app": f"app-{rng.randrange(500)}"})
+            yield {**running, "status": {"startTime": started}}
+            free -= millicores
+    for index in range(size.nodes):
+        spec = _spec(f"{rng.randint(8000, 16000)}m", f"{rng.randint(64, 8192)}Mi")
+        yield _pod(f"urgent-{index}", {**spec, **TOLERATE_ALL, "priority": 1000})
+
+
+def _storage(kind: str, name: str, **fields: object) -> Object:
+    version = "v1" if kind.startswith("Persistent") else "storage.k8s.io/v1"
+    return {"apiVersion": version, "kind": kind, "metadata": {"name": name}, **fields}
+
+
+def _volumes(size: Size) -> Iterator[Object]:
+    """A StatefulSet on zonal disks. A third of its claims are bound, a third find a volume, and the rest get one made."""
+    yield from size.cluster()
+    driver, rng = "disk.example.com", random.Random(size.seed)
+    for node in size.node_names():
+        yield _storage(
+            "CSINode", node, spec={"drivers": [{"name": driver, "nodeID": node, "allocatable": {"count": 16}}]}
+        )
+    zones = [{"matchLabelExpressions": [{"key": ZONE, "values": standard.ZONES}]}]
+    yield _storage(
+        "StorageClass", "zonal", provisioner=driver, volumeBindingMode="WaitForFirstConsumer", allowedTopologies=zones
+    )
+    common = {"storageClassName": "zonal", "accessModes": ["ReadWriteOnce"]}
+    claim = {**common, "resources": {"requests": {"storage": "100Gi"}}}
+    for index in range(size.nodes * 2 // 3):
+        name, term = f"data-db-{index}", {"key": ZONE, "operator": "In", "values": [rng.choice(standard.ZONES)]}
+        volume = {
+            **common,
+            "capacity": {"storage": "100Gi"},
+            "csi": {"driver": driver, "volumeHandle": name},
+            "nodeAffinity": {"required": {"nodeSelectorTerms": [{"matchExpressions": [term]}]}},
+        }
+        if index < size.nodes // 3:
+            volume["claimRef"] = {"namespace": "default", "name": name}
+            bound = _storage("PersistentVolumeClaim", name, spec={**claim, "volumeName": name})
+            bound["metadata"]["annotations"] = {"pv.kubernetes.io/bind-completed": "yes"}
+            yield bound
+        yield _storage("PersistentVolume", name, spec=volume)
+    stateful_set = _controller("StatefulSet", "db", size.nodes, _spec())
+    stateful_set["spec"]["volumeClaimTemplates"] = [{"metadata": {"name": "data"}, "spec": claim}]
+    yield stateful_set
+
+
 def _standard(name: str) -> Callable[[Size], Iterator[Object]]:
     return lambda size: size.standard(name, size.nodes * PENDING_PER_NODE)
 
@@ -119,27 +180,19 @@ CLIFFS: dict[str, Callable[[Size], Iterator[Object]]] = {
     "one-per-node": _one_per_node,
     "host-spread": _host_spread,
     "selectors": _selectors,
+    "volumes": _volumes,
+    "preemption": _preemption,
 }
-ALL = {**STANDARD, **CLIFFS}
-
-
-def write_list(objects: Iterable[Object], path: Path) -> None:
-    """Writes a List. The file appears only when it is whole."""
-    partial = path.with_suffix(".partial")
-    with partial.open("w") as out:
-        out.write('{"apiVersion":"v1","kind":"List","items":[')
-        for index, obj in enumerate(objects):
-            out.write((",\n" if index else "\n") + json.dumps(obj, separators=(",", ":")))
-        out.write("\n]}\n")
-    partial.rename(path)
+# The same objects in larger files, for the reader's memory.
+FORMS = {"dump": _standard("constrained"), "yaml": _standard("rollouts")}
+ALL = {**STANDARD, **CLIFFS, **FORMS}
 
 
 def prepare(name: str, size: Size, cache: Path) -> Path:
     """The folder of a kubelab case, generated unless the cache has it."""
     folder = cache / f"{name}-{size.nodes}-{size.seed}"
     folder.mkdir(parents=True, exist_ok=True)
-    if not (folder / "cluster.json").exists():
-        write_list(ALL[name](size), folder / "cluster.json")
+    files.write_once(ALL[name](size), folder, name if name in FORMS else "compact")
     if name == "bin-packing":
         shutil.copyfile(CONFIGS / "bin-packing.yaml", folder / "config.yaml")
     recorded = RECORDED_WORKLOADS / f"{name}-{size.nodes}-{size.nodes * PENDING_PER_NODE}-{size.seed}.json"

@@ -8,6 +8,7 @@
 
 #include "host/cli/verbs.h"
 #include "host/model/input_error.h"
+#include "host/model/profile.h"
 #include "host/model/text.h"
 
 namespace berth {
@@ -17,7 +18,7 @@ constexpr int kMostThreads = 1024;
 
 constexpr const char* kPlaceFooter = R"(Examples:
   # Will this application fit on my cluster?
-  kubectl get nodes,pods,namespaces,services,replicasets,statefulsets,priorityclasses -A -o json > cluster.json
+  kubectl get no,ns,po,svc,deploy,rs,sts,ds,jobs,pc,pdb,limits,runtimeclass,pv,pvc,sc,csinode,csidriver,csistoragecapacity,volumeattachment -A -o json > cluster.json
   berth place -f cluster.json -f app.yaml
 
   # The same for a chart, under a bin-packing profile, as JSON
@@ -43,6 +44,7 @@ CLI::App* add_place(CLI::App& app, PlaceArguments& arguments, CommonArguments& c
       ->capture_default_str()
       ->check([](const std::string& name) { return name.empty() ? "must not be empty" : ""; });
   verb->add_option("--config", arguments.config, "A KubeSchedulerConfiguration")->type_name("FILE");
+  verb->add_flag("--call-extenders", arguments.call_extenders, "Send pods and nodes to the extenders in --config");
   verb->add_option("-o,--output", arguments.output, "wide lists every pod")
       ->check(CLI::IsMember({"table", "wide", "json"}))
       ->capture_default_str();
@@ -95,10 +97,11 @@ ExitStatus run(int argc, char** argv) {
 
 }  // namespace
 
-int run_command_line(int argc, char** argv) {
+int run_verb(int argc, char** argv, const std::vector<plugin::Definition>& plugins) {
   try {
     spdlog::set_default_logger(spdlog::stderr_logger_mt("berth"));
     spdlog::set_pattern("%l: %v");
+    std::ranges::for_each(plugins, register_plugin);
     const ExitStatus status = run(argc, argv);
     if (std::fflush(stdout) != 0) throw std::system_error(errno, std::generic_category(), "cannot write the result");
     return status;

@@ -1,8 +1,10 @@
 #pragma once
 
+#include "include/berth/plugin.h"
+
 namespace berth {
 
 /// Runs berth with a program's arguments, and gives its exit status.
-int run_command_line(int argc, char** argv);
+int run_verb(int argc, char** argv, const std::vector<plugin::Definition>& plugins);
 
 }  // namespace berth

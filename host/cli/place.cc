@@ -6,6 +6,7 @@
 #include "host/cli/backends.h"
 #include "host/cli/progress_bar.h"
 #include "host/cli/verbs.h"
+#include "host/extender/http_extenders.h"
 #include "host/manifest/config.h"
 #include "host/manifest/load.h"
 #include "host/model/stopwatch.h"
@@ -24,10 +25,25 @@ T& keep_until_exit(T&& value) {
   return *kept.emplace_back(new T(std::forward<T>(value)));
 }
 
-const Cluster& load(const PlaceArguments& arguments) {
+SchedulerConfig configure(const PlaceArguments& arguments) {
+  SchedulerConfig config = arguments.config.empty() ? SchedulerConfig{} : load_config(arguments.config);
+  if (arguments.call_extenders && !config.extenders.empty()) {
+    // The plain evaluator, which --scores runs, asks every question again.
+    config.extender_calls = make_http_extenders(config.extenders, arguments.scores,
+                                                [](const std::string& text) { spdlog::warn("{}", printable(text)); });
+  }
+  return config;
+}
+
+const Cluster& load(const PlaceArguments& arguments, const SchedulerConfig& config) {
+  const bool has_plugins =
+      std::ranges::any_of(config.profiles, [](const Profile& each) { return !each.custom.empty(); });
+  const Keep keep = config.extender_calls ? Keep::kAnnotationsAndJson
+                    : has_plugins         ? Keep::kAnnotations
+                                          : Keep::kNothingMore;
   ProgressBar bar("Reading");
   const Loaded& loaded =
-      keep_until_exit(load_cluster({arguments.paths, arguments.recursive, arguments.name_space, bar.callback()}));
+      keep_until_exit(load_cluster({arguments.paths, arguments.recursive, arguments.name_space, keep, bar.callback()}));
   for (const std::string& warning : loaded.warnings) spdlog::warn("{}", printable(warning));
   if (loaded.cluster.nodes.empty())
     spdlog::warn("the input has no nodes; `kubectl get nodes -o json` gives a cluster's");
@@ -47,9 +63,9 @@ void warn_of_unknown_schedulers(std::span<const Decision> decisions, const Sched
 
 /// Scores come from the plain evaluator, which must then agree with the solver.
 auto scores_from_evaluator(const Cluster& cluster, const SchedulerConfig& config) {
-  return [world = reference::World(cluster), &config](const Decision& decision) mutable {
-    reference::Evaluation evaluation = reference::schedule(world, *decision.pod, config);
-    if (evaluation.decision.node != decision.node) {
+  return [evaluator = std::make_shared<reference::Evaluator>(cluster, config)](const Decision& decision) {
+    reference::Evaluation evaluation = evaluator->next();
+    if (evaluation.decision.node != decision.node || evaluation.decision.victims != decision.victims) {
       throw std::logic_error(
           fmt::format("the solver and the plain evaluator disagree on pod {}; please report this", decision.pod->name));
     }
@@ -61,8 +77,8 @@ auto scores_from_evaluator(const Cluster& cluster, const SchedulerConfig& config
 
 ExitStatus run_place(const PlaceArguments& arguments) {
   Stopwatch stopwatch;
-  const SchedulerConfig config = arguments.config.empty() ? SchedulerConfig{} : load_config(arguments.config);
-  const Cluster& cluster = load(arguments);
+  const SchedulerConfig config = configure(arguments);
+  const Cluster& cluster = load(arguments, config);
   const double load_seconds = stopwatch.lap();
 
   const std::vector<const Pod*> queue = cluster.queue();
@@ -70,7 +86,7 @@ ExitStatus run_place(const PlaceArguments& arguments) {
   ClusterState& state = *keep_until_exit(std::make_unique<ClusterState>(cluster));
   std::optional<ProgressBar> bar("Placing");
   Solver solver(config, *backend, host_kernels(choose_instruction_set()), {.on_progress = bar->callback()});
-  const std::vector<Decision> decisions = solver.place(queue, state);
+  const std::vector<Decision>& decisions = keep_until_exit(solver.place(queue, state));
   const double solve_seconds = stopwatch.lap();
   bar.reset();
 

@@ -16,6 +16,7 @@ struct PlaceArguments {
   std::string backend = "auto";
   std::string output = "table";
   bool scores = false;
+  bool call_extenders = false;
 };
 
 ExitStatus run_place(const PlaceArguments& arguments);

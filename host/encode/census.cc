@@ -66,6 +66,11 @@ void Census::record(CohortId cohort, Arrival arrival) {
   for (const CounterId counter : members.matched) logs_[counter].push_back(arrival);
 }
 
+void Census::record(const HostPort& port, Arrival arrival) {
+  for (const CounterId counter : {port_counter(port), port_counter(on_every_address(port))})
+    logs_[counter].push_back(arrival);
+}
+
 CounterId Census::matching(std::vector<PodMatcher> all_of, bool skips_terminating) {
   return watch({std::move(all_of), skips_terminating});
 }
@@ -104,9 +109,8 @@ void Census::link_if_matching(const Watcher& watcher, Cohort& cohort) {
   }
 }
 
-bool Census::is_counted_by(CohortId cohort, CounterId counter) const {
-  const Counters& matched = cohorts_[cohort].matched;
-  return std::ranges::find(matched, counter) != matched.end();
+std::int64_t Census::times_counted(CohortId cohort, CounterId counter) const {
+  return std::ranges::count(cohorts_[cohort].matched, counter) + std::ranges::count(cohorts_[cohort].held, counter);
 }
 
 }  // namespace berth

@@ -32,12 +32,16 @@ class Census {
   CohortId cohort(const TemplatePtr& pod, bool terminating);
   void record(CohortId cohort, Arrival arrival);
 
+  /// Changes the count of a port's users, and nothing else.
+  void record(const HostPort& port, Arrival arrival);
+
   /// Counts the pods that match all of the matchers.
   CounterId matching(std::vector<PodMatcher> all_of, bool skips_terminating);
   /// Counters of the pods whose ports conflict with this one.
   absl::InlinedVector<CounterId, 2> conflicting_with(const HostPort& port);
 
-  bool is_counted_by(CohortId cohort, CounterId counter) const;
+  /// What one of the cohort's pods adds to the counter.
+  std::int64_t times_counted(CohortId cohort, CounterId counter) const;
   /// The terms, of all cohorts so far, that match this one.
   std::span<const HeldTerm> terms_matching(CohortId cohort) const { return cohorts_[cohort].matched_terms; }
   std::span<const Arrival> log(CounterId counter) const { return logs_[counter]; }

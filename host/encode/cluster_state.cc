@@ -5,7 +5,8 @@
 
 namespace berth {
 
-ClusterState::ClusterState(const Cluster& cluster) {
+ClusterState::ClusterState(const Cluster& cluster)
+    : volumes_(cluster.storage), budgets_(cluster.budgets), gangs_(cluster.gangs) {
   nodes_.reserve(cluster.nodes.size());
   for (const Node* node : layout_order(cluster)) slot_for(node->name);
   for (const NodePtr& node : cluster.nodes) set_node(node);
@@ -22,15 +23,15 @@ ClusterState::ClusterState(const Cluster& cluster) {
       continue;
     }
     const auto [known, is_new] = footprints.try_emplace(pod.from.get());
-    if (is_new) known->second = footprint(pod.from, false);
-    add_pod(pod.from, false, known->second, slot_for(pod.node));
+    if (is_new) known->second = footprint(pod);
+    add({&pod, slot_for(pod.node)}, known->second);
   }
 }
 
 NodeId ClusterState::slot_for(Symbol name) {
   const NodeId slot = nodes_.slot_for(name);
-  if (slot == next_id(residents_)) {
-    residents_.emplace_back();
+  if (slot == next_id(first_pod_on_)) {
+    first_pod_on_.push_back(kNoPod);
     if (slot % kTileNodes == 0) topologies_.clear();
   }
   return slot;
@@ -59,54 +60,104 @@ void ClusterState::remove_node(Symbol name) {
   nodes_.remove(slot);
 }
 
-Footprint ClusterState::footprint(const TemplatePtr& pod, bool terminating) {
-  return {census_.cohort(pod, terminating),
-          PodRequests(*pod->spec).charge([this](Symbol name) { return nodes_.resource(name); })};
+Footprint ClusterState::footprint(const Pod& pod) {
+  return {census_.cohort(pod.from, pod.terminating), pod.from->priority, Footprint::must_list(pod),
+          PodRequests(pod.spec()).charge([this](Symbol name) { return nodes_.resource(name); })};
 }
 
-PodId ClusterState::add_pod(const Pod& pod) {
-  return add_pod(pod.from, pod.terminating, footprint(pod.from, pod.terminating), slot_for(pod.node));
+void ClusterState::count(const BoundPod& bound, const Footprint& footprint, int pods) {
+  nodes_.charge(bound.slot, footprint.charge, pods);
+  census_.record(footprint.cohort, {bound.slot, pods});
+  if (!footprint.is_listed) return;
+  const Pod& pod = *bound.pod;
+  if (!pod.spec().volumes.empty()) volumes_.add(pod, bound.slot, pods);
+  if (pod.from->gang.empty() || pod.terminating) return;
+  std::vector<NodeId>& members = gang_members_[{pod.from->name_space, pod.from->gang}];
+  if (pods > 0) {
+    members.push_back(bound.slot);
+  } else {
+    members.erase(std::ranges::find(members, bound.slot));
+  }
 }
 
-PodId ClusterState::add_pod(const TemplatePtr& pod, bool terminating, const Footprint& footprint, NodeId slot) {
-  nodes_.charge(slot, footprint.charge, 1);
-  census_.record(footprint.cohort, {slot, 1});
+PodId ClusterState::add_pod(const Pod& pod) { return add({&pod, slot_for(pod.node)}, footprint(pod)); }
 
+PodId ClusterState::add(const BoundPod& bound, const Footprint& footprint) {
+  count(bound, footprint, 1);
   // Ids are reused last in, first out, so undoing a removal gives the pod its own again.
   const PodId id = take_unused(pods_, unused_ids_);
-  Residents& residents = residents_[slot];
-  pods_[id] = {pod, slot, std::exchange(residents.first, id), terminating};
-  residents.lowest_priority = std::min(residents.lowest_priority, pod->priority);
-  lowest_priority_ = std::min(lowest_priority_, pod->priority);
+  pods_[id] = bound;
+  pods_[id].next_on_node = std::exchange(first_pod_on_[bound.slot], id);
+  lowest_priority_ = std::min(lowest_priority_, footprint.priority);
   remember([this, id] { remove_pod(id); });
   return id;
 }
 
 void ClusterState::remove_pod(PodId id) {
-  if (id < 0 || id >= next_id(pods_) || !pods_[id].from) throw std::invalid_argument("no pod has this id");
-  unlink(id);
+  if (id < 0 || id >= next_id(pods_) || pods_[id].pod == nullptr) throw std::invalid_argument("no pod has this id");
   const BoundPod gone = std::exchange(pods_[id], {});
+  PodId* link = &first_pod_on_[gone.slot];
+  while (*link != id) link = &pods_[*link].next_on_node;
+  *link = gone.next_on_node;
   unused_ids_.push_back(id);
-
-  const Footprint left = footprint(gone.from, gone.terminating);
-  nodes_.charge(gone.slot, left.charge, -1);
-  census_.record(left.cohort, {gone.slot, -1});
+  count(gone, footprint(*gone.pod), -1);
   ++departures_;
-  remember([this, gone] { add_pod(gone.from, gone.terminating, footprint(gone.from, gone.terminating), gone.slot); });
+  remember([this, gone] { add(gone, footprint(*gone.pod)); });
 }
 
-void ClusterState::unlink(PodId id) {
-  Residents& residents = residents_[pods_[id].slot];
-  residents.lowest_priority = INT32_MAX;
-  for (PodId* link = &residents.first; *link != kNoPod;) {
-    BoundPod& pod = pods_[*link];
-    if (*link == id) {
-      *link = pod.next_on_node;
-    } else {
-      residents.lowest_priority = std::min(residents.lowest_priority, pod.from->priority);
-      link = &pod.next_on_node;
+const Pod& ClusterState::evict(PodId id) {
+  const Pod& pod = *pods_.at(id).pod;
+  const NodeId slot = pods_[id].slot;
+  remove_pod(id);
+  for (const HostPort& port : pod.spec().host_ports) overlook(port, slot, holders_of(port, slot));
+  for (const std::int32_t budget : budgets_.covering(pod)) {
+    if (budgets_.allowed()[budget] <= 0) continue;
+    budgets_.add_allowed(budget, -1);
+    remember([this, budget] { budgets_.add_allowed(budget, 1); });
+  }
+  return pod;
+}
+
+std::int32_t ClusterState::holders_of(const HostPort& port, NodeId slot) const {
+  std::int64_t holders = 0;
+  for (PodId id = first_pod_on_[slot]; id != kNoPod; id = pods_[id].next_on_node) {
+    holders += std::ranges::count(pods_[id].pod->spec().host_ports, port);
+  }
+  return static_cast<std::int32_t>(holders);
+}
+
+void ClusterState::overlook(const HostPort& port, NodeId slot, std::int32_t holders) {
+  const std::int32_t old = std::exchange(overlooked_[{port, slot}], holders);
+  if (holders == 0) overlooked_.erase({port, slot});
+  if (old == holders) return;
+  census_.record(port, {slot, old - holders});
+  remember([this, port, slot, old] { overlook(port, slot, old); });
+}
+
+PortSet ClusterState::ports_on(NodeId slot) const {
+  PortSet ports;
+  for (PodId id = first_pod_on_[slot]; id != kNoPod; id = pods_[id].next_on_node) {
+    for (const HostPort& port : pods_[id].pod->spec().host_ports) {
+      const std::int32_t* overlooked = find_in(overlooked_, {port, slot});
+      if (overlooked == nullptr || *overlooked < holders_of(port, slot)) ports.add({&port, 1}, 1);
     }
   }
+  return ports;
+}
+
+void ClusterState::bind(const Binding& binding) {
+  volumes_.bind(binding);
+  remember([this, binding] { volumes_.unbind(binding); });
+}
+
+std::vector<const Node*> ClusterState::nodes_of_members(const Gang& gang) const {
+  std::vector<const Node*> nodes;
+  if (const auto* slots = find_in(gang_members_, {gang.name_space, gang.name})) {
+    for (const NodeId slot : *slots) {
+      if (nodes_.is_present(slot)) nodes.push_back(nodes_.last_node(slot).get());
+    }
+  }
+  return nodes;
 }
 
 void ClusterState::set_namespace(const Namespace& name_space) {
@@ -141,6 +192,12 @@ void ClusterState::keep() {
 }
 
 void ClusterState::prepare() {
+  ++solves_;
+  while (!overlooked_.empty()) {
+    const auto [port, slot] = overlooked_.begin()->first;
+    overlook(port, slot, 0);
+  }
+  volumes_.forget_trades();
   nodes_.rank_names();
   if (census_is_stale_ || departures_ > pods_.size()) recount();
 }
@@ -148,8 +205,8 @@ void ClusterState::prepare() {
 /// Also sheds the logs, cohorts and selectors of pods that have gone.
 void ClusterState::recount() {
   census_ = Census(namespaces_);
-  for (const BoundPod& pod : pods_) {
-    if (pod.from) census_.record(census_.cohort(pod.from, pod.terminating), {pod.slot, 1});
+  for (const BoundPod& each : pods_) {
+    if (each.pod != nullptr) census_.record(census_.cohort(each.pod->from, each.pod->terminating), {each.slot, 1});
   }
   departures_ = 0;
   census_is_stale_ = false;

@@ -2,23 +2,31 @@
 
 #include <functional>
 
+#include "host/encode/budgets.h"
 #include "host/encode/census.h"
 #include "host/encode/node_index.h"
 #include "host/encode/spread_defaults.h"
 #include "host/encode/topologies.h"
+#include "host/encode/volume_usage.h"
+#include "host/model/port_set.h"
 
 namespace berth {
 
 /// What a pod does to the cluster, wherever it goes.
 struct Footprint {
   CohortId cohort = 0;
+  std::int32_t priority = 0;
+  bool is_listed = false;  ///< Under its volumes or its gang.
   Charge charge;
+
+  static bool must_list(const Pod& pod) { return !pod.spec().volumes.empty() || !pod.from->gang.empty(); }
 };
 
 /// A cluster, encoded and kept up to date. Change it only between calls to the solver.
+/// It points to its pods, which must outlive their stay and any trial in which they were removed.
 class ClusterState {
  public:
-  ClusterState() = default;
+  ClusterState() : ClusterState(Cluster{}) {}
   /// With the cluster's running pods, which get the ids 0, 1, ... in order.
   explicit ClusterState(const Cluster& cluster);
   ClusterState(const ClusterState&) = delete;
@@ -32,6 +40,8 @@ class ClusterState {
   /// The pod must hold a node. To change a pod, remove it and add it again.
   PodId add_pod(const Pod& pod);
   void remove_pod(PodId id);
+  /// Removes the pod, and uses up one disruption of each of its budgets.
+  const Pod& evict(PodId id);
 
   /// Empty labels or an empty selector remove the object.
   void set_namespace(const Namespace& name_space);
@@ -48,10 +58,19 @@ class ClusterState {
 
   /// Brings up to date what single changes left for later.
   void prepare();
-  Footprint footprint(const TemplatePtr& pod, bool terminating);
-  PodId add_pod(const TemplatePtr& pod, bool terminating, const Footprint& footprint, NodeId slot);
-  /// The highest priority there is, on a node with no pods.
-  std::int32_t lowest_priority(NodeId slot) const { return residents_[slot].lowest_priority; }
+  Footprint footprint(const Pod& pod);
+  PodId place(const Pod& pod, const Footprint& footprint, NodeId slot) { return add({&pod, slot, solves_}, footprint); }
+  void bind(const Binding& binding);
+
+  /// Calls `visit(id, pod)` for the node's pods, except those placed since prepare().
+  template <class Visit>
+  void for_each_earlier_pod(NodeId slot, const Visit& visit) const {
+    for (PodId id = first_pod_on_[slot]; id != kNoPod; id = pods_[id].next_on_node) {
+      if (pods_[id].placed_in_solve != solves_) visit(id, *pods_[id].pod);
+    }
+  }
+  PortSet ports_on(NodeId slot) const;
+  std::vector<const Node*> nodes_of_members(const Gang& gang) const;
   /// No pod has ever had a lower one.
   std::int32_t lowest_priority() const { return lowest_priority_; }
 
@@ -61,23 +80,26 @@ class ClusterState {
   const NodeIndex& index() const { return index_; }
   Census& census() { return census_; }
   const Census& census() const { return census_; }
+  const VolumeUsage& volumes() const { return volumes_; }
+  const Budgets& budgets() const { return budgets_; }
+  const Gangs& gangs() const { return gangs_; }
   Topologies& topologies() { return topologies_; }
   SpreadDefaults& spread_defaults() { return spread_defaults_; }
 
  private:
   struct BoundPod {
-    TemplatePtr from;  ///< Null if the id is unused.
+    const Pod* pod = nullptr;  ///< Null if the id is unused.
     NodeId slot = kNoNode;
+    std::uint32_t placed_in_solve = 0;
     PodId next_on_node = kNoPod;
-    bool terminating = false;
-  };
-  struct Residents {
-    PodId first = kNoPod;
-    std::int32_t lowest_priority = INT32_MAX;
   };
 
+  PodId add(const BoundPod& bound, const Footprint& footprint);
+  void count(const BoundPod& bound, const Footprint& footprint, int pods);
   NodeId slot_for(Symbol name);
-  void unlink(PodId id);
+
+  std::int32_t holders_of(const HostPort& port, NodeId slot) const;
+  void overlook(const HostPort& port, NodeId slot, std::int32_t holders);
   void recount();
 
   template <class Undo>
@@ -94,7 +116,14 @@ class ClusterState {
 
   AlignedVector<BoundPod> pods_;
   std::vector<PodId> unused_ids_;
-  std::vector<Residents> residents_;
+  std::vector<PodId> first_pod_on_;
+  VolumeUsage volumes_;
+  Budgets budgets_;
+  Gangs gangs_;
+  absl::flat_hash_map<std::pair<Symbol, Symbol>, std::vector<NodeId>> gang_members_;
+  /// Holders of a port that an eviction has freed (see PortSet). They count again in the next solve.
+  absl::flat_hash_map<std::pair<HostPort, NodeId>, std::int32_t> overlooked_;
+  std::uint32_t solves_ = 0;
   std::int32_t lowest_priority_ = INT32_MAX;
   std::size_t departures_ = 0;  ///< In the census's logs.
   bool census_is_stale_ = false;

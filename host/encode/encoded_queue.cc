@@ -56,7 +56,12 @@ std::vector<const Pod*> EncodedQueue::find_examples(std::span<const Pod* const> 
   absl::flat_hash_map<const PodTemplate*, std::int32_t> seen;
   entrant_at_.reserve(pods.size());
   for (const Pod* pod : pods) {
-    const bool is_alone = pod->from.use_count() == 1 || pod->nominated;
+    if (!pod->nominated.empty()) {
+      nominated_.push_back(next_id(entrant_at_));
+      top_nominee_priority_ = std::max<std::int64_t>(top_nominee_priority_, pod->from->priority);
+    }
+    // A claim may be named after its pod.
+    const bool is_alone = pod->from.use_count() == 1 || !pod->spec().volumes.empty();
     entrant_at_.push_back(is_alone ? next_id(examples)
                                    : seen.try_emplace(pod->from.get(), next_id(examples)).first->second);
     if (entrant_at_.back() == next_id(examples)) examples.push_back(pod);
@@ -72,19 +77,26 @@ struct EncodedQueue::Drafts {
 };
 
 EncodedQueue::Drafts EncodedQueue::draft(std::span<const Pod* const> examples, Range range, NodeLookup& nodes,
-                                         const SchedulerConfig& config) {
+                                         const Storage& storage, const SchedulerConfig& config) {
   Drafts drafts{range};
   drafts.pools.reserve(range.size());
   for (std::int32_t index = range.begin; index < range.end; ++index) {
     prefetch_ahead(examples.subspan(index));
     const Pod& pod = *examples[index];
     Entrant& entrant = entrants_[index];
-    entrant.refusal = reason_not_to_try(pod, config, nodes.node_count());
+    const PodSpec& spec = pod.spec();
+    const PodRequests requests(spec);
+    entrant.footprint.charge = requests.charge([&](Symbol name) { return nodes.resource(name).id; });
+    entrant.footprint.is_listed = Footprint::must_list(pod);
+    entrant.footprint.priority = pod.from->priority;
+    entrant.refusal = reason_not_to_try(pod, config, storage, nodes.node_count());
     if (entrant.refusal) continue;
     entrant.asks_about_others = plans_.asks_about_others(*pod.from);
-    const PodRequests requests(pod.spec());
-    entrant.footprint.charge = requests.charge([&](Symbol name) { return nodes.resource(name).id; });
-    entrant.shape = write_shape(pod.spec(), requests, config, nodes, drafts.pools);
+    entrant.is_special = entrant.footprint.is_listed || pod.from->priority <= top_nominee_priority_ ||
+                         !config.profile_of(spec).custom.empty() || config.extends(spec);
+    std::optional<PodVolumes> volumes;
+    entrant.shape = write_shape(spec, requests, spec.volumes.empty() ? nullptr : &volumes.emplace(pod, storage), config,
+                                nodes, drafts.pools);
     drafts.hashes.push_back(drafts.pools.hash(entrant.shape));
   }
   return drafts;
@@ -103,14 +115,14 @@ void EncodedQueue::encode_shapes(std::span<const Pod* const> examples, ClusterSt
     return std::exchange(next, next + kAtOnce);
   };
   const auto write = [&](std::int32_t first) {
-    return draft(examples, {first, std::min(first + kAtOnce, next_id(examples))}, lookups.local(), config);
+    return draft(examples, {first, std::min(first + kAtOnce, next_id(examples))}, lookups.local(),
+                 state.volumes().storage(), config);
   };
   const auto number = [&](const Drafts& drafts) {
     for (std::int32_t index = drafts.examples.begin; index < drafts.examples.end; ++index) {
       Entrant& entrant = entrants_[index];
-      if (entrant.refusal) continue;
       entrant.footprint.cohort = state.census().cohort(examples[index]->from, false);
-      entrant.shape = shapes_.add(drafts.pools, entrant.shape, drafts.hashes[entrant.shape]);
+      if (!entrant.refusal) entrant.shape = shapes_.add(drafts.pools, entrant.shape, drafts.hashes[entrant.shape]);
     }
   };
   using tbb::filter_mode;

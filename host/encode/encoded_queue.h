@@ -7,8 +7,10 @@ namespace berth {
 
 /// A pending pod's template, encoded.
 struct Entrant {
-  FailurePtr refusal;  ///< If set, the pod is not tried, and nothing below is.
+  FailurePtr refusal;  ///< If set, the pod is not tried, and has only a footprint.
   bool asks_about_others = false;
+  /// Its gang, its volumes, a nominee, a custom plugin or an extender has a say in where it goes.
+  bool is_special = false;
   ShapeId shape = 0;
   PlanId plan = kEmptyPlan;
   /// Pods of one kind would go to the same node. Pinned pods of one plan count as a kind too.
@@ -24,6 +26,8 @@ class EncodedQueue {
 
   std::int32_t size() const { return next_id(entrant_at_); }
   const Entrant& operator[](std::int32_t position) const { return entrants_[entrant_at_[position]]; }
+  /// The positions of the pods that have a nominated node.
+  std::span<const std::int32_t> nominated() const { return nominated_; }
   std::int32_t kind_count() const { return kind_count_; }
 
   const Tables& tables() const { return tables_; }
@@ -34,7 +38,8 @@ class EncodedQueue {
   struct Drafts;
 
   std::vector<const Pod*> find_examples(std::span<const Pod* const> pods);
-  Drafts draft(std::span<const Pod* const> examples, Range range, NodeLookup& nodes, const SchedulerConfig& config);
+  Drafts draft(std::span<const Pod* const> examples, Range range, NodeLookup& nodes, const Storage& storage,
+               const SchedulerConfig& config);
   void encode_shapes(std::span<const Pod* const> examples, ClusterState& state, const SchedulerConfig& config);
   void encode_plans(std::span<const Pod* const> examples, const Census& census);
 
@@ -42,6 +47,8 @@ class EncodedQueue {
   PlanTable plans_;
   AlignedVector<Entrant> entrants_;
   std::vector<std::int32_t> entrant_at_;
+  std::vector<std::int32_t> nominated_;
+  std::int64_t top_nominee_priority_ = INT64_MIN;
   std::int32_t kind_count_ = 0;
   Tables tables_;
 };

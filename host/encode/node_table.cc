@@ -46,8 +46,13 @@ void NodeTable::reserve(std::size_t slots) {
   slot_of_.reserve(padded_slots_);
 }
 
+std::optional<ResourceId> NodeTable::find_resource(Symbol name) const {
+  const auto found = resource_ids_.find(name);
+  return found != resource_ids_.end() ? std::optional(found->second) : std::nullopt;
+}
+
 ResourceId NodeTable::resource(Symbol name) {
-  if (const auto known = resource_ids_.find(name); known != resource_ids_.end()) return known->second;
+  if (const std::optional<ResourceId> known = find_resource(name)) return *known;
   if (resources_.size() == kMaxResources) {
     throw InputError(
         fmt::format("{}: there are more kinds of resource than the limit of {}", name.text(), kMaxResources));

@@ -18,6 +18,11 @@ struct Charge {
     std::int64_t amount;
   };
   absl::InlinedVector<Part, 4> parts;
+
+  std::int64_t amount(Column column) const {
+    const auto found = std::ranges::find(parts, column, &Part::column);
+    return found != parts.end() ? found->amount : 0;
+  }
 };
 
 /// The nodes as columns. A name keeps its slot while its node is absent, because pods may still
@@ -46,6 +51,7 @@ class NodeTable {
   void charge(NodeId slot, const Charge& charge, int pods);
 
   ResourceId resource(Symbol name);
+  std::optional<ResourceId> find_resource(Symbol name) const;
   Symbol resource_name(ResourceId resource) const { return resources_[resource].name; }
   /// No node has ever offered more.
   std::int64_t most_allocatable(ResourceId resource) const { return resources_[resource].most_allocatable; }

@@ -115,7 +115,7 @@ class PlanWriter {
     for (const Symbol key : keys) {
       Channel& attraction = channel(Role::kAffinity, key);
       attraction.feeds = {{counter, 1}};
-      attraction.matches_self = census().is_counted_by(cohort_, counter);
+      attraction.matches_self = census().times_counted(cohort_, counter) > 0;
     }
   }
 

@@ -34,6 +34,11 @@ struct Channel {
   bool matches_self = false;
   absl::InlinedVector<Feed, 2> feeds;
 
+  Plugin plugin() const {
+    if (role == Role::kPorts) return Plugin::kNodePorts;
+    return role == Role::kHardSpread || role == Role::kSoftSpread ? Plugin::kPodTopologySpread
+                                                                  : Plugin::kInterPodAffinity;
+  }
   bool filters() const { return role < Role::kSoftSpread; }
 
   auto form() const { return std::tie(role, topology, included.begin, included.end); }

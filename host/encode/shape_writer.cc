@@ -7,10 +7,11 @@ namespace {
 
 class ShapeWriter {
  public:
-  ShapeWriter(const PodSpec& spec, const PodRequests& requests, const Profile& profile, NodeLookup& nodes,
-              ShapePools& pools)
+  ShapeWriter(const PodSpec& spec, const PodRequests& requests, const PodVolumes* volumes, const Profile& profile,
+              NodeLookup& nodes, ShapePools& pools)
       : spec_(spec),
         requests_(requests),
+        volumes_(volumes),
         profile_(profile),
         nodes_(nodes),
         pools_(pools),
@@ -59,6 +60,16 @@ class ShapeWriter {
       node_.matches_any(*profile_.added_affinity.required);
     }
     if (starts(ShapeNotes::kOwnAffinity, Plugin::kNodeAffinity)) node_.is_selected_by(spec_);
+    if (starts(ShapeNotes::kBoundVolumes, Plugin::kVolumeBinding) && volumes_ != nullptr) {
+      for (const PersistentVolume* volume : volumes_->bound) {
+        if (volume->affinity) node_.matches_any(*volume->affinity);
+      }
+    }
+    if (starts(ShapeNotes::kVolumeZones, Plugin::kVolumeZone) && volumes_ != nullptr) {
+      for (const PersistentVolume* volume : volumes_->zoned) {
+        for (const NodeRule& rule : zone_rules(*volume)) node_.matches_any(rule);
+      }
+    }
     notes_.stage_starts.back() = next_id(pools_.code);
   }
 
@@ -130,6 +141,7 @@ class ShapeWriter {
 
   const PodSpec& spec_;
   const PodRequests& requests_;
+  const PodVolumes* volumes_;
   const Profile& profile_;
   NodeLookup& nodes_;
   ShapePools& pools_;
@@ -140,10 +152,11 @@ class ShapeWriter {
 
 }  // namespace
 
-ShapeId write_shape(const PodSpec& spec, const PodRequests& requests, const SchedulerConfig& config, NodeLookup& nodes,
-                    ShapePools& pools) {
+ShapeId write_shape(const PodSpec& spec, const PodRequests& requests, const PodVolumes* volumes,
+                    const SchedulerConfig& config, NodeLookup& nodes, ShapePools& pools) {
   const std::size_t profile = config.profile_index(spec);
-  ShapeWriter(spec, requests, config.profiles[profile], nodes, pools).write(static_cast<std::int32_t>(profile));
+  ShapeWriter(spec, requests, volumes, config.profiles[profile], nodes, pools)
+      .write(static_cast<std::int32_t>(profile));
   return next_id(pools.shapes) - 1;
 }
 

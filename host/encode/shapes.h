@@ -2,14 +2,36 @@
 
 #include "host/encode/expressions.h"
 #include "host/encode/ids.h"
-#include "host/model/profile.h"
+#include "host/model/decision.h"
 
 namespace berth {
 
 /// What the host knows of a shape besides what kernels read.
 struct ShapeNotes {
   /// The parts of Shape::eligible after the first, which is "the node is present".
-  enum Stage : std::uint8_t { kNamed, kCordon, kTaints, kEnforcedAffinity, kOwnAffinity, kStageCount };
+  enum Stage : std::uint8_t {
+    kNamed,
+    kCordon,
+    kTaints,
+    kEnforcedAffinity,
+    kOwnAffinity,
+    kBoundVolumes,
+    kVolumeZones,
+    kStageCount
+  };
+  struct StageInfo {
+    Stage stage;
+    Plugin plugin;
+    Reason reason;
+  };
+  static constexpr std::array<StageInfo, 6> kFilterStages{{
+      {kCordon, Plugin::kNodeUnschedulable, Reason::kCordoned},
+      {kTaints, Plugin::kTaintToleration, Reason::kTainted},
+      {kEnforcedAffinity, Plugin::kNodeAffinity, Reason::kEnforcedAffinity},
+      {kOwnAffinity, Plugin::kNodeAffinity, Reason::kNodeAffinity},
+      {kBoundVolumes, Plugin::kVolumeBinding, Reason::kVolumeAffinity},
+      {kVolumeZones, Plugin::kVolumeZone, Reason::kVolumeZone},
+  }};
 
   std::array<std::int32_t, kStageCount + 1> stage_starts{};
   NodeId pinned_to = kNoNode;  ///< No other node is eligible, so nothing need be scored.

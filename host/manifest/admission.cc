@@ -27,7 +27,7 @@ void merge_label_keys(PodSpec& spec, const Labels& labels) {
 
 void add_default_tolerations(PodSpec& spec) {
   constexpr std::int64_t kSeconds = 300;
-  spec.tolerations.reserve(spec.tolerations.size() + 2);
+
   for (const Symbol key : {names::kNotReady, names::kUnreachable}) {
     const auto covers = [key](const Toleration& each) {
       return (each.key == key || each.key.empty()) &&
@@ -99,7 +99,7 @@ void Admission::apply_runtime_class(PodSpec& spec) const {
   spec.tolerations.insert(spec.tolerations.end(), runtime.tolerations.begin(), runtime.tolerations.end());
 }
 
-Admission::SpecPtr Admission::admit_spec(const SpecPtr& spec, Symbol name_space) {
+const Admission::SpecPtr& Admission::admit_spec(const SpecPtr& spec, Symbol name_space) {
   const auto ranges = limit_ranges_.find(name_space);
   if (ranges == limit_ranges_.end() && spec->runtime_class.empty() && spec->overhead.empty()) return spec;
   SpecPtr& admitted = admitted_specs_[{spec, name_space}];
@@ -112,10 +112,10 @@ Admission::SpecPtr Admission::admit_spec(const SpecPtr& spec, Symbol name_space)
   return admitted;
 }
 
-TemplatePtr Admission::admit(const TemplatePtr& pod) {
-  SpecPtr spec = admit_spec(pod->spec, pod->name_space);
+void Admission::admit(TemplatePtr& pod) {
+  const SpecPtr& spec = admit_spec(pod->spec, pod->name_space);
   const PriorityClass* priority_class = priority_class_of(*spec);
-  if (spec == pod->spec && priority_class == nullptr && !has_label_keys(*spec)) return pod;
+  if (spec == pod->spec && priority_class == nullptr && !has_label_keys(*spec)) return;
 
   TemplatePtr& admitted = admitted_templates_[pod];
   if (!admitted) {
@@ -124,15 +124,15 @@ TemplatePtr Admission::admit(const TemplatePtr& pod) {
       changed.priority = spec->stated_priority.value_or(priority_class->value);
       changed.may_preempt = spec->stated_may_preempt.value_or(priority_class->may_preempt);
     }
+    changed.spec = spec;
     if (has_label_keys(*spec)) {
       PodSpec merged = *spec;
       merge_label_keys(merged, pod->labels);
-      spec = std::make_shared<const PodSpec>(std::move(merged));
+      changed.spec = std::make_shared<const PodSpec>(std::move(merged));
     }
-    changed.spec = std::move(spec);
     admitted = std::make_shared<const PodTemplate>(std::move(changed));
   }
-  return admitted;
+  pod = admitted;
 }
 
 }  // namespace berth

@@ -20,16 +20,16 @@ class Admission {
   Admission(std::span<const PriorityClass> priority_classes, std::span<const RuntimeClass> runtime_classes,
             std::span<const LimitRange> limit_ranges);
 
-  /// LimitRange, Priority, RuntimeClass and label keys. Returns `pod` itself if nothing changes.
+  /// LimitRange, Priority, RuntimeClass and label keys. Replaces `pod` if anything changes.
   /// Throws InputError, naming the field, if the API server would refuse the pod.
-  TemplatePtr admit(const TemplatePtr& pod);
+  void admit(TemplatePtr& pod);
 
  private:
   using SpecPtr = std::shared_ptr<const PodSpec>;
 
   const PriorityClass* priority_class_of(const PodSpec& spec) const;
   void apply_runtime_class(PodSpec& spec) const;
-  SpecPtr admit_spec(const SpecPtr& spec, Symbol name_space);
+  const SpecPtr& admit_spec(const SpecPtr& spec, Symbol name_space);
 
   absl::flat_hash_map<Symbol, PriorityClass> priority_classes_;
   std::optional<PriorityClass> default_priority_class_;

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "host/manifest/byte_source.h"
+#include "host/manifest/decode_extenders.h"
 #include "host/manifest/piece_parser.h"
 #include "host/manifest/plugin_args.h"
 #include "host/manifest/plugin_lists.h"
@@ -28,24 +29,6 @@ std::vector<Profile> decode_profiles(const Field& field) {
   });
   if (profiles.empty()) profiles.emplace_back();
   return profiles;
-}
-
-void decode_extenders(const Field& field, SchedulerConfig& config) {
-  std::vector<Symbol> ignored;
-  field.for_each([&](const Field& item) {
-    item.allow_only({"urlPrefix", "filterVerb", "preemptVerb", "prioritizeVerb", "weight", "bindVerb", "enableHTTPS",
-                     "tlsConfig", "httpTimeout", "nodeCacheCapable", "managedResources", "ignorable"});
-    Extender extender{item["managedResources"].list([&](const Field& resource) {
-      const Symbol name = resource["name"].required_symbol();
-      if (resource["ignoredByScheduler"].flag()) ignored.push_back(name);
-      return name;
-    })};
-    if (!item["filterVerb"].text().empty() || !item["prioritizeVerb"].text().empty()) {
-      config.extenders.push_back(std::move(extender));
-    }
-  });
-  if (ignored.empty()) return;
-  for (Profile& profile : config.profiles) profile.ignored_resources = ignored;
 }
 
 SchedulerConfig decode_config(const Field& root) {

@@ -1,11 +1,12 @@
 #include "host/manifest/decode_object.h"
 
-#include <absl/time/time.h>
+#include <absl/strings/str_split.h>
 #include <fmt/format.h>
 
 #include "host/manifest/admission.h"
 #include "host/manifest/decode_pod.h"
 #include "host/manifest/decode_rules.h"
+#include "host/manifest/decode_storage.h"
 
 namespace berth {
 namespace {
@@ -44,13 +45,37 @@ std::string_view kind_of(const Field& root, const DecodeContext& context) {
   return context.list_kind.substr(0, context.list_kind.size() - kList.size());
 }
 
-std::int64_t decode_time(const Field& field) {
-  if (!field) return kNeverCreated;
-  absl::Time time;
-  if (!absl::ParseTime(absl::RFC3339_full, std::string(field.text()), &time, nullptr)) {
-    field.fail(fmt::format("\"{}\" is not a time, such as 2025-01-31T12:00:00Z", field.text()));
+/// From "1,3-5".
+std::vector<std::pair<std::int64_t, std::int64_t>> decode_index_ranges(const Field& field) {
+  std::vector<std::pair<std::int64_t, std::int64_t>> ranges;
+  for (const absl::string_view part : absl::StrSplit(std::string(field.text()), ',', absl::SkipEmpty())) {
+    const std::string_view text(part.data(), part.size());
+    const auto first = parse_integer(text.substr(0, text.find('-')));
+    const auto last = parse_integer(text.substr(text.find('-') + 1));
+    if (!first || !last || *last > INT32_MAX) field.fail("is not a list of indexes, such as 1,3-5");
+    ranges.emplace_back(*first, *last);
   }
-  return absl::ToUnixSeconds(time);
+  return ranges;
+}
+
+/// The PodGroup that a pod, or a template, names in any of the three dialects.
+Symbol decode_gang_name(const Field& metadata, const Field& spec) {
+  const Field group = spec["schedulingGroup"];
+  if (const Field name = group["podGroupName"]) return name.symbol();
+  const Field labels = metadata["labels"];
+  if (const Field name = labels["scheduling.x-k8s.io/pod-group"]) return name.symbol();
+  const Field annotations = metadata["annotations"];
+  const Field name = annotations["scheduling.k8s.io/group-name"];
+  return name ? name.symbol() : Symbol();
+}
+
+bool is_preempted(const Field& conditions) {
+  bool found = false;
+  conditions.for_each([&](const Field& each) {
+    found |= each["type"].text() == "DisruptionTarget" && each["status"].text() == "True" &&
+             each["reason"].text() == "PreemptionByScheduler";
+  });
+  return found;
 }
 
 /// The pods that a Job should have running now.
@@ -84,6 +109,11 @@ class ObjectDecoder {
     if (group == "scheduling.k8s.io" && kind == "PriorityClass") return priority_class();
     if (group == "node.k8s.io" && kind == "RuntimeClass") return runtime_class();
     if (const OwnerKind owner = owner_kind(group, kind); owner != OwnerKind::kOther) return workload(owner);
+    if (group == "policy" && kind == "PodDisruptionBudget") return budget();
+    if (kind == "PodGroup" && (group == "scheduling.x-k8s.io" || group == "scheduling.volcano.sh")) return gang();
+    if (kind == "PodGroup" && group == "scheduling.k8s.io") return upstream_gang();
+    if (auto object = decode_storage(group, kind, root_, context_.default_namespace))
+      return std::make_unique<StorageObject>(std::move(*object));
     if (group == "batch" && kind == "CronJob") return UnseenPods{describe_object(root_, context_)};
     if ((group.empty() || group == "extensions") && owner_kind("apps", kind) != OwnerKind::kOther) {
       root_["apiVersion"].fail("must be apps/v1");
@@ -101,9 +131,15 @@ class ObjectDecoder {
     return prefix.required_text();
   }
 
-  Symbol name_space() const {
-    const Symbol stated = metadata_["namespace"].symbol();
-    return stated.empty() ? context_.default_namespace : stated;
+  Symbol name_space() const { return decode_namespace(metadata_, context_.default_namespace); }
+
+  OriginalPtr original(const Field& object) const {
+    if (context_.keep == Keep::kNothingMore) return nullptr;
+    const Field metadata = object["metadata"];
+    const bool keeps_json = context_.keep == Keep::kAnnotationsAndJson;
+    if (!keeps_json && !metadata["annotations"]) return nullptr;
+    return std::make_shared<const Original>(
+        Original{metadata["annotations"].labels(), keeps_json ? object.json() : ""});
   }
 
   Owner owner() const {
@@ -124,7 +160,9 @@ class ObjectDecoder {
                      .labels = metadata_["labels"].labels(),
                      .owner = owner(),
                      .priority = spec.stated_priority.value_or(0),
-                     .may_preempt = spec.stated_may_preempt.value_or(true)};
+                     .may_preempt = spec.stated_may_preempt.value_or(true),
+                     .gang = decode_gang_name(metadata_, spec_),
+                     .original = original(root_)};
     from.spec = context_.specs.share(std::move(spec));
 
     const std::string_view phase = status_["phase"].text();
@@ -134,7 +172,9 @@ class ObjectDecoder {
             .created = decode_time(metadata_["creationTimestamp"]),
             .finished = phase == "Succeeded" || phase == "Failed",
             .terminating = static_cast<bool>(metadata_["deletionTimestamp"]),
-            .nominated = !status_["nominatedNodeName"].text().empty()};
+            .nominated = status_["nominatedNodeName"].symbol(),
+            .started = decode_time(status_["startTime"])};
+    pod.preempted = pod.terminating && is_preempted(status_["conditions"]);
     return {std::move(pod), context_.origin, admitted, !metadata_["name"]};
   }
 
@@ -144,7 +184,8 @@ class ObjectDecoder {
               .labels = metadata_["labels"].labels(),
               .taints = decode_taints(spec_["taints"]),
               .unschedulable = spec_["unschedulable"].flag(),
-              .allocatable = allocatable.resources()};
+              .allocatable = allocatable.resources(),
+              .original = original(root_)};
     for (const auto& [resource, quantity] : node.allocatable) {
       if (quantity.amount(resource) > kMaxAllocatable) allocatable[resource.text()].fail("is past the limit of 2^56");
     }
@@ -190,6 +231,33 @@ class ObjectDecoder {
     return range;
   }
 
+  std::unique_ptr<DisruptionBudget> budget() const {
+    auto budget = std::make_unique<DisruptionBudget>(
+        DisruptionBudget{name_space(), name(), decode_label_selector(spec_["selector"]).value_or(LabelSelector{}),
+                         status_["disruptionsAllowed"].int32()});
+    status_["disruptedPods"].for_each_member(
+        [&](std::string_view pod, const Field& /*time*/) { budget->disrupted_pods.emplace_back(pod); });
+    return budget;
+  }
+
+  Gang gang() const {
+    const Field annotations = metadata_["annotations"];
+    return {name_space(), name(), spec_["minMember"].int32(0), annotations["berth/topology-key"].symbol()};
+  }
+
+  Gang upstream_gang() const {
+    const Field policy = spec_["schedulingPolicy"];
+    const Field all_or_nothing = policy["gang"];
+    if (!all_or_nothing && !policy["basic"]) policy.fail("must have gang or basic");
+    Gang gang{name_space(), name(), all_or_nothing ? all_or_nothing["minCount"].int32(1) : 0};
+    const Field constraints = spec_["schedulingConstraints"];
+    constraints["topology"].for_each([&](const Field& item) {
+      if (!std::exchange(gang.topology_key, item["key"].required_symbol()).empty())
+        item.fail("only one key is allowed");
+    });
+    return gang;
+  }
+
   LabelSelector selector(OwnerKind kind, const Labels& pod_labels) const {
     const Field field = spec_["selector"];
     if (kind == OwnerKind::kJob) return {};
@@ -224,10 +292,14 @@ class ObjectDecoder {
         .indexed = spec_["completionMode"].text() == "Indexed",
         .labels_pods = kind == OwnerKind::kJob && !spec_["manualSelector"].flag(),
         .pod_labels = pod_metadata["labels"].labels(),
-        .pod_node = pod_spec["nodeName"].symbol()});
+        .pod_node = pod_spec["nodeName"].symbol(),
+        .gang = decode_gang_name(pod_metadata, pod_spec),
+        .original = original(from),
+        .revision = kind == OwnerKind::kJob ? metadata_["uid"].symbol() : status_["updateRevision"].symbol(),
+        .completed_indexes = decode_index_ranges(status_["completedIndexes"])});
 
     PodSpec spec = decode_pod_spec(pod_spec, from["status"]);
-    spec.has_scheduled_volumes |= spec_["volumeClaimTemplates"].size() > 0;
+    if (kind == OwnerKind::kStatefulSet) add_claim_templates(spec_["volumeClaimTemplates"], spec.volumes);
     if (kind == OwnerKind::kDaemonSet) add_daemon_tolerations(spec);
     add_default_tolerations(spec);
     workload->pod_spec = context_.specs.share(std::move(spec));

@@ -11,6 +11,7 @@ namespace berth {
 struct DecodeContext {
   Origin origin;
   Symbol default_namespace;
+  Keep keep;
   Pool<PodSpec>::Door& specs;
   Pool<PodTemplate>::Door& templates;
   /// A typed list, such as a PodList, gives these to items that have none.

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "host/manifest/decode_rules.h"
+#include "host/manifest/decode_storage.h"
 #include "host/model/requests.h"
 
 namespace berth {
@@ -89,19 +90,6 @@ void default_pod_level_resources(PodSpec& spec) {
   spec.pod_requests.fill_from(spec.pod_limits);
 }
 
-bool has_scheduled_volumes(const Field& volumes) {
-  constexpr std::array<std::string_view, 9> kSources{"persistentVolumeClaim", "ephemeral", "awsElasticBlockStore",
-                                                     "gcePersistentDisk",     "azureDisk", "cinder",
-                                                     "portworxVolume",        "iscsi",     "rbd"};
-  bool found = false;
-  volumes.for_each([&](const Field& volume) {
-    volume.for_each_member([&](std::string_view key, const Field& source) {
-      found |= source && std::ranges::find(kSources, key) != kSources.end();
-    });
-  });
-  return found;
-}
-
 bool is_resize_infeasible(const Field& conditions) {
   std::optional<bool> infeasible;
   conditions.for_each([&](const Field& condition) {
@@ -122,11 +110,12 @@ void decode_resources(const Field& field, const Field& status, PodSpec& spec) {
       [&](const Field& item) { return decode_container(item, status["initContainerStatuses"], true, spec); });
   spec.resize_infeasible = is_resize_infeasible(status["conditions"]);
 
-  const Field pod_level = field["resources"];
-  spec.pod_requests = decode_wanted(pod_level["requests"]);
-  spec.pod_limits = decode_wanted(pod_level["limits"]);
-  default_pod_level_resources(spec);
-  spec.overhead = field["overhead"].resources();
+  if (const Field pod_level = field["resources"]) {
+    spec.pod_requests = decode_wanted(pod_level["requests"]);
+    spec.pod_limits = decode_wanted(pod_level["limits"]);
+    default_pod_level_resources(spec);
+  }
+  if (const Field overhead = field["overhead"]) spec.overhead = overhead.resources();
 }
 
 }  // namespace
@@ -135,16 +124,19 @@ PodSpec decode_pod_spec(const Field& spec, const Field& status) {
   PodSpec decoded;
   decode_resources(spec, status, decoded);
 
-  const Field affinity = spec["affinity"];
-  decoded.node_selector = spec["nodeSelector"].labels();
-  decoded.node_affinity = decode_node_affinity(affinity["nodeAffinity"]);
-  decoded.pod_affinity = decode_pod_affinity(affinity);
-  decoded.tolerations = spec["tolerations"].list(decode_toleration);
+  if (const Field selector = spec["nodeSelector"]) decoded.node_selector = selector.labels();
+  if (const Field affinity = spec["affinity"]) {
+    decoded.node_affinity = decode_node_affinity(affinity["nodeAffinity"]);
+    decoded.pod_affinity = decode_pod_affinity(affinity);
+  }
+  const Field tolerations = spec["tolerations"];
+  decoded.tolerations.reserve(tolerations.size() + 2);  // Admission adds two.
+  tolerations.for_each([&](const Field& item) { decoded.tolerations.push_back(decode_toleration(item)); });
   decoded.spread = decode_spread_constraints(spec["topologySpreadConstraints"]);
 
   if (const Symbol name = spec["schedulerName"].symbol(); !name.empty()) decoded.scheduler_name = name;
   decoded.gated = spec["schedulingGates"].size() > 0;
-  decoded.has_scheduled_volumes = has_scheduled_volumes(spec["volumes"]);
+  if (const Field volumes = spec["volumes"]) decoded.volumes = decode_volumes(volumes);
   decoded.has_resource_claims = spec["resourceClaims"].size() > 0;
 
   decoded.priority_class = spec["priorityClassName"].symbol();

@@ -1,6 +1,8 @@
 #include "host/manifest/decode_rules.h"
 
 #include <absl/strings/ascii.h>
+#include <absl/time/time.h>
+#include <fmt/format.h>
 
 namespace berth {
 namespace {
@@ -108,13 +110,15 @@ std::optional<LabelSelector> decode_label_selector(const Field& field) {
   return selector;
 }
 
+NodeRule decode_node_terms(const Field& node_selector) {
+  const Field terms = node_selector["nodeSelectorTerms"];
+  if (terms.size() == 0) terms.fail("must have at least one term");
+  return terms.list(decode_node_term);
+}
+
 NodeAffinity decode_node_affinity(const Field& field) {
   NodeAffinity affinity;
-  if (const Field required = field[kRequired]) {
-    const Field terms = required["nodeSelectorTerms"];
-    if (terms.size() == 0) terms.fail("must have at least one term");
-    affinity.required = terms.list(decode_node_term);
-  }
+  if (const Field required = field[kRequired]) affinity.required = decode_node_terms(required);
   affinity.preferred = field[kPreferred].list([](const Field& item) {
     return PreferredNodeTerm{item["weight"].int32(1, 100), decode_node_term(item["preference"])};
   });
@@ -180,6 +184,20 @@ Toleration decode_toleration(const Field& field) {
 
 bool decode_may_preempt(const Field& preemption_policy) {
   return preemption_policy.one_of<bool>({{"", true}, {"PreemptLowerPriority", true}, {"Never", false}});
+}
+
+std::int64_t decode_time(const Field& field) {
+  if (!field) return kNeverCreated;
+  absl::Time time;
+  if (!absl::ParseTime(absl::RFC3339_full, std::string(field.text()), &time, nullptr)) {
+    field.fail(fmt::format("\"{}\" is not a time, such as 2025-01-31T12:00:00Z", field.text()));
+  }
+  return absl::ToUnixSeconds(time);
+}
+
+Symbol decode_namespace(const Field& metadata, Symbol default_namespace) {
+  const Symbol stated = metadata["namespace"].symbol();
+  return stated.empty() ? default_namespace : stated;
 }
 
 }  // namespace berth

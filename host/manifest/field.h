@@ -41,6 +41,9 @@ class Field {
   Field operator[](std::string_view key) const&;
   Field operator[](std::string_view key) const&& = delete;
 
+  /// Reads as a member that is not there.
+  Field absent(std::string_view key) const& { return {this, key}; }
+
   std::string_view text() const;
   std::string_view required_text() const;
   Symbol symbol() const { return Symbol(text()); }
@@ -71,6 +74,7 @@ class Field {
     fail_choice(names);
   }
 
+  std::string json() const { return simdjson::minify(value_); }
   bool is_list() const { return present_ && value_.is_array(); }
   std::size_t size() const { return present_ ? array().size() : 0; }
 

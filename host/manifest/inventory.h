@@ -7,6 +7,7 @@
 #include <deque>
 
 #include "host/manifest/objects.h"
+#include "host/manifest/storage_inventory.h"
 
 namespace berth {
 
@@ -54,6 +55,9 @@ class Inventory {
   NamedList<RuntimeClass> runtime_classes;
   NamedList<LimitRange> limit_ranges;
   NamedList<PlacedWorkload> workloads;
+  NamedList<DisruptionBudget> budgets;
+  Gangs gangs;
+  StorageInventory storage;
   std::vector<std::string> unseen;
 
  private:
@@ -87,6 +91,9 @@ class Inventory {
   void put(const PriorityClass& object) { priority_classes.put({}, object.name, object); }
   void put(const RuntimeClass& object) { runtime_classes.put({}, object.name, object); }
   void put(const LimitRange& object) { limit_ranges.put(object.name_space, object.name, object); }
+  void put(const Gang& gang) { gangs[{gang.name_space, gang.name}] = gang; }
+  void put(std::unique_ptr<DisruptionBudget> budget) { budgets.put(budget->name_space, budget->name, *budget); }
+  void put(std::unique_ptr<StorageObject> object) { storage.put(std::move(*object)); }
   void put(const UnseenPods& object) { unseen.push_back(object.object); }
 
   absl::flat_hash_set<PodEntry, ByName, ByName> pod_index_;

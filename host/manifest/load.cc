@@ -45,7 +45,7 @@ Inventory read_all(const LoadOptions& options, Problems& problems) {
   Inventory inventory;
   PodPools pools;
   double files_done = 0;
-  ReadOptions read_options{Symbol(options.default_namespace)};
+  ReadOptions read_options{Symbol(options.default_namespace), options.keep};
   if (options.on_progress) {
     read_options.on_progress = [&](double part) {
       options.on_progress((files_done + part) / static_cast<double>(files.size()));
@@ -62,7 +62,8 @@ void admit_pods(Inventory& inventory, Admission& admission, Problems& problems) 
   for (PodObject& object : inventory.pods) {
     if (object.admitted || object.pod.finished) continue;
     try {
-      object.pod.from = admission.admit(object.pod.from);
+      admission.admit(object.pod.from);
+      inventory.storage.add_claims_of(object.pod);
     } catch (const InputError& refusal) {
       problems.add(fmt::format("{}: Pod {}/{}: spec.{}", object.origin.to_string(), object.pod.from->name_space.text(),
                                object.pod.name, refusal.what()));
@@ -105,9 +106,13 @@ Loaded load_cluster(const LoadOptions& options) {
   admit_pods(inventory, admission, problems);
   Expansion expansion = expand_workloads(inventory, admission, problems);
   problems.throw_if_any();
+  for (const std::vector<Pod>& made : expansion.new_pods) {
+    for (const Pod& pod : made) inventory.storage.add_claims_of(pod);
+  }
 
   Loaded loaded{{inventory.nodes.items(), merge_pods(inventory, expansion), inventory.namespaces.items(),
-                 inventory.services.items(), std::move(expansion.controllers)}};
+                 inventory.services.items(), std::move(expansion.controllers), inventory.budgets.items(),
+                 std::move(inventory.gangs), std::move(inventory.storage).finish()}};
   if (!inventory.unseen.empty()) {
     constexpr std::size_t kNamed = 3;
     const std::size_t count = inventory.unseen.size();

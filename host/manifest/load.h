@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "host/model/cluster.h"
+#include "host/manifest/objects.h"
 
 namespace berth {
 
@@ -13,6 +13,7 @@ struct LoadOptions {
   std::vector<std::string> paths;  ///< Files, folders, or "-" for standard input.
   bool recursive = false;
   std::string default_namespace = "default";
+  Keep keep = Keep::kNothingMore;
   /// Told how much has been read, from 0 to 1.
   std::function<void(double)> on_progress;
 };

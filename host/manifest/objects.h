@@ -10,6 +10,9 @@
 
 namespace berth {
 
+/// How much of pods and nodes to keep beyond what berth's own rules read.
+enum class Keep : std::uint8_t { kNothingMore, kAnnotations, kAnnotationsAndJson };
+
 /// Where an object was read.
 struct Origin {
   Symbol file;
@@ -54,6 +57,32 @@ struct LimitRange {
   std::vector<Item> items;
 };
 
+struct CsiNodeObject {
+  Symbol name;
+  SymbolMap<std::int32_t> limits;
+};
+
+struct CsiDriverObject {
+  Symbol name;
+  bool reports_capacity;
+};
+
+struct CapacityObject {
+  Symbol name_space;
+  Symbol name;
+  std::optional<StorageCapacity> capacity;  ///< Nothing if it offers none.
+};
+
+struct AttachmentObject {
+  Symbol name;
+  Symbol node;
+  Symbol driver;
+  Symbol volume;
+};
+
+using StorageObject = std::variant<Claim, PersistentVolume, StorageClass, CsiNodeObject, CsiDriverObject,
+                                   CapacityObject, AttachmentObject>;
+
 /// An object that makes pods.
 struct Workload {
   Symbol name_space;
@@ -74,6 +103,11 @@ struct Workload {
   Labels pod_labels;
   std::shared_ptr<const PodSpec> pod_spec;
   Symbol pod_node;
+  Symbol gang;
+  OriginalPtr original;
+  /// What its controller's labels tell this template or this Job apart by. Empty unless the server has said.
+  Symbol revision;
+  std::vector<std::pair<std::int64_t, std::int64_t>> completed_indexes;  ///< First and last.
 };
 
 /// An object of a kind that makes pods which berth cannot see.
@@ -81,8 +115,9 @@ struct UnseenPods {
   std::string object;
 };
 
-using Object = std::variant<PodObject, NodePtr, Namespace, Service, PriorityClass, RuntimeClass, LimitRange,
-                            std::unique_ptr<Workload>, UnseenPods>;
+using Object = std::variant<PodObject, NodePtr, Namespace, Service, PriorityClass, RuntimeClass, LimitRange, Gang,
+                            std::unique_ptr<Workload>, std::unique_ptr<DisruptionBudget>,
+                            std::unique_ptr<StorageObject>, UnseenPods>;
 
 std::string_view kind_name(OwnerKind kind);
 

@@ -99,6 +99,35 @@ void check_preemption(const Field& args) {
   }
 }
 
+class FieldArguments final : public plugin::Arguments {
+ public:
+  explicit FieldArguments(const Field& args) : args_(args) {}
+
+  std::optional<std::string> text(std::string_view key) const override {
+    return args_[key] ? std::optional(std::string(args_[key].text())) : std::nullopt;
+  }
+  std::optional<std::int64_t> integer(std::string_view key) const override {
+    return args_[key] ? std::optional(args_[key].integer(INT64_MIN, INT64_MAX)) : std::nullopt;
+  }
+  std::optional<bool> flag(std::string_view key) const override {
+    return args_[key] ? std::optional(args_[key].flag()) : std::nullopt;
+  }
+  std::vector<std::string> texts(std::string_view key) const override {
+    return args_[key].list([](const Field& item) { return std::string(item.text()); });
+  }
+  [[noreturn]] void fail(std::string_view key, std::string_view problem) const override { args_[key].fail(problem); }
+
+ private:
+  const Field& args_;
+};
+
+/// Unless the profile has it already, or does not enable it.
+void start_custom_plugin(const PluginInfo& plugin, const Field& args, Profile& profile) {
+  const bool is_enabled = profile.runs(plugin.id, Point::kFilter) || profile.runs(plugin.id, Point::kScore);
+  if (is_custom(plugin.id) && is_enabled && !profile.custom.contains(plugin.id))
+    profile.custom[plugin.id] = plugin.make(FieldArguments(args));
+}
+
 void decode_args(Plugin plugin, const Field& args, Profile& profile) {
   switch (plugin) {
     case Plugin::kNodeResourcesFit: return decode_fit(args, profile);
@@ -111,7 +140,7 @@ void decode_args(Plugin plugin, const Field& args, Profile& profile) {
       args["bindTimeoutSeconds"].integer(0, INT64_MAX);
       return args.allow_only({"apiVersion", "kind", "bindTimeoutSeconds"});
     case Plugin::kDynamicResources: return args.allow_only({"apiVersion", "kind", "filterTimeout"});
-    default: return;
+    default: return start_custom_plugin(info(plugin), args, profile);
   }
 }
 
@@ -125,8 +154,9 @@ void decode_plugin_args(const Field& plugin_config, Profile& profile) {
     if (std::ranges::find(seen, name) != seen.end()) item["name"].fail(fmt::format("{} is configured twice", name));
     seen.push_back(name);
     // kube-scheduler too passes over the arguments of a plugin that it does not have.
-    if (const PluginInfo* plugin = find_plugin(name)) decode_args(plugin->plugin, item["args"], profile);
+    if (const PluginInfo* plugin = find_plugin(name)) decode_args(plugin->id, item["args"], profile);
   });
+  for (const PluginInfo& plugin : all_plugins()) start_custom_plugin(plugin, plugin_config.absent("args"), profile);
 }
 
 }  // namespace berth

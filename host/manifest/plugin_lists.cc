@@ -42,8 +42,8 @@ PluginSet decode_plugin_set(const Field& field, std::optional<Point> point) {
       name.fail(fmt::format("there is no plugin \"{}\"; the known ones are {}", name.text(), fmt::join(known, ", ")));
     }
     if (point && !plugin->implements(*point)) name.fail(fmt::format("{} does not run at this point", plugin->name));
-    if (lists(set.enabled, plugin->plugin)) name.fail(fmt::format("{} is listed twice", plugin->name));
-    set.enabled.push_back({plugin->plugin, std::max(item["weight"].int32(0), 1)});
+    if (lists(set.enabled, plugin->id)) name.fail(fmt::format("{} is listed twice", plugin->name));
+    set.enabled.push_back({plugin->id, std::max(item["weight"].int32(0), 1)});
   });
   set.disabled = field["disabled"].list([](const Field& item) { return item["name"].required_text(); });
   return set;
@@ -52,7 +52,7 @@ PluginSet decode_plugin_set(const Field& field, std::optional<Point> point) {
 std::vector<Weighted> merge_multi_point(const PluginSet& set) {
   std::vector<Weighted> merged;
   for (const PluginInfo& each : all_plugins()) {
-    if (!set.disables(each.plugin)) merged.push_back({each.plugin, each.default_weight});
+    if (!is_custom(each.id) && !set.disables(each.id)) merged.push_back({each.id, each.default_weight});
   }
   for (const Weighted& enabled : set.enabled) {
     const auto place = std::ranges::find(merged, enabled.plugin, &Weighted::plugin);
@@ -104,8 +104,8 @@ void validate(const Field& plugins, const Profile& profile) {
 }  // namespace
 
 const PluginInfo* find_plugin(std::string_view name) {
-  const auto* found = std::ranges::find(all_plugins(), name, &PluginInfo::name);
-  return found == all_plugins().end() ? nullptr : found;
+  const auto found = std::ranges::find(all_plugins(), name, &PluginInfo::name);
+  return found == all_plugins().end() ? nullptr : &*found;
 }
 
 void decode_plugin_lists(const Field& plugins, Profile& profile) {

@@ -56,12 +56,12 @@ class ChunkStream {
 
 class ChunkDecoder {
  public:
-  ChunkDecoder(Symbol file, Symbol default_namespace, PodPools& pools)
+  ChunkDecoder(Symbol file, const ReadOptions& options, PodPools& pools)
       : parser_(file),
         list_parser_(file),
         specs_(pools.specs),
         templates_(pools.templates),
-        context_{{}, default_namespace, specs_, templates_} {}
+        context_{{}, options.default_namespace, options.keep, specs_, templates_} {}
 
   Decoded decode(const Chunk& chunk) {
     context_.list_api_version = context_.list_kind = {};
@@ -135,7 +135,7 @@ void read_file(const std::string& path, const ReadOptions& options, PodPools& po
     if (options.on_progress) options.on_progress(stream.progress());
     return std::move(*chunk);
   };
-  tbb::enumerable_thread_specific<ChunkDecoder> decoders(file, options.default_namespace, std::ref(pools));
+  tbb::enumerable_thread_specific<ChunkDecoder> decoders(file, std::cref(options), std::ref(pools));
   const auto decode = [&](const Chunk& chunk) { return decoders.local().decode(chunk); };
   const auto gather = [&](Decoded decoded) {
     inventory.add(std::move(decoded.objects));

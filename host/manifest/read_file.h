@@ -11,6 +11,7 @@ namespace berth {
 
 struct ReadOptions {
   Symbol default_namespace;
+  Keep keep = Keep::kNothingMore;
   std::size_t block_bytes = std::size_t{1} << 18;
   /// Told how much of the file has been read, from 0 to 1.
   std::function<void(double)> on_progress;

@@ -11,6 +11,10 @@ const Symbol kBatchJobName{"batch.kubernetes.io/job-name"};
 const Symbol kCompletionIndex{"batch.kubernetes.io/job-completion-index"};
 const Symbol kPodName{"statefulset.kubernetes.io/pod-name"};
 const Symbol kPodIndex{"apps.kubernetes.io/pod-index"};
+const Symbol kJobUid{"controller-uid"};
+const Symbol kBatchJobUid{"batch.kubernetes.io/controller-uid"};
+const Symbol kRevisionHash{"controller-revision-hash"};
+const Symbol kTemplateGeneration{"pod-template-generation"};
 const Symbol kNameField{"metadata.name"};
 
 using OwnerName = std::pair<Symbol, Owner>;
@@ -32,15 +36,30 @@ Workload new_replica_set(const Workload& deployment) {
   return replica_set;
 }
 
-PodTemplate template_of(const Workload& workload) {
-  PodTemplate from{workload.name_space,
-                   workload.pod_labels,
-                   workload.id,
-                   workload.pod_spec,
-                   workload.pod_spec->stated_priority.value_or(0),
-                   workload.pod_spec->stated_may_preempt.value_or(true)};
-  if (workload.labels_pods) from.labels.fill_from({{kJobName, workload.id.name}, {kBatchJobName, workload.id.name}});
-  return from;
+/// The labels that a controller adds to every pod. A revision that the input does not give is taken
+/// from a pod that the workload has, or else is its name.
+Labels controller_labels(const Workload& workload, std::span<const Pod* const> active) {
+  const Labels none;
+  const Labels& example = workload.from_server && !active.empty() ? active.back()->from->labels : none;
+  const Symbol name = workload.id.name;
+  const Symbol revision = !workload.revision.empty()        ? workload.revision
+                          : example.contains(kRevisionHash) ? example.get(kRevisionHash)
+                                                            : name;
+  if (workload.labels_pods)
+    return {{kJobName, name}, {kBatchJobName, name}, {kJobUid, revision}, {kBatchJobUid, revision}};
+  if (workload.id.kind == OwnerKind::kStatefulSet) return {{kRevisionHash, revision}};
+  if (workload.id.kind != OwnerKind::kDaemonSet) return {};
+  return {
+      {kRevisionHash, revision},
+      {kTemplateGeneration, example.contains(kTemplateGeneration) ? example.get(kTemplateGeneration) : Symbol("1")}};
+}
+
+/// The least index from `index` on that an indexed Job has not completed.
+std::int64_t next_open_index(const Workload& job, std::int64_t index) {
+  for (const auto& [first, last] : job.completed_indexes) {
+    if (first <= index && index <= last) index = last + 1;
+  }
+  return index;
 }
 
 class Expander {
@@ -90,6 +109,26 @@ class Expander {
     return std::ssize(active_pods_[{workload.name_space, workload.id}]);
   }
 
+  PodTemplate template_of(const Workload& workload) {
+    const PodSpec& spec = *workload.pod_spec;
+    PodTemplate from{workload.name_space,
+                     workload.pod_labels,
+                     workload.id,
+                     workload.pod_spec,
+                     spec.stated_priority.value_or(0),
+                     spec.stated_may_preempt.value_or(true),
+                     workload.gang,
+                     workload.original};
+    from.labels.fill_from(controller_labels(workload, active_pods_[{workload.name_space, workload.id}]));
+    return from;
+  }
+
+  TemplatePtr admitted(PodTemplate from) {
+    auto pod = std::make_shared<const PodTemplate>(std::move(from));
+    admission_.admit(pod);
+    return pod;
+  }
+
   std::vector<Pod> expand_deployment(const Workload& deployment, Expansion& expansion) {
     const std::vector<const Workload*>& revisions = revisions_[{deployment.name_space, deployment.id}];
     const Workload* current = nullptr;
@@ -121,7 +160,10 @@ class Expander {
 
   bool claim_name(const Workload& workload, const std::string& name) {
     const PodObject* holder = inventory_.find_pod(workload.name_space, name);
-    return holder == nullptr && new_names_.emplace(workload.name_space, name).second;
+    // A StatefulSet's pod, and an index's, comes back under its name, and so with its claims.
+    const bool comes_back = holder != nullptr && holder->pod.finished && holder->pod.from->owner == workload.id &&
+                            (workload.id.kind == OwnerKind::kStatefulSet || workload.indexed);
+    return (holder == nullptr || comes_back) && new_names_.emplace(workload.name_space, name).second;
   }
 
   std::vector<Pod> make_replicas(const Workload& named_after, const Workload& controller, std::int64_t missing) {
@@ -130,18 +172,26 @@ class Expander {
     const PodTemplate shared = template_of(controller);
     const bool is_stateful = controller.id.kind == OwnerKind::kStatefulSet;
     const bool has_own_labels = is_stateful || controller.indexed;
-    TemplatePtr from = has_own_labels ? nullptr : admission_.admit(std::make_shared<const PodTemplate>(shared));
+    TemplatePtr from = has_own_labels ? nullptr : admitted(shared);
+    absl::flat_hash_set<Symbol> running_indexes;
+    if (controller.indexed) {
+      for (const Pod* pod : active_pods_[{controller.name_space, controller.id}])
+        running_indexes.insert(pod->from->labels.get(kCompletionIndex));
+    }
 
     std::vector<Pod> pods;
     pods.reserve(missing);
     for (std::int64_t ordinal = controller.first_ordinal; std::ssize(pods) < missing; ++ordinal) {
+      if (controller.indexed &&
+          running_indexes.contains(Symbol(fmt::to_string(ordinal = next_open_index(controller, ordinal)))))
+        continue;
       std::string name = fmt::format("{}-{}", named_after.id.name.text(), ordinal);
       if (!claim_name(controller, name)) continue;
       if (has_own_labels) {
         PodTemplate own = shared;
         own.labels[is_stateful ? kPodIndex : kCompletionIndex] = Symbol(fmt::to_string(ordinal));
         if (is_stateful) own.labels[kPodName] = Symbol(name);
-        from = admission_.admit(std::make_shared<const PodTemplate>(std::move(own)));
+        from = admitted(std::move(own));
       }
       pods.push_back({std::move(name), from, controller.pod_node});
     }
@@ -171,8 +221,7 @@ class Expander {
       const std::string wanted = fmt::format("{}-{}", daemon_set.id.name.text(), node->name.text());
       std::string name = wanted;
       for (int attempt = 1; !claim_name(daemon_set, name); ++attempt) name = fmt::format("{}-{}", wanted, attempt);
-      pods.push_back(
-          {name, admission_.admit(std::make_shared<const PodTemplate>(std::move(from))), daemon_set.pod_node});
+      pods.push_back({name, admitted(std::move(from)), daemon_set.pod_node});
     }
     return pods;
   }

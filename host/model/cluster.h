@@ -5,6 +5,7 @@
 
 #include "host/model/node.h"
 #include "host/model/pod.h"
+#include "host/model/preemption.h"
 
 namespace berth {
 
@@ -26,12 +27,26 @@ struct Controller {
   LabelSelector selector;
 };
 
+/// A PodGroup, of any dialect.
+struct Gang {
+  Symbol name_space;
+  Symbol name;
+  std::int32_t min_members = 0;
+  Symbol topology_key;  ///< If set, the members must share a value of this label.
+
+  bool asks_nothing() const { return min_members <= 1 && topology_key.empty(); }
+};
+using Gangs = absl::flat_hash_map<std::pair<Symbol, Symbol>, Gang>;
+
 struct Cluster {
   std::vector<NodePtr> nodes;
   std::vector<Pod> pods;  ///< In input order.
   std::vector<Namespace> namespaces;
   std::vector<Service> services;
   std::vector<Controller> controllers;
+  std::vector<DisruptionBudget> budgets;
+  Gangs gangs;
+  std::shared_ptr<const Storage> storage = std::make_shared<Storage>();
 
   /// The pending pods by priority, then creation time, then input order.
   std::vector<const Pod*> queue() const;

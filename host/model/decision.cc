@@ -3,12 +3,16 @@
 #include <absl/container/inlined_vector.h>
 #include <fmt/format.h>
 
+#include "host/model/extensions.h"
+#include "host/model/pod_volumes.h"
+
 namespace berth {
 namespace {
 
 std::string_view text_of(Reason reason) {
   switch (reason) {
     case Reason::kNotNamed: return "node(s) didn't satisfy plugin(s) [NodeAffinity]";
+    case Reason::kOutsideDomain: return "node(s) were outside the gang's topology domain";
     case Reason::kCordoned: return "node(s) were unschedulable";
     case Reason::kTainted: return "node(s) had untolerated taint(s)";
     case Reason::kEnforcedAffinity: return "node(s) didn't match scheduler-enforced node affinity";
@@ -16,11 +20,24 @@ std::string_view text_of(Reason reason) {
     case Reason::kPorts: return "node(s) didn't have free ports for the requested pod ports";
     case Reason::kTooManyPods: return "Too many pods";
     case Reason::kInsufficient: return "Insufficient ";
+    case Reason::kDiskConflict: return "node(s) had no available disk";
+    case Reason::kClaimInUse:
+      return "node(s) unavailable due to PersistentVolumeClaim with ReadWriteOncePod access mode already in-use by "
+             "another pod";
+    case Reason::kTooManyVolumes: return "node(s) exceed max volume count";
+    case Reason::kVolumeAffinity: return "node(s) didn't match PersistentVolume's node affinity";
+    case Reason::kVolumeMissing: return "node(s) unavailable due to one or more pvc(s) bound to non-existent pv(s)";
+    case Reason::kNoVolumeToBind: return "node(s) didn't find available persistent volumes to bind";
+    case Reason::kNoFreeStorage: return "node(s) did not have enough free storage";
+    case Reason::kVolumeZone: return "node(s) had no available volume zone";
     case Reason::kSpreadLabel: return "node(s) didn't match pod topology spread constraints (missing required label)";
     case Reason::kSpreadSkew: return "node(s) didn't match pod topology spread constraints";
     case Reason::kPodAffinity: return "node(s) didn't match pod affinity rules";
     case Reason::kPodAntiAffinity: return "node(s) didn't match pod anti-affinity rules";
     case Reason::kExistingAntiAffinity: return "node(s) didn't satisfy existing pods anti-affinity rules";
+    case Reason::kStated: break;
+    case Reason::kNoVictims: return "No preemption victims found for incoming pod";
+    case Reason::kPreemptionUnhelpful: return "Preemption is not helpful for scheduling";
   }
   return {};
 }
@@ -31,7 +48,6 @@ struct Phrase {
   std::string_view text;
   std::string_view resource;
 };
-using Phrases = absl::InlinedVector<Phrase, 8>;
 
 void append_number(std::string& message, std::int32_t number) {
   const fmt::format_int digits(number);
@@ -41,58 +57,68 @@ void append_number(std::string& message, std::int32_t number) {
 void append_heading(std::string& message, std::int32_t nodes) {
   message += "0/";
   append_number(message, nodes);
-  message += " nodes are available: ";
+  message += " nodes are available:";
 }
 
 /// Upstream sorts the finished phrases as text, so "10 ..." precedes "2 ...".
-void append_sorted(std::string& message, Phrases phrases) {
+void append_counts(std::string& message, const Rejections& rejections) {
+  absl::InlinedVector<Phrase, 8> phrases;
+  for (const auto& [reason, detail, nodes] : rejections.counts) {
+    phrases.push_back(reason == Reason::kStated ? Phrase{nodes, detail.text()}
+                                                : Phrase{nodes, text_of(reason), detail.text()});
+  }
   std::ranges::sort(phrases, [](const Phrase& a, const Phrase& b) {
     if (a.nodes == b.nodes) return std::tie(a.text, a.resource) < std::tie(b.text, b.resource);
     return std::string_view(fmt::format_int(a.nodes).c_str()) < std::string_view(fmt::format_int(b.nodes).c_str());
   });
-  std::string_view separator;
+  std::string_view separator = " ";
   for (const Phrase& phrase : phrases) {
-    if (phrase.nodes == 0) continue;
     message += std::exchange(separator, ", ");
     append_number(message, phrase.nodes);
     message.append(" ").append(phrase.text).append(phrase.resource);
   }
 }
 
-void append_preemption(Failure& failure, const Rejections& rejections, const PodTemplate& pod) {
-  failure.message += "preemption: ";
-  if (!pod.may_preempt) {
-    failure.message += "not eligible due to preemptionPolicy=Never.";
-  } else if (rejections.with_victims > 0) {
-    failure.outcome = Outcome::kNotModelled;
-    failure.might_preempt = true;
-    failure.message += fmt::format("not modelled: evicting pods of lower priority might make room on {} node(s).",
-                                   rejections.with_victims);
-  } else {
-    append_heading(failure.message, rejections.nodes);
-    append_sorted(failure.message,
-                  {{rejections.resolvable, "No preemption victims found for incoming pod"},
-                   {rejections.nodes - rejections.resolvable, "Preemption is not helpful for scheduling"}});
-    failure.message += '.';
+void append_preemption(std::string& message, const NoPreemption& preemption) {
+  using enum NoPreemption::Cause;
+  message += "preemption: ";
+  switch (preemption.cause) {
+    case kNever: message += "not eligible due to preemptionPolicy=Never."; break;
+    case kAwaitsVictims: message += "not eligible due to a terminating pod on the nominated node."; break;
+    case kExtendersRefused: message += "no candidate node for preemption"; break;
+    case kNoCandidate:
+      append_heading(message, preemption.rejections.nodes);
+      append_counts(message, preemption.rejections);
+      message += '.';
   }
 }
 
 /// Ends the cause, and adds what the PostFilter plugins say.
-void append_post_filters(Failure& failure, const Rejections& rejections, const PodTemplate& pod, const Profile& profile,
+void append_post_filters(Failure& failure, const NoPreemption& preemption, const Profile& profile,
                          bool claims_were_examined) {
-  failure.cause_size = failure.message.size() - failure.cause_begin;
-  failure.message += '.';
+  std::string& message = failure.message;
+  if (message.size() > failure.cause_begin) {
+    failure.cause_size = message.size() - failure.cause_begin;
+    message += '.';
+  } else {
+    failure.cause_begin = 0;
+  }
   if (profile.runs(Plugin::kDynamicResources, Point::kPostFilter) && !claims_were_examined) {
-    failure.message += " not found";  // Upstream's PostFilter misses its PreFilter's state, and errs.
+    message += " not found";  // Upstream's PostFilter misses its PreFilter's state, and errs.
+    return;
+  }
+  if (!preemption.needs_no_victim.empty()) {
+    message +=
+        fmt::format(" preemption: expected at least one victim pod on node \"{}\"", preemption.needs_no_victim.text());
     return;
   }
   std::string_view separator = " ";
   for (const Plugin plugin : profile.at(Point::kPostFilter)) {
-    failure.message += std::exchange(separator, ", ");
+    message += std::exchange(separator, ", ");
     if (plugin == Plugin::kDynamicResources) {
-      failure.message += "no new claims to deallocate";
+      message += "no new claims to deallocate";
     } else {
-      append_preemption(failure, rejections, pod);
+      append_preemption(message, preemption);
     }
   }
 }
@@ -101,7 +127,7 @@ std::shared_ptr<Failure> start_failure(std::int32_t nodes) {
   auto failure = std::make_shared<Failure>(Failure{Outcome::kUnschedulable});
   failure->message.reserve(384);
   append_heading(failure->message, nodes);
-  failure->cause_begin = failure->message.size();
+  failure->cause_begin = failure->message.size() + 1;
   return failure;
 }
 
@@ -110,67 +136,87 @@ FailurePtr not_modelled(std::string_view why) {
   return std::make_shared<Failure>(Failure{Outcome::kNotModelled, fmt::format("{}{}", kPrefix, why), kPrefix.size()});
 }
 
-FailurePtr early_failure(const PodTemplate& pod, const Profile& profile, std::int32_t nodes) {
-  if (nodes == 0) {
-    return std::make_shared<Failure>(Failure{Outcome::kUnschedulable, "no nodes available to schedule pods"});
+FailurePtr pre_filter_failure(const Pod& pod, const Profile& profile, const Storage& storage, std::int32_t nodes) {
+  const auto named = pod.spec().node_affinity.named_nodes();
+  const bool terms_conflict = named && named->empty();
+  if (!terms_conflict && pod.spec().volumes.empty()) return nullptr;
+  bool claims_were_examined = false;
+  for (const Plugin plugin : profile.at(Point::kPreFilter)) {
+    claims_were_examined |= plugin == Plugin::kDynamicResources;
+    const std::string problem = plugin == Plugin::kNodeAffinity && terms_conflict
+                                    ? "pod affinity terms conflict"
+                                    : volume_problem(plugin, pod, storage);
+    if (problem.empty()) continue;
+    auto failure = start_failure(nodes);
+    failure->message += " " + problem;
+    NoPreemption preemption{pod.from->may_preempt ? NoPreemption::Cause::kNoCandidate : NoPreemption::Cause::kNever,
+                            {nodes}};
+    preemption.rejections.add(Reason::kPreemptionUnhelpful, nodes);
+    append_post_filters(*failure, preemption, profile, claims_were_examined);
+    return failure;
   }
-  const auto named = pod.spec->node_affinity.named_nodes();
-  if (!named || !named->empty() || !profile.runs(Plugin::kNodeAffinity, Point::kPreFilter)) return nullptr;
-
-  auto failure = start_failure(nodes);
-  failure->message += "pod affinity terms conflict";
-  const std::vector<Plugin>& order = profile.at(Point::kPreFilter);
-  const bool claims_first =
-      std::ranges::find(order, Plugin::kDynamicResources) < std::ranges::find(order, Plugin::kNodeAffinity);
-  append_post_filters(*failure, {.nodes = nodes}, pod, profile, claims_first);
-  return failure;
+  return nullptr;
 }
 
 }  // namespace
 
 bool eviction_may_lift(Reason reason) {
   using enum Reason;
-  return reason == kPorts || reason == kTooManyPods || reason == kInsufficient || reason == kSpreadSkew ||
-         reason == kPodAntiAffinity || reason == kExistingAntiAffinity;
+  constexpr std::array kLiftable{kPorts,          kTooManyPods, kInsufficient,    kDiskConflict,        kClaimInUse,
+                                 kTooManyVolumes, kSpreadSkew,  kPodAntiAffinity, kExistingAntiAffinity};
+  return std::ranges::find(kLiftable, reason) != kLiftable.end();
 }
 
-void Rejections::add(Reason reason, std::int32_t rejected, Symbol resource) {
-  if (rejected == 0) return;
+void Rejections::add(Reason reason, std::int32_t rejected, Symbol detail) {
+  if (rejected == 0 || (reason == Reason::kStated && detail.empty())) return;
   for (Count& count : counts) {
-    if (count.reason == reason && count.resource == resource) {
+    if (count.reason == reason && count.detail == detail) {
       count.nodes += rejected;
       return;
     }
   }
-  counts.push_back({reason, resource, rejected});
+  counts.reserve(8);
+  counts.push_back({reason, detail, rejected});
 }
 
-FailurePtr reason_not_to_try(const Pod& pod, const SchedulerConfig& config, std::int32_t nodes) {
+void Rejections::add(const Objections& objections) {
+  for (const Objection& each : objections) add(each.reason, 1, each.detail);
+}
+
+AttemptError::AttemptError(Outcome outcome, std::string_view why)
+    : std::runtime_error(std::string(why)),
+      failure(outcome == Outcome::kNotModelled ? not_modelled(why)
+                                               : std::make_shared<Failure>(Failure{outcome, what()})) {}
+
+bool goes_first_by_name(const Pod* a, const Pod* b) {
+  return a->from->name_space == b->from->name_space ? a->name < b->name : a->full_name() < b->full_name();
+}
+
+FailurePtr gated_failure() {
+  return std::make_shared<Failure>(Failure{Outcome::kGated, "Scheduling is blocked due to non-empty scheduling gates"});
+}
+
+FailurePtr reason_not_to_try(const Pod& pod, const SchedulerConfig& config, const Storage& storage,
+                             std::int32_t nodes) {
   const PodSpec& spec = pod.spec();
-  if (spec.gated) {
-    return std::make_shared<Failure>(
-        Failure{Outcome::kGated, "Scheduling is blocked due to non-empty scheduling gates"});
-  }
-  if (spec.has_scheduled_volumes) return not_modelled("the pod uses persistent volumes");
+  const Profile& profile = config.profile_of(spec);
+  if (spec.gated) return gated_failure();
   if (spec.has_resource_claims) return not_modelled("the pod uses resource claims");
-  if (pod.nominated) return not_modelled("the pod is nominated to a node, where a preemption is under way");
-  if (std::ranges::any_of(config.extenders, [&](const Extender& extender) { return extender.judges(spec); })) {
-    return not_modelled("a scheduler extender would judge the pod");
-  }
+  const auto judges = [&](const Extender& each) { return each.judges_nodes() && each.manages(spec); };
+  if (!config.extender_calls && std::ranges::any_of(config.extenders, judges)) return not_modelled(kExtenderNotCalled);
   if (std::ranges::any_of(spec.node_affinity.preferred, [](const auto& each) { return each.term.malformed; }) &&
-      config.profile_of(spec).runs(Plugin::kNodeAffinity, Point::kScore)) {
+      profile.runs(Plugin::kNodeAffinity, Point::kScore)) {
     return not_modelled("a preferred node affinity term has a value that makes kube-scheduler fail with an error");
   }
-  return early_failure(*pod.from, config.profile_of(spec), nodes);
+  if (nodes == 0)
+    return std::make_shared<Failure>(Failure{Outcome::kUnschedulable, "no nodes available to schedule pods"});
+  return pre_filter_failure(pod, profile, storage, nodes);
 }
 
-FailurePtr describe(const Rejections& rejections, const PodTemplate& pod, const Profile& profile) {
+FailurePtr describe(const Rejections& rejections, const NoPreemption& preemption, const Profile& profile) {
   auto failure = start_failure(rejections.nodes);
-  Phrases phrases;
-  for (const auto& count : rejections.counts)
-    phrases.push_back({count.nodes, text_of(count.reason), count.resource.text()});
-  append_sorted(failure->message, std::move(phrases));
-  append_post_filters(*failure, rejections, pod, profile, profile.runs(Plugin::kDynamicResources, Point::kPreFilter));
+  append_counts(failure->message, rejections);
+  append_post_filters(*failure, preemption, profile, profile.runs(Plugin::kDynamicResources, Point::kPreFilter));
   return failure;
 }
 

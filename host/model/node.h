@@ -15,6 +15,13 @@ struct NodeImage {
   bool operator==(const NodeImage&) const = default;
 };
 
+/// What only extenders and custom plugins see of an object. It is kept only if there are some.
+struct Original {
+  Labels annotations;
+  std::string json;
+};
+using OriginalPtr = std::shared_ptr<const Original>;
+
 struct Node {
   Symbol name;
   Labels labels;
@@ -22,6 +29,7 @@ struct Node {
   bool unschedulable = false;
   ResourceList allocatable;
   std::vector<NodeImage> images;  ///< One entry for each name.
+  OriginalPtr original;
 
   bool operator==(const Node&) const = default;
 };

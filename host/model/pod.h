@@ -8,6 +8,7 @@
 
 #include "host/model/node.h"
 #include "host/model/selector.h"
+#include "host/model/storage.h"
 
 namespace berth {
 
@@ -36,7 +37,7 @@ struct Container {
   bool is_sidecar = false;
 
   bool operator==(const Container&) const = default;
-  auto fields() const { return std::tie(image, requests, limits, held, is_sidecar); }
+  auto fields() const { return std::tie(image, requests, limits, held); }
 };
 
 struct SpreadConstraint {
@@ -90,10 +91,11 @@ struct PodSpec {
   std::vector<SpreadConstraint> spread;
   std::vector<AffinityTerm> pod_affinity;
 
+  std::vector<Volume> volumes;
   Symbol scheduler_name = names::kDefaultScheduler;
   bool gated = false;
   bool resize_infeasible = false;
-  bool has_scheduled_volumes = false;  ///< Claims, or disks that are attached to a node.
+
   bool has_resource_claims = false;
 
   // Read by admission and controllers only.
@@ -113,8 +115,8 @@ struct PodSpec {
 
   bool operator==(const PodSpec&) const = default;
   auto fields() const {
-    return std::tie(containers, init_containers, pod_requests, overhead, host_ports, node_selector, node_affinity,
-                    tolerations, spread, pod_affinity, scheduler_name, gated, priority_class, stated_priority);
+    return std::tie(containers, init_containers, pod_requests, host_ports, node_selector, node_affinity, tolerations,
+                    spread, pod_affinity, volumes, stated_priority);
   }
 };
 
@@ -145,9 +147,11 @@ struct PodTemplate {
   std::shared_ptr<const PodSpec> spec;
   std::int32_t priority = 0;
   bool may_preempt = true;
+  Symbol gang;  ///< The name of its PodGroup.
+  OriginalPtr original;
 
   bool operator==(const PodTemplate&) const = default;
-  auto fields() const { return std::tie(name_space, labels, owner, spec, priority, may_preempt); }
+  auto fields() const { return std::tie(name_space, labels, owner, spec, gang, original); }
 };
 
 using TemplatePtr = std::shared_ptr<const PodTemplate>;
@@ -165,9 +169,12 @@ struct Pod {
   std::int64_t created = kNeverCreated;  ///< Seconds since 1970.
   bool finished = false;
   bool terminating = false;
-  bool nominated = false;
+  bool preempted = false;  ///< A scheduler has chosen it as a victim.
+  Symbol nominated;
+  std::int64_t started = kNeverCreated;
 
   const PodSpec& spec() const { return *from->spec; }
+  std::string full_name() const { return std::string(from->name_space.text()) + '/' + name; }
   bool holds_node() const { return !node.empty() && !finished; }
   bool is_pending() const { return node.empty() && !finished && !terminating; }
 };

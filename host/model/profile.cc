@@ -1,11 +1,15 @@
 #include "host/model/profile.h"
 
+#include <stdexcept>
+
 namespace berth {
 
-const std::array<PluginInfo, kPluginCount>& all_plugins() {
+namespace {
+
+std::deque<PluginInfo>& plugin_registry() {
   using enum Plugin;
   using enum Point;
-  static const std::array<PluginInfo, kPluginCount> plugins{{
+  static std::deque<PluginInfo> plugins{
       {kSchedulingGates, "SchedulingGates", 1, {kPreEnqueue}},
       {kPrioritySort, "PrioritySort", 1, {kQueueSort}},
       {kNodeUnschedulable, "NodeUnschedulable", 1, {kFilter}},
@@ -25,15 +29,32 @@ const std::array<PluginInfo, kPluginCount>& all_plugins() {
       {kBalancedAllocation, "NodeResourcesBalancedAllocation", 1, {kPreScore, kScore}},
       {kImageLocality, "ImageLocality", 1, {kScore}},
       {kDefaultBinder, "DefaultBinder", 1, {kBind}},
-  }};
+  };
   return plugins;
+}
+
+}  // namespace
+
+const std::deque<PluginInfo>& all_plugins() { return plugin_registry(); }
+
+void register_plugin(const plugin::Definition& definition) {
+  std::deque<PluginInfo>& plugins = plugin_registry();
+  if (std::ranges::find(plugins, definition.name, &PluginInfo::name) != plugins.end()) {
+    throw std::invalid_argument("there is already a plugin named " + definition.name);
+  }
+  if (plugins.size() == kMostPlugins) throw std::length_error("there are too many custom plugins");
+  PluginInfo added{static_cast<Plugin>(plugins.size()), definition.name, 1, {}, definition.make};
+  if (definition.filters) added.points.push_back(Point::kFilter);
+  if (definition.scores) added.points.push_back(Point::kScore);
+  plugins.push_back(std::move(added));
 }
 
 Profile::Profile() {
   std::array<std::vector<Plugin>, kPointCount> by_point;
   for (const PluginInfo& plugin : all_plugins()) {
-    set_weight(plugin.plugin, plugin.default_weight);
-    for (const Point point : plugin.points) by_point[static_cast<std::size_t>(point)].push_back(plugin.plugin);
+    if (is_custom(plugin.id)) break;
+    set_weight(plugin.id, plugin.default_weight);
+    for (const Point point : plugin.points) by_point[static_cast<std::size_t>(point)].push_back(plugin.id);
   }
   for (std::size_t point = 0; point < kPointCount; ++point) set_plugins(static_cast<Point>(point), by_point[point]);
 }
@@ -41,7 +62,7 @@ Profile::Profile() {
 void Profile::set_plugins(Point point, std::vector<Plugin> plugins) {
   const auto index = static_cast<std::size_t>(point);
   running_[index] = 0;
-  for (const Plugin plugin : plugins) running_[index] |= 1U << static_cast<int>(plugin);
+  for (const Plugin plugin : plugins) running_[index] |= std::uint64_t{1} << static_cast<int>(plugin);
   plugins_[index] = std::move(plugins);
 }
 
@@ -52,7 +73,7 @@ bool Profile::ignores(Symbol resource) const {
          std::ranges::find(ignored_resource_groups, group, &Symbol::text) != ignored_resource_groups.end();
 }
 
-bool Extender::judges(const PodSpec& spec) const {
+bool Extender::manages(const PodSpec& spec) const {
   const auto names_one = [this](const Container& container) {
     return std::ranges::any_of(managed_resources, [&](Symbol resource) {
       return container.requests.contains(resource) || container.limits.contains(resource);

@@ -2,15 +2,19 @@
 #pragma once
 
 #include <array>
+#include <chrono>
+#include <deque>
+#include <map>
 #include <string_view>
 #include <vector>
 
 #include "host/model/pod.h"
+#include "include/berth/plugin.h"
 #include "kernels/rules/tables.h"
 
 namespace berth {
 
-/// In upstream's default order.
+/// In upstream's default order. Custom plugins take the numbers after these.
 enum class Plugin : std::uint8_t {
   kSchedulingGates,
   kPrioritySort,
@@ -32,7 +36,9 @@ enum class Plugin : std::uint8_t {
   kImageLocality,
   kDefaultBinder,
 };
-inline constexpr std::size_t kPluginCount = static_cast<std::size_t>(Plugin::kDefaultBinder) + 1;
+inline constexpr std::size_t kMostPlugins = 64;
+
+inline bool is_custom(Plugin plugin) { return plugin > Plugin::kDefaultBinder; }
 
 enum class Point : std::uint8_t {
   kPreEnqueue,
@@ -51,15 +57,18 @@ enum class Point : std::uint8_t {
 inline constexpr std::size_t kPointCount = static_cast<std::size_t>(Point::kPostBind) + 1;
 
 struct PluginInfo {
-  Plugin plugin;
-  std::string_view name;
+  Plugin id;
+  std::string name;
   std::int32_t default_weight;
   std::vector<Point> points;
+  decltype(plugin::Definition::make) make;  ///< For a custom plugin.
 
   bool implements(Point point) const { return std::ranges::find(points, point) != points.end(); }
 };
 
-const std::array<PluginInfo, kPluginCount>& all_plugins();
+/// Adds to the plugins that profiles may enable. Call it before any other thread starts.
+void register_plugin(const plugin::Definition& definition);
+const std::deque<PluginInfo>& all_plugins();
 inline const PluginInfo& info(Plugin plugin) { return all_plugins()[static_cast<std::size_t>(plugin)]; }
 
 struct WeightedResource {
@@ -85,6 +94,12 @@ class Profile {
   }
   void set_weight(Plugin plugin, std::int32_t weight) { weights_[static_cast<std::size_t>(plugin)] = weight; }
 
+  /// DynamicResources' PostFilter stops the others if its PreFilter has not run.
+  bool preempts() const {
+    return runs(Plugin::kDefaultPreemption, Point::kPostFilter) &&
+           (runs(Plugin::kDynamicResources, Point::kPreFilter) || !runs(Plugin::kDynamicResources, Point::kPostFilter));
+  }
+
   /// Whether NodeResourcesFit's filter passes over the resource.
   bool ignores(Symbol resource) const;
 
@@ -106,23 +121,55 @@ class Profile {
   std::int32_t hard_affinity_weight = 1;
   bool ignores_existing_preferences = false;
 
+  std::map<Plugin, plugin::Instance> custom;
+
  private:
   std::array<std::vector<Plugin>, kPointCount> plugins_;
-  std::array<std::uint32_t, kPointCount> running_{};
-  std::array<std::int32_t, kPluginCount> weights_{};
+  std::array<std::uint64_t, kPointCount> running_{};
+  std::array<std::int32_t, kMostPlugins> weights_{};
 };
 
-/// An extender that filters or scores.
 struct Extender {
+  /// Each of the last three is a path, or PEM data.
+  struct Tls {
+    struct Source {
+      std::string file;
+      std::string data;
+    };
+
+    bool insecure = false;
+    std::string server_name;
+    Source authority;
+    Source certificate;
+    Source key;
+  };
+
+  std::string url_prefix;
+  std::string filter_verb;
+  std::string prioritize_verb;
+  std::string preempt_verb;
+  std::int32_t weight = 0;
+  bool node_cache_capable = false;
+  bool ignorable = false;
+  std::chrono::milliseconds timeout{5000};
+  Tls tls;
   std::vector<Symbol> managed_resources;
 
-  bool judges(const PodSpec& spec) const;
+  bool manages(const PodSpec& spec) const;
+  bool judges_nodes() const { return !filter_verb.empty() || !prioritize_verb.empty(); }
 };
+
+class ExtenderCalls;
 
 struct SchedulerConfig {
   std::vector<Profile> profiles{1};
-  std::vector<Extender> extenders;
+  std::vector<Extender> extenders;  ///< In the order in which they are called.
+  /// If null, a pod that an extender would judge is not modelled.
+  std::shared_ptr<ExtenderCalls> extender_calls;
 
+  bool extends(const PodSpec& spec) const {
+    return std::ranges::any_of(extenders, [&](const Extender& each) { return each.manages(spec); });
+  }
   std::optional<std::size_t> find_profile(Symbol scheduler_name) const;
   /// Offline, a pod whose scheduler has no profile gets the first.
   std::size_t profile_index(const PodSpec& spec) const { return find_profile(spec.scheduler_name).value_or(0); }

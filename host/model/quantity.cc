@@ -56,10 +56,11 @@ Thousandths scale(std::string_view whole, std::string_view fraction, Multiplier 
   // Nearly all quantities are short whole numbers, which cannot overflow.
   if (fraction.empty() && whole.size() <= 9 && multiplier.power_of_two <= 40 && multiplier.power_of_ten >= -3 &&
       multiplier.power_of_ten <= 9) {
-    Thousandths exact = 0;
-    for (const char digit : whole) exact = exact * 10 + (digit - '0');
-    for (std::int64_t power = -3; power < multiplier.power_of_ten; power += 1) exact *= 10;
-    return std::min(exact << multiplier.power_of_two, kSaturated);
+    std::int64_t digits = 0;
+    for (const char digit : whole) digits = digits * 10 + (digit - '0');
+    std::int64_t factor = std::int64_t{1} << multiplier.power_of_two;
+    for (std::int64_t power = -3; power < multiplier.power_of_ten; ++power) factor *= 10;
+    return std::min(Thousandths{digits} * factor, kSaturated);
   }
   const std::int64_t length = std::ssize(whole) + std::ssize(fraction);
   const auto digit = [&](std::int64_t at) {

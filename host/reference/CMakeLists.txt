@@ -1,3 +1,3 @@
 berth_library(reference
-  evaluator.cc node_scores.cc pod_affinity.cc spread.cc world.cc
+  attempt.cc evaluator.cc node_scores.cc pod_affinity.cc preemption.cc spread.cc volumes.cc world.cc
   USES berth_model)

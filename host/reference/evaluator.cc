@@ -1,168 +1,151 @@
 #include "host/reference/evaluator.h"
 
-#include "host/model/requests.h"
-#include "host/reference/node_scores.h"
-#include "host/reference/pod_affinity.h"
-#include "host/reference/spread.h"
+#include "host/reference/preemption.h"
 
 namespace berth::reference {
-namespace {
 
-struct Objection {
-  Reason reason;
-  Symbol resource;
-  bool resolvable = eviction_may_lift(reason);
-};
-using Objections = std::vector<Objection>;
+Evaluator::Evaluator(const Cluster& cluster, const SchedulerConfig& config)
+    : config_(config), world_(cluster), lineup_(cluster.queue(), cluster.gangs) {}
 
-Objections objecting(std::optional<Reason> reason) { return reason ? Objections{{*reason}} : Objections{}; }
-
-Objections unless(bool passes, Reason reason) { return passes ? Objections{} : Objections{{reason}}; }
-
-class Attempt {
- public:
-  Attempt(const World& world, const PodTemplate& pod, const Profile& profile)
-      : world_(world),
-        pod_(pod),
-        spec_(*pod.spec),
-        profile_(profile),
-        requests_(total_requests(spec_, RequestUse::kFilter)),
-        spread_(world, pod, profile),
-        affinity_(world, pod, profile) {
-    if (profile.runs(Plugin::kNodeAffinity, Point::kPreFilter)) named_ = spec_.node_affinity.named_nodes();
-  }
-
-  Hosts find_feasible(Rejections& rejections) const {
-    Hosts feasible;
-    const auto is_lower = [this](const Resident& other) { return other.pod->priority < pod_.priority; };
-    for (const Host& host : world_.hosts) {
-      const Objections objections = first_objections(host);
-      for (const Objection& each : objections) rejections.add(each.reason, 1, each.resource);
-      if (objections.empty()) {
-        feasible.push_back(&host);
-      } else if (std::ranges::all_of(objections, &Objection::resolvable)) {
-        ++rejections.resolvable;
-        if (std::ranges::any_of(host.residents, is_lower)) ++rejections.with_victims;
-      }
-    }
-    return feasible;
-  }
-
-  ScoreTable score(const Hosts& feasible) const {
-    ScoreTable table;
-    for (const Host* host : feasible) table.nodes.push_back(host->node->name);
-    for (const Plugin plugin : profile_.at(Point::kScore)) {
-      std::optional<Scores> scores = score(plugin, feasible);
-      if (!scores) continue;
-      for (std::int64_t& each : *scores) each *= profile_.weight(plugin);
-      table.plugins.emplace_back(plugin, std::move(*scores));
-    }
-    return table;
-  }
-
- private:
-  Objections first_objections(const Host& host) const {
-    if (named_ && std::ranges::count(*named_, host.node->name) == 0) return {{Reason::kNotNamed}};
-    for (const Plugin plugin : profile_.at(Point::kFilter)) {
-      if (Objections objections = filter(plugin, host); !objections.empty()) return objections;
-    }
-    return {};
-  }
-
-  Objections filter(Plugin plugin, const Host& host) const {
-    const Node& node = *host.node;
-    switch (plugin) {
-      case Plugin::kNodeUnschedulable:
-        return unless(!node.unschedulable || is_tolerated(kCordonTaint, spec_.tolerations), Reason::kCordoned);
-      case Plugin::kTaintToleration:
-        return unless(tolerates_hard_taints(node.taints, spec_.tolerations), Reason::kTainted);
-      case Plugin::kNodeAffinity:
-        if (!profile_.added_affinity.admits(node.name, node.labels)) return {{Reason::kEnforcedAffinity}};
-        return unless(spec_.selects(node), Reason::kNodeAffinity);
-      case Plugin::kNodePorts: return unless(has_free_ports(host), Reason::kPorts);
-      case Plugin::kNodeResourcesFit: return shortages(host);
-      case Plugin::kPodTopologySpread: return objecting(spread_.filter(host));
-      case Plugin::kInterPodAffinity: return objecting(affinity_.filter(host));
-      default: return {};  // NodeName passes any pod in the queue, and pods with volumes or claims are not tried.
+Evaluation Evaluator::next() {
+  if (decided_.empty()) {
+    if (turn_ < lineup_.turns.size() && lineup_.turns[turn_].members.begin == position_) {
+      std::ranges::move(place_gang(lineup_, lineup_.turns[turn_++], config_, *this), std::back_inserter(decided_));
+    } else {
+      decided_.push_back(attempt(position_, {}));
     }
   }
+  ++position_;
+  Evaluation result{std::move(decided_.front())};
+  decided_.pop_front();
+  if (!result.decision.failure) result.scores = std::move(last_scores_[result.decision.pod]);
+  last_scores_.erase(result.decision.pod);
+  return result;
+}
 
-  bool has_free_ports(const Host& host) const {
-    for (const HostPort& wanted : spec_.host_ports) {
-      for (const Resident& other : host.residents) {
-        const auto conflicts = [&wanted](const HostPort& used) { return used.conflicts_with(wanted); };
-        if (std::ranges::any_of(other.pod->spec->host_ports, conflicts)) return false;
-      }
-    }
-    return true;
+Decision Evaluator::attempt(std::int32_t position, const Terms& terms) {
+  const Pod& pod = *lineup_.pods.at(position);
+  try {
+    Evaluation result = schedule(pod, terms);
+    last_scores_[&pod] = std::move(result.scores);
+    return std::move(result.decision);
+  } catch (const AttemptError& error) {
+    return {&pod, {}, error.failure};
   }
+}
 
-  Objections shortages(const Host& host) const {
-    Objections found = unless(std::ssize(host.residents) < host.allocatable(names::kPods), Reason::kTooManyPods);
-    for (const auto& [name, quantity] : requests_) {
-      const std::int64_t amount = quantity.amount(name);
-      const std::int64_t allocatable = host.allocatable(name);
-      if (amount > 0 && amount > allocatable - host.requested.get(name) && is_tracked(name) &&
-          !profile_.ignores(name)) {
-        found.push_back({Reason::kInsufficient, name, amount <= allocatable});
-      }
-    }
-    return found;
+Evaluation Evaluator::schedule(const Pod& pod, const Terms& terms) {
+  const auto nodes = static_cast<std::int32_t>(world_.hosts.size());
+  if (FailurePtr failure = reason_not_to_try(pod, config_, *world_.cluster->storage, nodes))
+    return {{&pod, {}, failure}};
+
+  Attempt attempt(world_, pod, config_.profile_of(pod.spec()), terms.domain);
+  std::vector<Objections> objections(nodes);
+  Hosts feasible;
+  if (std::ranges::count(world_.nominees, &pod) > 0)
+    feasible = find_feasible(pod, attempt, {world_.find(pod.nominated)}, objections);
+  if (feasible.empty()) {
+    Hosts all;
+    for (const Host& host : world_.hosts) all.push_back(&host);
+    feasible = find_feasible(pod, attempt, all, objections);
   }
+  if (feasible.empty()) return {preempt_or_fail(pod, attempt, objections, terms.may_preempt)};
+  Evaluation result = choose(pod, attempt, feasible);
+  place(pod, attempt, result.decision.node);
+  return result;
+}
 
-  std::optional<Scores> score(Plugin plugin, const Hosts& feasible) const {
-    switch (plugin) {
-      case Plugin::kTaintToleration: return score_taints(feasible, spec_);
-      case Plugin::kNodeAffinity: return score_node_affinity(feasible, spec_, profile_);
-      case Plugin::kNodeResourcesFit: return score_fit(feasible, spec_, profile_);
-      case Plugin::kPodTopologySpread: return spread_.score(feasible);
-      case Plugin::kInterPodAffinity: return affinity_.score(feasible);
-      case Plugin::kBalancedAllocation: return score_balance(feasible, spec_, profile_);
-      case Plugin::kImageLocality: return score_images(feasible, spec_, world_);
-      default: return std::nullopt;
-    }
+/// `objections` is by host.
+Hosts Evaluator::find_feasible(const Pod& pod, Attempt& attempt, const Hosts& among,
+                               std::vector<Objections>& objections) const {
+  const auto objections_to = [&](const Host* host) -> Objections& { return objections[host - world_.hosts.data()]; };
+  Hosts feasible;
+  std::vector<const Node*> nodes;
+  for (const Host* host : among) {
+    if (!(objections_to(host) = attempt.objections(*host)).empty()) continue;
+    feasible.push_back(host);
+    nodes.push_back(host->node.get());
   }
-
-  const World& world_;
-  const PodTemplate& pod_;
-  const PodSpec& spec_;
-  const Profile& profile_;
-  ResourceList requests_;
-  std::optional<std::vector<Symbol>> named_;
-  Spread spread_;
-  PodAffinity affinity_;
-};
+  if (!config_.extender_calls) return feasible;
+  for (Verdict& rejected : config_.extender_calls->filter(pod, nodes)) {
+    objections_to(feasible[std::ranges::find(nodes, rejected.node) - nodes.begin()]) = std::move(rejected.objections);
+  }
+  std::erase_if(feasible, [&](const Host* host) { return !objections_to(host).empty(); });
+  return feasible;
+}
 
 /// The nodes are in name order, so the first of equals wins.
-const Host& winner(const Hosts& feasible, const ScoreTable& table, const Profile& profile) {
+Evaluation Evaluator::choose(const Pod& pod, const Attempt& attempt, const Hosts& feasible) const {
+  if (feasible.size() == 1) return {{&pod, feasible.front()->node->name}};
+  ScoreTable table = attempt.score(feasible);
+  if (config_.extender_calls && config_.extends(pod.spec())) {
+    std::vector<const Node*> nodes;
+    for (const Host* host : feasible) nodes.push_back(host->node.get());
+    table.plugins.emplace_back("Extenders", config_.extender_calls->prioritize(pod, nodes));
+  }
+  const bool by_pods = config_.profile_of(pod.spec()).strategy == Strategy::kLeastAllocated;
   std::vector<std::pair<std::int64_t, std::int64_t>> merits;
   for (std::size_t index = 0; index < feasible.size(); ++index) {
     std::int64_t total = 0;
     for (const auto& [plugin, scores] : table.plugins) total += scores[index];
-    merits.emplace_back(total,
-                        profile.strategy == Strategy::kLeastAllocated ? -std::ssize(feasible[index]->residents) : 0);
+    merits.emplace_back(total, by_pods ? -std::ssize(feasible[index]->residents) : 0);
   }
-  return *feasible[std::ranges::max_element(merits) - merits.begin()];
+  return {{&pod, table.nodes[std::ranges::max_element(merits) - merits.begin()]}, std::move(table)};
 }
 
-}  // namespace
-
-Evaluation schedule(World& world, const Pod& pod, const SchedulerConfig& config) {
-  const Profile& profile = config.profile_of(pod.spec());
-  Rejections rejections{static_cast<std::int32_t>(world.hosts.size())};
-  if (FailurePtr failure = reason_not_to_try(pod, config, rejections.nodes)) return {{&pod, {}, std::move(failure)}};
-
-  const Attempt attempt(world, *pod.from, profile);
-  const Hosts feasible = attempt.find_feasible(rejections);
-  if (feasible.empty()) return {{&pod, {}, describe(rejections, *pod.from, profile)}};
-
-  Evaluation result{{&pod, feasible.front()->node->name}};
-  if (feasible.size() > 1) {
-    result.scores = attempt.score(feasible);
-    result.decision.node = winner(feasible, *result.scores, profile).node->name;
+Decision Evaluator::preempt_or_fail(const Pod& pod, Attempt& attempt, const std::vector<Objections>& objections,
+                                    bool may_preempt) {
+  const Profile& profile = config_.profile_of(pod.spec());
+  std::variant<Eviction, NoPreemption> result = NoPreemption{NoPreemption::Cause::kNever};
+  if (may_preempt && profile.preempts()) result = find_room(world_, pod, attempt, objections, config_);
+  if (const auto* why = std::get_if<NoPreemption>(&result)) {
+    if (!why->keeps_nomination()) std::erase(world_.nominees, &pod);
+    Rejections rejections{static_cast<std::int32_t>(world_.hosts.size())};
+    for (const Objections& each : objections) rejections.add(each);
+    return {&pod, {}, describe(rejections, *why, profile)};
   }
-  world.add(pod, result.decision.node);
-  return result;
+
+  const Symbol node = std::get<Eviction>(result).node->name;
+  std::vector<const Pod*>& victims = std::get<Eviction>(result).victims;
+  for (const Pod* victim : victims) {
+    world_.find(node)->remove(*victim, *world_.cluster->storage);
+    for (const std::int32_t budget : budgets_of(world_, *victim)) {
+      if (world_.disruptions_allowed[budget] > 0) --world_.disruptions_allowed[budget];
+    }
+  }
+  std::erase_if(world_.nominees,
+                [&](const Pod* each) { return each->nominated == node && each->from->priority < pod.from->priority; });
+  place(pod, attempt, node);
+  std::ranges::sort(victims, goes_first_by_name);
+  return {&pod, node, nullptr, kNoPod, std::move(victims)};
+}
+
+void Evaluator::place(const Pod& pod, const Attempt& attempt, Symbol node) {
+  Host& host = *world_.find(node);
+  for (const Binding& binding : attempt.bindings_on(host)) world_.bindings.add(binding);
+  host.add({&pod, true}, *world_.cluster->storage);
+  std::erase(world_.nominees, &pod);
+}
+
+void Evaluator::roll_back() {
+  world_ = std::move(saved_.back());
+  saved_.pop_back();
+}
+
+std::vector<const Node*> Evaluator::nodes_of_members(const Gang& gang) const {
+  std::vector<const Node*> nodes;
+  for (const Host& host : world_.hosts) {
+    for (const Resident& each : host.residents) {
+      const PodTemplate& from = *each.pod->from;
+      if (from.gang == gang.name && from.name_space == gang.name_space && !each.pod->terminating)
+        nodes.push_back(host.node.get());
+    }
+  }
+  return nodes;
+}
+
+void Evaluator::for_each_node(const std::function<void(const NodeView&)>& visit) const {
+  for (const Host& host : world_.hosts) visit(HostView(host));
 }
 
 }  // namespace berth::reference

@@ -1,9 +1,10 @@
 // The plain evaluator: every rule on every node, straight from the model. It is slow, and shares
-// nothing with the solver but the rules' arithmetic, so the two hold each other to account.
+// nothing with the solver but the rules themselves, so the two hold each other to account.
 #pragma once
 
-#include "host/model/decision.h"
-#include "host/reference/world.h"
+#include <deque>
+
+#include "host/reference/attempt.h"
 
 namespace berth::reference {
 
@@ -12,7 +13,37 @@ struct Evaluation {
   std::optional<ScoreTable> scores;  ///< If two or more nodes were feasible.
 };
 
-/// Decides for one pod and, if it fits, adds it to the world.
-Evaluation schedule(World& world, const Pod& pod, const SchedulerConfig& config);
+class Evaluator final : private GangGround {
+ public:
+  Evaluator(const Cluster& cluster, const SchedulerConfig& config);
+
+  /// Decides for the next of the cluster's pending pods, in the solver's order.
+  Evaluation next();
+
+ private:
+  Decision attempt(std::int32_t position, const Terms& terms) override;
+  void begin_trial() override { saved_.push_back(world_); }
+  void roll_back() override;
+  void keep() override { saved_.pop_back(); }
+  std::vector<const Node*> nodes_of_members(const Gang& gang) const override;
+  void for_each_node(const std::function<void(const NodeView&)>& visit) const override;
+  std::int32_t lowest_priority() const override { return INT32_MIN; }
+
+  Evaluation schedule(const Pod& pod, const Terms& terms);
+  Hosts find_feasible(const Pod& pod, Attempt& attempt, const Hosts& among, std::vector<Objections>& objections) const;
+  Evaluation choose(const Pod& pod, const Attempt& attempt, const Hosts& feasible) const;
+  Decision preempt_or_fail(const Pod& pod, Attempt& attempt, const std::vector<Objections>& objections,
+                           bool may_preempt);
+  void place(const Pod& pod, const Attempt& attempt, Symbol node);
+
+  const SchedulerConfig& config_;
+  World world_;
+  std::vector<World> saved_;
+  Lineup lineup_;
+  std::int32_t position_ = 0;
+  std::size_t turn_ = 0;
+  std::map<const Pod*, std::optional<ScoreTable>> last_scores_;
+  std::deque<Decision> decided_;
+};
 
 }  // namespace berth::reference

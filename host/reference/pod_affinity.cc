@@ -31,11 +31,15 @@ std::int64_t sum_over_labels(const auto& table, const Host& host) {
 PodAffinity::PodAffinity(const World& world, const PodTemplate& pod, const Profile& profile)
     : world_(world), pod_(pod), profile_(profile) {
   for (const Host& host : world.hosts) {
-    for (const Resident& other : host.residents) {
-      add_own_terms(host, *other.pod);
-      add_terms_of(host, *other.pod);
-    }
+    for (const Resident& other : host.residents) shift(host, *other.pod->from, 1);
   }
+  is_skipped_ = repelled_by_.empty() && std::ranges::none_of(pod.spec->pod_affinity, &AffinityTerm::required);
+}
+
+void PodAffinity::shift(const Host& host, const PodTemplate& other, std::int64_t pods) {
+  add_own_terms(host, other, pods);
+  add_terms_of(host, other, pods);
+  if (pods < 0) std::erase_if(attracting_, [](const auto& entry) { return entry.second == 0; });
 }
 
 /// Upstream also tries the namespace selector of the incoming pod's terms on an empty set of labels.
@@ -51,33 +55,34 @@ bool PodAffinity::is_attracted_by(const PodTemplate& other) const {
   });
 }
 
-void PodAffinity::add_own_terms(const Host& host, const PodTemplate& other) {
+void PodAffinity::add_own_terms(const Host& host, const PodTemplate& other, std::int64_t pods) {
   for (const AffinityTerm& term : pod_.spec->pod_affinity) {
     if (!own_term_matches(term, other)) continue;
     if (!term.required()) {
-      add_to(preferences_, host, term.topology_key, term.signed_weight());
+      add_to(preferences_, host, term.topology_key, pods * term.signed_weight());
     } else if (term.repels) {
-      add_to(repelling_, host, term.topology_key, 1);
+      add_to(repelling_, host, term.topology_key, pods);
     } else if (is_attracted_by(other)) {
-      add_to(attracting_, host, term.topology_key, 1);
+      add_to(attracting_, host, term.topology_key, pods);
     }
   }
 }
 
-void PodAffinity::add_terms_of(const Host& host, const PodTemplate& other) {
+void PodAffinity::add_terms_of(const Host& host, const PodTemplate& other, std::int64_t pods) {
   for (const AffinityTerm& term : other.spec->pod_affinity) {
     if (!term_matches(world_, term, other, pod_)) continue;
     if (!term.required()) {
-      add_to(preferences_, host, term.topology_key, term.signed_weight());
+      add_to(preferences_, host, term.topology_key, pods * term.signed_weight());
     } else if (term.repels) {
-      add_to(repelled_by_, host, term.topology_key, 1);
+      add_to(repelled_by_, host, term.topology_key, pods);
     } else if (profile_.hard_affinity_weight > 0) {
-      add_to(preferences_, host, term.topology_key, profile_.hard_affinity_weight);
+      add_to(preferences_, host, term.topology_key, pods * profile_.hard_affinity_weight);
     }
   }
 }
 
 std::optional<Reason> PodAffinity::filter(const Host& host) const {
+  if (is_skipped_) return std::nullopt;
   for (const AffinityTerm& term : pod_.spec->pod_affinity) {
     if (!is_required_affinity(term)) continue;
     const Symbol* value = host.label(term.topology_key);

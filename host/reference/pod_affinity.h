@@ -12,6 +12,9 @@ class PodAffinity {
  public:
   PodAffinity(const World& world, const PodTemplate& pod, const Profile& profile);
 
+  /// Another pod comes to the host or, with -1, leaves it.
+  void shift(const Host& host, const PodTemplate& other, std::int64_t pods);
+
   std::optional<Reason> filter(const Host& host) const;
   /// Nothing if the plugin is skipped.
   std::optional<Scores> score(const Hosts& feasible) const;
@@ -22,8 +25,8 @@ class PodAffinity {
 
   bool own_term_matches(const AffinityTerm& term, const PodTemplate& other) const;
   bool is_attracted_by(const PodTemplate& other) const;
-  void add_own_terms(const Host& host, const PodTemplate& other);
-  void add_terms_of(const Host& host, const PodTemplate& other);
+  void add_own_terms(const Host& host, const PodTemplate& other, std::int64_t pods);
+  void add_terms_of(const Host& host, const PodTemplate& other, std::int64_t pods);
 
   const World& world_;
   const PodTemplate& pod_;
@@ -32,6 +35,7 @@ class PodAffinity {
   Table repelling_;
   Table repelled_by_;
   Table preferences_;
+  bool is_skipped_ = false;  ///< Its filter stays off even for a nominee that would repel the pod.
 };
 
 }  // namespace berth::reference

@@ -12,11 +12,11 @@ LabelSelector default_selector(const World& world, const PodTemplate& pod) {
   const auto add = [&selector](const LabelSelector& more) {
     std::ranges::copy(more.requirements, std::back_inserter(selector.requirements));
   };
-  for (const Service& service : world.services) {
+  for (const Service& service : world.cluster->services) {
     if (service.name_space == pod.name_space && has_all(pod.labels, service.selector))
       add(LabelSelector::of(service.selector));
   }
-  for (const Controller& controller : world.controllers) {
+  for (const Controller& controller : world.cluster->controllers) {
     if (controller.name_space == pod.name_space && controller.id == pod.owner) add(controller.selector);
   }
   return selector;
@@ -56,26 +56,41 @@ bool Spread::has_all_keys(const Host& host, const std::vector<Counted>& group) {
                              [&](const Counted& each) { return host.label(each.constraint.topology_key) != nullptr; });
 }
 
+bool Spread::is_counted(const Pod& other, const SpreadConstraint& constraint) const {
+  return constraint.selector && !constraint.selector->empty() && !other.terminating &&
+         other.from->name_space == pod_.name_space && constraint.selector->matches(other.from->labels);
+}
+
 std::int64_t Spread::count_on(const Host& host, const SpreadConstraint& constraint) const {
-  if (!constraint.selector || constraint.selector->empty()) return 0;
-  return std::ranges::count_if(host.residents, [&](const Resident& other) {
-    return !other.terminating && other.pod->name_space == pod_.name_space &&
-           constraint.selector->matches(other.pod->labels);
-  });
+  return std::ranges::count_if(host.residents,
+                               [&](const Resident& other) { return is_counted(*other.pod, constraint); });
+}
+
+bool Spread::includes(const Host& host, const SpreadConstraint& constraint) const {
+  return (!constraint.honors_affinity || pod_.spec->selects(*host.node)) &&
+         (!constraint.honors_taints || tolerates_hard_taints(host.node->taints, pod_.spec->tolerations));
+}
+
+void Spread::Counted::find_least() {
+  least = INT64_MAX;
+  for (const auto& [value, pods] : by_value) least = std::min(least, pods);
 }
 
 void Spread::count(const World& world, std::vector<Counted>& group, bool needs_all_keys) const {
   for (Counted& each : group) {
-    const SpreadConstraint& constraint = each.constraint;
     for (const Host& host : world.hosts) {
-      if ((needs_all_keys && !has_all_keys(host, group)) ||
-          (constraint.honors_affinity && !pod_.spec->selects(*host.node)) ||
-          (constraint.honors_taints && !tolerates_hard_taints(host.node->taints, pod_.spec->tolerations))) {
-        continue;
-      }
-      each.by_value[host.node->labels.get(constraint.topology_key)] += count_on(host, constraint);
+      if ((needs_all_keys && !has_all_keys(host, group)) || !includes(host, each.constraint)) continue;
+      each.by_value[host.node->labels.get(each.constraint.topology_key)] += count_on(host, each.constraint);
     }
-    for (const auto& [value, pods] : each.by_value) each.least = std::min(each.least, pods);
+    each.find_least();
+  }
+}
+
+void Spread::shift(const Host& host, const Pod& other, int pods) {
+  for (Counted& each : hard_) {
+    if (!has_all_keys(host, hard_) || !includes(host, each.constraint) || !is_counted(other, each.constraint)) continue;
+    each.by_value[host.node->labels.get(each.constraint.topology_key)] += pods;
+    each.find_least();
   }
 }
 

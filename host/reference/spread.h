@@ -12,6 +12,9 @@ class Spread {
  public:
   Spread(const World& world, const PodTemplate& pod, const Profile& profile);
 
+  /// For the filter: another pod comes to the host or, with -1, leaves it.
+  void shift(const Host& host, const Pod& other, int pods);
+
   std::optional<Reason> filter(const Host& host) const;
   /// Nothing if the plugin is skipped.
   std::optional<Scores> score(const Hosts& feasible) const;
@@ -21,9 +24,13 @@ class Spread {
     SpreadConstraint constraint;
     std::map<Symbol, std::int64_t> by_value;
     std::int64_t least = INT64_MAX;
+
+    void find_least();
   };
 
   static bool has_all_keys(const Host& host, const std::vector<Counted>& group);
+  bool is_counted(const Pod& other, const SpreadConstraint& constraint) const;
+  bool includes(const Host& host, const SpreadConstraint& constraint) const;
   std::int64_t count_on(const Host& host, const SpreadConstraint& constraint) const;
   void count(const World& world, std::vector<Counted>& group, bool needs_all_keys) const;
 

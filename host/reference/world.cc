@@ -7,28 +7,45 @@ namespace {
 
 std::string_view name_of(const Host& host) { return host.node->name.text(); }
 
-void add_requests(SymbolMap<std::int64_t>& sums, const ResourceList& requests) {
-  for (const auto& [name, quantity] : requests)
-    sums[name] = std::min(sums[name] + quantity.amount(name), 2 * kMaxAmount);
+void add_requests(SymbolMap<std::int64_t>& sums, const ResourceList& requests, int pods) {
+  for (const auto& [name, quantity] : requests) {
+    sums[name] = std::min(sums[name] + pods * quantity.amount(name), 2 * kMaxAmount);
+  }
 }
 
 }  // namespace
 
-World::World(const Cluster& cluster) : services(cluster.services), controllers(cluster.controllers) {
-  for (const NodePtr& node : cluster.nodes) hosts.push_back({node});
+void Host::count(const Pod& pod, int pods, const Storage& storage) {
+  add_requests(requested, total_requests(pod.spec(), RequestUse::kHeld), pods);
+  add_requests(requested_nonzero, total_requests(pod.spec(), RequestUse::kHeldNonZero), pods);
+  ports.add(pod.spec().host_ports, pods);
+  volumes.add(PodVolumes(pod, storage), pods);
+}
+
+void Host::add(Resident resident, const Storage& storage) {
+  residents.push_back(resident);
+  count(*resident.pod, 1, storage);
+}
+
+void Host::remove(const Pod& pod, const Storage& storage) {
+  residents.erase(std::ranges::find(residents, &pod, &Resident::pod));
+  count(pod, -1, storage);
+}
+
+World::World(const Cluster& from) : cluster(&from), bindings(*from.storage) {
+  for (const NodePtr& node : from.nodes) hosts.push_back({node});
   std::ranges::sort(hosts, {}, name_of);
-  for (const Namespace& each : cluster.namespaces) namespaces.set(each.name, each.labels);
-  for (const Pod& pod : cluster.pods) {
-    if (pod.holds_node()) add(pod, pod.node);
+  for (const Namespace& each : from.namespaces) namespaces.set(each.name, each.labels);
+  for (const DisruptionBudget& each : from.budgets) disruptions_allowed.push_back(each.disruptions_allowed);
+  for (const Pod& pod : from.pods) {
+    if (Host* host = pod.holds_node() ? find(pod.node) : nullptr) host->add({&pod}, *from.storage);
+    if (pod.is_pending() && !pod.nominated.empty() && find(pod.nominated) != nullptr) nominees.push_back(&pod);
   }
 }
 
-void World::add(const Pod& pod, Symbol node) {
+Host* World::find(Symbol node) {
   const auto host = std::ranges::lower_bound(hosts, node.text(), {}, name_of);
-  if (host == hosts.end() || host->node->name != node) return;
-  host->residents.push_back({pod.from, pod.terminating});
-  add_requests(host->requested, total_requests(pod.spec(), RequestUse::kHeld));
-  add_requests(host->requested_nonzero, total_requests(pod.spec(), RequestUse::kHeldNonZero));
+  return host != hosts.end() && host->node->name == node ? &*host : nullptr;
 }
 
 }  // namespace berth::reference

@@ -10,9 +10,17 @@ std::string_view name_of(Outcome outcome) {
   switch (outcome) {
     case Outcome::kUnschedulable: return "Unschedulable";
     case Outcome::kGated: return "SchedulingGated";
+    case Outcome::kWaiting: return "Waiting";
+    case Outcome::kError: return "SchedulerError";
     case Outcome::kNotModelled: return "NotModelled";
   }
   return {};
+}
+
+void append_victims(std::string& json, std::span<const Pod* const> victims) {
+  std::string_view separator = R"(,"victims":[)";
+  for (const Pod* victim : victims) append_json_string(json.append(std::exchange(separator, ",")), victim->full_name());
+  json += ']';
 }
 
 void append_scores(std::string& json, const ScoreTable& table) {
@@ -24,7 +32,8 @@ void append_scores(std::string& json, const ScoreTable& table) {
   json += R"(],"plugins":{)";
   std::string_view separator;
   for (const auto& [plugin, scores] : table.plugins) {
-    json += fmt::format(R"({}"{}":[{}])", std::exchange(separator, ","), info(plugin).name, fmt::join(scores, ","));
+    append_json_string(json.append(std::exchange(separator, ",")), plugin);
+    json += fmt::format(":[{}]", fmt::join(scores, ","));
   }
   json += "}}";
 }
@@ -50,6 +59,7 @@ void write_json(const PlaceReport& report, std::FILE* out) {
     } else {
       append_json_string(json.append(R"(,"node":)"), decision.node.text());
     }
+    if (!decision.victims.empty()) append_victims(json, decision.victims);
     if (const auto scores = report.scores_of ? report.scores_of(decision) : std::nullopt) append_scores(json, *scores);
     json += '}';
     if (json.size() >= kBufferBytes) {

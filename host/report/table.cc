@@ -24,35 +24,45 @@ std::string_view status_of(const Decision& decision) {
   switch (decision.failure->outcome) {
     case Outcome::kUnschedulable: return "Does not fit";
     case Outcome::kGated: return "Gated";
+    case Outcome::kWaiting: return "Waiting";
+    case Outcome::kError: return "Error";
     case Outcome::kNotModelled: return "Not modelled";
   }
   return {};
 }
 
 std::string why(const Decision& decision) {
-  if (!decision.failure) return {};
-  return fmt::format("{}{}", decision.failure->cause(),
-                     decision.failure->might_preempt ? "; preemption might make room" : "");
+  if (decision.failure) return std::string(decision.failure->cause());
+  std::string text;
+  for (const Pod* victim : decision.victims) text += (text.empty() ? "evicts " : ", ") + victim->full_name();
+  return text;
 }
 
 std::string summary(const PlaceReport& report) {
   if (report.decisions.empty())
     return fmt::format("No pods are pending. The cluster has {}.", counted(report.nodes, "node"));
   absl::flat_hash_set<Symbol> used;
-  std::array<std::size_t, 3> failed{};
+  std::array<std::size_t, kOutcomeCount> failed{};
+  std::size_t placed = 0;
+  std::size_t evicted = 0;
   for (const Decision& decision : report.decisions) {
     if (decision.failure) {
       ++failed[static_cast<std::size_t>(decision.failure->outcome)];
     } else {
       used.insert(decision.node);
+      ++placed;
+      evicted += decision.victims.size();
     }
   }
-  const auto [unfit, gated, unknown] = failed;
+  const auto [unfit, gated, waiting, unknown, errors] = failed;
   std::string text =
-      fmt::format("Placed {} of {}, on {} of {}.", report.decisions.size() - unfit - gated - unknown,
-                  counted(report.decisions.size(), "pending pod"), used.size(), counted(report.nodes, "node"));
+      fmt::format("Placed {} of {}, on {} of {}.", placed, counted(report.decisions.size(), "pending pod"), used.size(),
+                  counted(report.nodes, "node"));
+  if (evicted > 0) text += fmt::format(" That evicts {}.", counted(evicted, "running pod"));
   if (unfit > 0) text += fmt::format(" {} {} not fit.", unfit, unfit == 1 ? "does" : "do");
   if (gated > 0) text += fmt::format(" {} {} gated.", gated, gated == 1 ? "is" : "are");
+  if (waiting > 0) text += fmt::format(" {} {} for a PodGroup.", waiting, waiting == 1 ? "waits" : "wait");
+  if (errors > 0) text += fmt::format(" {} met an error.", errors);
   if (unknown > 0) text += fmt::format(" {} cannot be modelled.", unknown);
   return text;
 }
@@ -96,6 +106,12 @@ std::string nodes_of(const Group& group) {
   return fmt::format("{}{}", fmt::join(shown, ", "), others > 0 ? fmt::format(" and {} more", others) : "");
 }
 
+void print_some(std::vector<TextRow> rows, std::size_t total, std::FILE* out) {
+  fmt::print(out, "\n");
+  print_columns(std::move(rows), out);
+  if (total > kMostLines) fmt::print(out, "... and {} more; -o wide lists every pod.\n", total - kMostLines);
+}
+
 void print_folded(std::span<const Decision> decisions, bool placed, std::FILE* out) {
   const std::vector<Group> groups = fold(decisions, placed);
   if (groups.empty()) return;
@@ -105,10 +121,20 @@ void print_folded(std::span<const Decision> decisions, bool placed, std::FILE* o
     rows.push_back({std::string(first.pod->from->name_space.text()), name_of(group), fmt::to_string(group.size()),
                     std::string(status_of(first)), placed ? nodes_of(group) : why(first)});
   }
-  fmt::print(out, "\n");
-  print_columns(std::move(rows), out);
-  if (groups.size() > kMostLines)
-    fmt::print(out, "... and {} more; -o wide lists every pod.\n", groups.size() - kMostLines);
+  print_some(std::move(rows), groups.size(), out);
+}
+
+void print_evictions(std::span<const Decision> decisions, std::FILE* out) {
+  std::vector<TextRow> rows{{"NAMESPACE", "EVICTED", "NODE", "FOR"}};
+  std::size_t total = 0;
+  for (const Decision& decision : decisions) {
+    for (const Pod* victim : decision.victims) {
+      if (++total > kMostLines) continue;
+      rows.push_back({std::string(victim->from->name_space.text()), victim->name, std::string(decision.node.text()),
+                      decision.pod->full_name()});
+    }
+  }
+  if (total > 0) print_some(std::move(rows), total, out);
 }
 
 void print_every_pod(std::span<const Decision> decisions, std::FILE* out) {
@@ -127,7 +153,7 @@ void print_scores(const Decision& decision, const ScoreTable& table, std::FILE* 
   std::vector<TextRow> rows{{"NODE", "TOTAL"}};
   std::vector<std::int64_t> totals(table.nodes.size());
   for (const auto& [plugin, scores] : table.plugins) {
-    rows[0].emplace_back(info(plugin).name);
+    rows[0].emplace_back(plugin);
     std::ranges::transform(totals, scores, totals.begin(), std::plus{});
   }
   std::vector<std::size_t> order(totals.size());
@@ -152,6 +178,7 @@ void write_table(const PlaceReport& report, bool every_pod, std::FILE* out) {
     print_every_pod(report.decisions, out);
   } else {
     print_folded(report.decisions, false, out);
+    print_evictions(report.decisions, out);
     print_folded(report.decisions, true, out);
   }
   if (!report.scores_of) return;

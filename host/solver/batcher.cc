@@ -2,13 +2,19 @@
 
 #include <oneapi/tbb/parallel_for.h>
 
+#include "host/model/stopwatch.h"
+
 namespace berth {
 
-Batcher::Batcher(const ReserveContext& context, Backend& backend, std::int32_t batch_pods, std::int32_t most_rows)
-    : context_(context), backend_(backend), batch_pods_(batch_pods), rows_(context, most_rows) {
+Batcher::Batcher(const ReserveContext& context, const Options& options)
+    : context_(context),
+      backend_(options.backend),
+      batch_pods_(options.batch_pods),
+      rows_(context, options.most_rows),
+      repair_(context) {
   find_stints();
-  batch_.shortlists.reserve(batch_pods);  // Sources point into it.
-  shortlists_.resize(batch_pods);
+  batch_.shortlists.reserve(batch_pods_);  // Sources point into it.
+  shortlists_.resize(batch_pods_);
 }
 
 void Batcher::find_stints() {
@@ -40,7 +46,7 @@ bool Batcher::add(std::int32_t position, std::int32_t start) {
     // There is nothing to match.
   } else if (Row* row = rows_.on_loan(entrant.kind, position)) {
     source.row = row;
-  } else if (entrant.plan != kEmptyPlan || wants_row(position)) {
+  } else if (entrant.plan != kEmptyPlan || entrant.is_special || wants_row(position)) {
     source.row = rows_.lend(entrant, is_pinned ? Row::kNoShape : entrant.shape, {position, stints_[position].end},
                             start, batch_, started_);
     if (source.row == nullptr) return false;
@@ -64,7 +70,10 @@ void Batcher::place_shortlists() {
   }
 }
 
-std::span<const Source> Batcher::match_from(std::int32_t start) {
+void Batcher::match_from(std::int32_t start) {
+  Stopwatch stopwatch;
+  start_ = start;
+  repair_.begin_batch();
   batch_.shortlists.clear();
   batch_.rows.clear();
   batch_.counts.clear();
@@ -73,11 +82,12 @@ std::span<const Source> Batcher::match_from(std::int32_t start) {
 
   // A row that is matched early must then be repaired, so a batch is short beside a row's life.
   constexpr std::size_t kMostNewRows = 32;
+
   const std::int32_t end = std::min(context_.queue.size(), start + std::max(batch_pods_, rows_.longest_lag() / 4));
   for (std::int32_t position = start; position < end && started_.size() < kMostNewRows; ++position) {
     if (!add(position, start)) break;
   }
-  if (batch_.empty()) return sources_;
+  if (batch_.empty()) return;
 
   place_shortlists();
   const std::span<const NodeId> journal = context_.journal;
@@ -85,7 +95,7 @@ std::span<const Source> Batcher::match_from(std::int32_t start) {
   journal_sent_ = journal.size();
   if (!started_.empty())
     tbb::parallel_for(std::size_t{0}, started_.size(), [this](std::size_t index) { started_[index]->finish(); });
-  return sources_;
+  seconds_ += stopwatch.lap();
 }
 
 }  // namespace berth

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "host/solver/row_pool.h"
+#include "host/solver/shortlist_repair.h"
 
 namespace berth {
 
@@ -14,10 +15,23 @@ struct Source {
 /// depends on other pods, a shortlist for any other pod.
 class Batcher {
  public:
-  Batcher(const ReserveContext& context, Backend& backend, std::int32_t batch_pods, std::int32_t most_rows);
+  struct Options {
+    Backend& backend;
+    std::int32_t batch_pods;
+    std::int32_t most_rows;
+  };
 
-  /// Matches the pods from `start` on, against the cluster as it is. Gives one source for each.
-  std::span<const Source> match_from(std::int32_t start);
+  Batcher(const ReserveContext& context, const Options& options);
+
+  /// Matches a new batch unless the last one has the position. A gang's trials may go back.
+  const Source& source_at(std::int32_t position) {
+    if (position < start_ || position >= start_ + std::ssize(sources_)) match_from(position);
+    return sources_[position - start_];
+  }
+  ShortlistRepair& shortlists() { return repair_; }
+
+  /// Spent on matching so far.
+  double seconds() const { return seconds_; }
 
  private:
   /// A kind's pods from one position on, for as long as they come close enough to share a row.
@@ -26,6 +40,7 @@ class Batcher {
     std::int32_t pods;
   };
 
+  void match_from(std::int32_t start);
   void find_stints();
   bool wants_row(std::int32_t position) const;
   bool add(std::int32_t position, std::int32_t start);
@@ -39,10 +54,13 @@ class Batcher {
   std::optional<std::size_t> journal_sent_;
 
   Batch batch_;
+  std::int32_t start_ = 0;
   std::vector<Source> sources_;
   std::vector<Row*> started_;
   std::vector<Shortlist> shortlists_;
   AlignedVector<Word> shortlist_masks_;
+  ShortlistRepair repair_;
+  double seconds_ = 0;
 };
 
 }  // namespace berth

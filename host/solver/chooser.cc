@@ -103,22 +103,39 @@ RawBounds Chooser::bound_preferences(const TopologyCounts& counts) {
   return bounds;
 }
 
-Key Chooser::choose(Ranking& ranking, const TopologyCounts& counts, const Profile& profile) {
+/// Calls `visit(band, bonus)`, the most preferred band of a stratum first, until it gives false.
+template <class Visit>
+void Chooser::for_each_band(const Ranking& ranking, const TopologyCounts& counts, const Profile& profile,
+                            const Visit& visit) {
   score_spread(ranking, counts);
   const RawBounds preferences = bound_preferences(counts);
   const std::int64_t spread_weight = profile.weight(Plugin::kPodTopologySpread);
   const std::int64_t preference_weight = profile.weight(Plugin::kInterPodAffinity);
-  Key best = kInfeasible;
   for (const Candidate& each : candidates_) {
     for (const auto [preference, band] : each.stratum->bands) {
-      const Key bonus =
-          key_points(spread_weight * each.spread +
-                     preference_weight * pod_affinity_score(each.broad_preference + preference, preferences));
-      if (ranking.ceiling() + bonus <= best) break;
-      best = std::max(best, ranking.best_in(band, best - bonus) + bonus);
+      const std::int64_t attraction = pod_affinity_score(each.broad_preference + preference, preferences);
+      if (!visit(band, key_points(spread_weight * each.spread + preference_weight * attraction))) break;
     }
   }
+}
+
+Key Chooser::choose(Ranking& ranking, const TopologyCounts& counts, const Profile& profile) {
+  Key best = kInfeasible;
+  for_each_band(ranking, counts, profile, [&](std::int32_t band, Key bonus) {
+    if (ranking.ceiling() + bonus <= best) return false;
+    best = std::max(best, ranking.best_in(band, best - bonus) + bonus);
+    return true;
+  });
   return best;
+}
+
+std::vector<Key> Chooser::all_keys(const Ranking& ranking, const TopologyCounts& counts, const Profile& profile) {
+  std::vector<Key> keys;
+  for_each_band(ranking, counts, profile, [&](std::int32_t band, Key bonus) {
+    ranking.for_each_key(band, [&](Key key) { keys.push_back(key + bonus); });
+    return true;
+  });
+  return keys;
 }
 
 }  // namespace berth

@@ -13,6 +13,8 @@ class Chooser {
 
   /// The winner's key, topology scores included, among the strata that filter() left.
   Key choose(Ranking& ranking, const TopologyCounts& counts, const Profile& profile);
+  /// Instead, the key of every one of their nodes.
+  std::vector<Key> all_keys(const Ranking& ranking, const TopologyCounts& counts, const Profile& profile);
 
  private:
   struct Candidate {
@@ -23,6 +25,8 @@ class Chooser {
     std::int64_t broad_preference = 0;
   };
 
+  template <class Visit>
+  void for_each_band(const Ranking& ranking, const TopologyCounts& counts, const Profile& profile, const Visit& visit);
   void score_spread(const Ranking& ranking, const TopologyCounts& counts);
   std::int64_t feasible_domains(const Ranking& ranking, const Channel& constraint, std::int32_t channel) const;
   RawBounds bound_preferences(const TopologyCounts& counts);

@@ -1,87 +1,80 @@
 #include "host/solver/diagnosis.h"
 
-#include <bit>
+#include "host/solver/node_masks.h"
+#include "host/solver/node_trial.h"
 
 namespace berth {
-namespace {
-
-template <class Visit>
-void for_each_node(std::span<const Word> mask, const Visit& visit) {
-  for (std::size_t word = 0; word < mask.size(); ++word) {
-    for (Word left = mask[word]; left != 0; left &= left - 1)
-      visit(static_cast<NodeId>(word * kWordBits + std::countr_zero(left)));
-  }
-}
-
-void unite(std::span<Word> mask, std::span<const Word> more) {
-  std::ranges::transform(mask, more, mask.begin(), std::bit_or{});
-}
-
-}  // namespace
 
 Diagnosis::Diagnosis(const ReserveContext& context) : context_(context), shortages_(context) {
-  for (auto* mask : {&remaining_, &resolvable_, &found_, &short_of_any_, &too_small_})
+  for (auto* mask : {&remaining_, &resolvable_, &found_, &short_of_any_, &too_small_}) {
     mask->resize(context.queue.tables().word_count);
-}
-
-FailurePtr Diagnosis::recall(const Entrant& entrant, const PodTemplate& pod) const {
-  if (answered_at_ != context_.journal.size() || answers_.empty()) return nullptr;
-  const auto found = answers_.find({entrant.shape, entrant.plan, pod.priority, pod.may_preempt});
-  return found == answers_.end() ? nullptr : found->second;
-}
-
-FailurePtr Diagnosis::explain(const Entrant& entrant, const PodTemplate& pod, const TopologyCounts* counts) {
-  const Tables& tables = context_.queue.tables();
-  const Shape& shape = tables.shapes[entrant.shape];
-  const Profile& profile = context_.config.profiles[shape.scoring];
-  const Range named = context_.queue.notes(entrant.shape).stage(ShapeNotes::kNamed);
-
-  rejections_.nodes = context_.state.nodes().node_count();
-  rejections_.counts.clear();
-  std::ranges::fill(resolvable_, 0);
-  context_.host.evaluate(tables, {shape.eligible.begin, named.begin}, remaining_.data());
-  filter_by_expression(named, Reason::kNotNamed);
-  for (const Plugin plugin : profile.at(Point::kFilter)) filter(plugin, entrant, counts);
-  rejections_.resolvable = context_.host.count_nodes(tables, resolvable_.data());
-  rejections_.with_victims = count_with_victims(pod.priority);
-
-  if (std::exchange(answered_at_, context_.journal.size()) != context_.journal.size()) answers_.clear();
-  return answers_[{entrant.shape, entrant.plan, pod.priority, pod.may_preempt}] = describe(rejections_, pod, profile);
-}
-
-void Diagnosis::filter(Plugin plugin, const Entrant& entrant, const TopologyCounts* counts) {
-  using Role = Channel::Role;
-  const ShapeNotes& notes = context_.queue.notes(entrant.shape);
-  switch (plugin) {
-    case Plugin::kNodeUnschedulable: return filter_by_expression(notes.stage(ShapeNotes::kCordon), Reason::kCordoned);
-    case Plugin::kTaintToleration: return filter_by_expression(notes.stage(ShapeNotes::kTaints), Reason::kTainted);
-    case Plugin::kNodeAffinity:
-      filter_by_expression(notes.stage(ShapeNotes::kEnforcedAffinity), Reason::kEnforcedAffinity);
-      return filter_by_expression(notes.stage(ShapeNotes::kOwnAffinity), Reason::kNodeAffinity);
-    case Plugin::kNodePorts: return filter_by_counts(counts, Role::kPorts, Role::kPorts);
-    case Plugin::kNodeResourcesFit: return filter_by_resources(context_.queue.tables().shapes[entrant.shape]);
-    case Plugin::kPodTopologySpread: return filter_by_counts(counts, Role::kHardSpread, Role::kHardSpread);
-    case Plugin::kInterPodAffinity: return filter_by_counts(counts, Role::kAffinity, Role::kExistingAntiAffinity);
-    default: return;
   }
+}
+
+void Diagnosis::examine(const Attempt& attempt) {
+  const Range named = attempt.notes().stage(ShapeNotes::kNamed);
+  rejections_ = {context_.state.nodes().node_count()};
+  std::ranges::fill(resolvable_, 0);
+  context_.host.evaluate(context_.queue.tables(), {attempt.shape().eligible.begin, named.begin}, remaining_.data());
+  if (!attempt.domain.empty()) {
+    std::ranges::transform(attempt.domain, found_.begin(), std::bit_not{});
+    reject_found(Reason::kOutsideDomain);
+  }
+  filter_by_expression(named, Reason::kNotNamed);
+  if (!attempt.nominees.empty()) filter_by_nominees(attempt);
+  for (const Plugin plugin : attempt.profile().at(Point::kFilter)) filter(plugin, attempt);
+  for (const auto& [node, objections] : attempt.verdicts)
+    reject(context_.state.nodes().find_slot(node->name), objections);
+}
+
+void Diagnosis::filter(Plugin plugin, const Attempt& attempt) {
+  if (plugin == Plugin::kNodeResourcesFit) return filter_by_resources(attempt.shape());
+  if (is_custom(plugin)) {
+    return for_each_node(remaining_, [&](NodeId node) {
+      reject(node, run_custom_filter(plugin, attempt.profile(), attempt.pod, SlotView(context_, node)));
+    });
+  }
+  if (std::ranges::count(attempt.bars, plugin, &VolumeFilters::Bar::plugin) > 0) return filter_by_bars(attempt, plugin);
+  for (const ShapeNotes::StageInfo& stage : ShapeNotes::kFilterStages) {
+    if (stage.plugin == plugin) filter_by_expression(attempt.notes().stage(stage.stage), stage.reason);
+  }
+  if (attempt.counts != nullptr) filter_by_counts(*attempt.counts, plugin);
+}
+
+void Diagnosis::reject(NodeId node, const Objections& objections) {
+  if (objections.empty() || !contains(remaining_.data(), node)) return;
+  rejections_.add(objections);
+  set_bit(remaining_, node, false);
+  set_bit(resolvable_, node, are_resolvable(objections));
+}
+
+void Diagnosis::reject_found(Reason reason) {
+  std::ranges::transform(found_, remaining_, found_.begin(), std::bit_and{});
+  rejections_.add(reason, context_.host.count_nodes(context_.queue.tables(), found_.data()));
+  subtract(remaining_, found_);
+  if (eviction_may_lift(reason)) unite(resolvable_, found_);
 }
 
 void Diagnosis::filter_by_expression(Range expression, Reason reason) {
   if (expression.empty()) return;
-  const Tables& tables = context_.queue.tables();
-  context_.host.evaluate(tables, expression, found_.data());
-  const std::int32_t before = context_.host.count_nodes(tables, remaining_.data());
-  std::ranges::transform(remaining_, found_, remaining_.begin(), std::bit_and{});
-  rejections_.add(reason, before - context_.host.count_nodes(tables, remaining_.data()));
+  context_.host.evaluate(context_.queue.tables(), expression, found_.data());
+  std::ranges::transform(found_, found_.begin(), std::bit_not{});
+  reject_found(reason);
+}
+
+void Diagnosis::filter_by_nominees(const Attempt& attempt) {
+  NodeTrial trial(attempt);
+  for (const Nominee* nominee : attempt.nominees) {
+    trial.start(nominee->node);
+    reject(nominee->node, trial.objections());
+  }
 }
 
 /// A node counts once for each resource that it is short of.
 void Diagnosis::filter_by_resources(const Shape& shape) {
-  const Tables& tables = context_.queue.tables();
-  const NodeTable& nodes = context_.state.nodes();
   std::ranges::fill(short_of_any_, 0);
   std::ranges::fill(too_small_, 0);
-  for (const Ask& ask : slice(tables.asks, shape.fit)) {
+  for (const Ask& ask : slice(context_.queue.tables().asks, shape.fit)) {
     const ResourceId resource = resource_of(ask.allocatable);
     const std::int32_t short_nodes = shortages_.find(ask.free, ask.amount, remaining_, found_);
     if (short_nodes == 0) continue;
@@ -90,36 +83,45 @@ void Diagnosis::filter_by_resources(const Shape& shape) {
       rejections_.add(Reason::kTooManyPods, short_nodes);
       continue;
     }
-    rejections_.add(Reason::kInsufficient, short_nodes, nodes.resource_name(resource));
+    rejections_.add(Reason::kInsufficient, short_nodes, context_.state.nodes().resource_name(resource));
     if (shortages_.find(ask.allocatable, ask.amount, found_, found_) > 0) unite(too_small_, found_);
   }
-  for (std::size_t word = 0; word < remaining_.size(); ++word) {
-    remaining_[word] &= ~short_of_any_[word];
-    resolvable_[word] |= short_of_any_[word] & ~too_small_[word];
-  }
+  subtract(remaining_, short_of_any_);
+  subtract(short_of_any_, too_small_);
+  unite(resolvable_, short_of_any_);
 }
 
-void Diagnosis::filter_by_counts(const TopologyCounts* counts, Channel::Role first, Channel::Role last) {
-  if (counts == nullptr) return;
-  const std::vector<Channel>& channels = counts->plan().channels;
+void Diagnosis::filter_by_counts(const TopologyCounts& counts, Plugin plugin) {
+  const std::vector<Channel>& channels = counts.plan().channels;
   for (std::int32_t channel = 0; channel < next_id(channels); ++channel) {
-    if (channels[channel].role < first || channels[channel].role > last) continue;
+    if (!channels[channel].filters() || channels[channel].plugin() != plugin) continue;
     for_each_node(remaining_, [&](NodeId node) {
-      const std::optional<Reason> reason = counts->rejection(channel, counts->reading(channel, node));
+      const std::optional<Reason> reason = counts.rejection(channel, counts.reading(channel, node));
       if (!reason) return;
       rejections_.add(*reason, 1);
-      remaining_[word_of(node)] &= ~bit_of(node);
-      if (eviction_may_lift(*reason)) resolvable_[word_of(node)] |= bit_of(node);
+      set_bit(remaining_, node, false);
+      set_bit(resolvable_, node, eviction_may_lift(*reason));
     });
   }
 }
 
-std::int32_t Diagnosis::count_with_victims(std::int32_t priority) const {
-  std::int32_t nodes = 0;
-  if (context_.state.lowest_priority() < priority) {
-    for_each_node(resolvable_, [&](NodeId node) { nodes += context_.state.lowest_priority(node) < priority ? 1 : 0; });
+/// VolumeBinding may give a node one reason for the bound claims, and another for the rest.
+void Diagnosis::filter_by_bars(const Attempt& attempt, Plugin plugin) {
+  AlignedVector<Word>& judged = short_of_any_ = remaining_;
+  if (plugin == Plugin::kVolumeBinding) {
+    filter_by_expression(attempt.notes().stage(ShapeNotes::kBoundVolumes), Reason::kVolumeAffinity);
   }
-  return nodes;
+  for (const VolumeFilters::Bar& bar : attempt.bars) {
+    if (bar.plugin != plugin) continue;
+    std::ranges::copy(bar.nodes, found_.begin());
+    if (is_about_bound_claims(bar.reason)) {
+      reject_found(bar.reason);
+      continue;
+    }
+    std::ranges::transform(found_, judged, found_.begin(), std::bit_and{});
+    unite(remaining_, found_);
+    reject_found(bar.reason);
+  }
 }
 
 }  // namespace berth

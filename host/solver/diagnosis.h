@@ -1,5 +1,6 @@
 #pragma once
 
+#include "host/solver/attempt.h"
 #include "host/solver/shortages.h"
 
 namespace berth {
@@ -9,29 +10,27 @@ class Diagnosis {
  public:
   explicit Diagnosis(const ReserveContext& context);
 
-  /// `counts` is null for the empty plan.
-  FailurePtr explain(const Entrant& entrant, const PodTemplate& pod, const TopologyCounts* counts);
+  void examine(const Attempt& attempt);
 
-  /// The answer for a like pod, if nothing has been placed since. Otherwise null.
-  FailurePtr recall(const Entrant& entrant, const PodTemplate& pod) const;
+  const Rejections& rejections() const { return rejections_; }
+  /// The nodes where evictions could help.
+  std::span<const Word> resolvable() const { return resolvable_; }
 
  private:
-  using Question = std::tuple<ShapeId, PlanId, std::int32_t, bool>;
-
-  void filter(Plugin plugin, const Entrant& entrant, const TopologyCounts* counts);
+  void filter(Plugin plugin, const Attempt& attempt);
+  void reject(NodeId node, const Objections& objections);
+  void reject_found(Reason reason);
   void filter_by_expression(Range expression, Reason reason);
+  void filter_by_nominees(const Attempt& attempt);
   void filter_by_resources(const Shape& shape);
-  void filter_by_counts(const TopologyCounts* counts, Channel::Role first, Channel::Role last);
-  std::int32_t count_with_victims(std::int32_t priority) const;
+  void filter_by_counts(const TopologyCounts& counts, Plugin plugin);
+  void filter_by_bars(const Attempt& attempt, Plugin plugin);
 
   const ReserveContext& context_;
   Shortages shortages_;
-  absl::flat_hash_map<Question, FailurePtr> answers_;
-  std::size_t answered_at_ = 0;  ///< The journal's size then.
-
   Rejections rejections_;
-  AlignedVector<Word> remaining_;   ///< No filter has rejected these yet.
-  AlignedVector<Word> resolvable_;  ///< Rejected, but evictions could help.
+  AlignedVector<Word> remaining_;  ///< No filter has rejected these yet.
+  AlignedVector<Word> resolvable_;
   AlignedVector<Word> found_;
   AlignedVector<Word> short_of_any_;
   AlignedVector<Word> too_small_;

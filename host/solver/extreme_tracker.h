@@ -10,7 +10,9 @@ namespace berth {
 /// attain it, and searches only when none of them is feasible.
 class ExtremeTracker {
  public:
-  /// `among_fitting` is the extreme before the plan's filters.
+  static constexpr std::int64_t kUnknown = INT64_MAX;
+
+  /// `among_fitting` is the extreme before the plan's filters, or kUnknown.
   void start(Range preferences, std::int64_t among_fitting);
 
   /// A node that did not fit does now.

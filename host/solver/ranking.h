@@ -56,6 +56,15 @@ class Ranking {
   /// The words of Stratum::domains that belong to a soft constraint whose grain is not kNode.
   Range domain_words(std::int32_t channel) const { return domain_words_[channel]; }
 
+  template <class Visit>
+  void for_each_key(std::int32_t band, const Visit& visit) const {
+    for (const HeapEntry& entry : bands_[band].heap) {
+      const Unit& unit = units_[entry.unit];
+      for (Word left = unit.members; left != 0; left &= left - 1)
+        visit(keys_[partition_->blocks[unit.block][std::countr_zero(left)]]);
+    }
+  }
+
   /// No node has a greater key.
   Key ceiling() const { return ceiling_; }
   /// The band's greatest key, or any key up to `floor` if it is no greater than that.

@@ -1,78 +1,170 @@
 #include "host/solver/reserve.h"
 
-#include "host/solver/rescore.h"
+#include "host/solver/node_masks.h"
 
 namespace berth {
+namespace {
 
-Reserve::Reserve(ClusterState& state, const EncodedQueue& queue, const SchedulerConfig& config, const HostKernels& host)
-    : state_(state),
-      journal_size_at_change_(queue.tables().padded_nodes()),
+bool fits_its_pin(const Attempt& attempt) {
+  const NodeId node = attempt.notes().pinned_to;
+  NodeTrial trial(attempt);
+  trial.start(node);
+  return trial.passes();
+}
+
+}  // namespace
+
+Reserve::Reserve(std::span<const Pod* const> pods, const EncodedQueue& queue, ClusterState& state,
+                 const SchedulerConfig& config, const HostKernels& host, const Batcher::Options& batching)
+    : pods_(pods),
+      state_(state),
       context_{state, queue, config, host, journal_},
-      diagnosis_(context_) {
+      batcher_(context_, batching),
+      narrowing_(context_),
+      volume_filters_(context_),
+      nominations_(pods, queue, state),
+      diagnosis_(context_),
+      preemptor_(context_, state) {
   journal_.reserve(queue.size());
 }
 
-Decision Reserve::decide(const Pod& pod, const Entrant& entrant, const Source& source) {
+Decision Reserve::attempt(std::int32_t position, const Terms& terms) {
+  const Pod& pod = *pods_[position];
+  const Entrant& entrant = context_.queue[position];
   if (entrant.refusal) return {&pod, {}, entrant.refusal};
-  if (FailurePtr known = diagnosis_.recall(entrant, *pod.from)) return {&pod, {}, std::move(known)};
-
+  if (!entrant.is_special && failed_at_ == journal_.size() && !failures_.empty()) {
+    const FailurePtr* known =
+        find_in(failures_, {entrant.shape, entrant.plan, pod.from->priority, pod.from->may_preempt});
+    if (known != nullptr) return {&pod, {}, *known};
+  }
+  const Source& source = batcher_.source_at(position);
   if (source.row != nullptr) source.row->catch_up(context_.queue.plan(entrant.plan));
-  const NodeId pin = context_.queue.notes(entrant.shape).pinned_to;
-  const NodeId node = pin != kNoNode          ? from_pin(entrant, pin, source.row)
-                      : source.row != nullptr ? source.row->best_node(chooser_)
-                                              : from_shortlist(*source.shortlist);
-  if (node == kNoNode) {
-    return {&pod, {}, diagnosis_.explain(entrant, *pod.from, source.row != nullptr ? &source.row->counts() : nullptr)};
+  Attempt attempt{context_, pod, entrant, source.row != nullptr ? &source.row->counts() : nullptr};
+  if (!entrant.is_special) return decide_ordinary(attempt, source);
+  try {
+    return decide_special(attempt, source, terms);
+  } catch (const AttemptError& error) {
+    return {&pod, {}, error.failure};
   }
-  if (source.row != nullptr) source.row->counts().prefetch(node);
-  const PodId id = state_.add_pod(pod.from, false, entrant.footprint, node);
-  journal_.push_back(node);
-  journal_size_at_change_[node] = static_cast<std::uint32_t>(journal_.size());
-  return {&pod, state_.nodes().name(node), nullptr, id};
 }
 
-NodeId Reserve::from_pin(const Entrant& entrant, NodeId node, const Row* row) const {
-  const Tables& tables = context_.queue.tables();
-  const Shape& shape = tables.shapes[entrant.shape];
-  const Word eligible = evaluate<OneWord>(tables, shape.eligible, static_cast<std::int32_t>(word_of(node))).bits;
-  const bool is_feasible = (eligible & bit_of(node)) != 0 && fits(OneNode(node), tables, shape) &&
-                           (row == nullptr || row->counts().admits(node));
-  return is_feasible ? node : kNoNode;
-}
-
-NodeId Reserve::from_shortlist(const ShortlistJob& job) const {
-  // Within a batch pods are only added, so what fitted nowhere at its start still does.
-  if (job.shortlist->size == 0) return kNoNode;
-  std::optional<Key> best = repair(job);
-  if (!best) {
-    context_.host.shortlist(context_.queue.tables(), job);
-    best = job.shortlist->size == 0 ? kInfeasible : job.shortlist->keys.front();
+Decision Reserve::decide_ordinary(Attempt& attempt, const Source& source) {
+  NodeId node = attempt.notes().pinned_to;
+  if (node != kNoNode) {
+    if (!fits_its_pin(attempt)) node = kNoNode;
+  } else if (source.row != nullptr) {
+    source.row->bar({});
+    node = source.row->best_node(chooser_);
+  } else {
+    node = batcher_.shortlists().best_node(*source.shortlist);
   }
-  return *best == kInfeasible ? kNoNode : state_.nodes().node_of(*best);
+  if (node != kNoNode) return place(attempt, node);
+
+  Decision decision = preempt_or_fail(attempt, true);
+  if (decision.failure) {
+    if (std::exchange(failed_at_, journal_.size()) != journal_.size()) failures_.clear();
+    const PodTemplate& pod = *attempt.pod.from;
+    failures_[{attempt.entrant.shape, attempt.entrant.plan, pod.priority, pod.may_preempt}] = decision.failure;
+  }
+  return decision;
 }
 
-/// The best of the listed nodes that the batch has not touched, and of those that it has. Nothing
-/// if that proves nothing: the extremes may have moved, or an unlisted node may be better.
-std::optional<Key> Reserve::repair(const ShortlistJob& job) const {
-  const Tables& tables = context_.queue.tables();
-  const Shortlist& list = *job.shortlist;
-  const MatchedShape matched{tables, tables.shapes[job.shape], job.masks};
-  const auto is_touched = [this](NodeId node) { return journal_size_at_change_[node] > batch_start_; };
-  const auto holds = [&](std::int64_t extreme, NodeId witness) {
-    return extreme == 0 || !is_touched(witness) || fits(OneNode(witness), tables, matched.shape);
+Decision Reserve::decide_special(Attempt& attempt, const Source& source, const Terms& terms) {
+  if (terms.domain != nullptr) attempt.domain = mask_of(*terms.domain);
+  std::optional<PodVolumes> volumes;
+  if (!attempt.pod.spec().volumes.empty()) {
+    attempt.volumes = &volumes.emplace(attempt.pod, state_.volumes().storage());
+    attempt.volume_filters = &volume_filters_;
+    attempt.bars = volume_filters_.bars(*volumes, attempt.profile());
+  }
+  nominations_.inform(attempt);
+
+  // A nominated node that passes is taken without scoring.
+  const NodeId pin = attempt.notes().pinned_to;
+  for (const NodeId only : {nominations_.node_of(attempt.pod), pin}) {
+    attempt.verdicts.clear();
+    if (only != kNoNode && narrowing_.admits(attempt, only)) return place(attempt, only);
+  }
+  const NodeId node = pin == kNoNode ? narrowing_.best_node(attempt, *source.row, chooser_) : kNoNode;
+  return node != kNoNode ? place(attempt, node) : preempt_or_fail(attempt, terms.may_preempt);
+}
+
+std::span<const Word> Reserve::mask_of(const GangDomain& domain) {
+  if (std::exchange(domain_label_, {domain.key, domain.value}) != std::pair(domain.key, domain.value)) {
+    domain_mask_.assign(context_.queue.tables().word_count, 0);
+    for (const Node* node : domain.nodes) set_bit(domain_mask_, state_.nodes().find_slot(node->name), true);
+  }
+  return domain_mask_;
+}
+
+std::optional<NoPreemption::Cause> Reserve::bar_to_preempting(const Attempt& attempt) const {
+  if (!attempt.pod.from->may_preempt) return NoPreemption::Cause::kNever;
+  const NodeId node = nominations_.node_of(attempt.pod);
+  if (node == kNoNode || !contains(diagnosis_.resolvable().data(), node)) return std::nullopt;
+  bool awaits = false;
+  state_.for_each_earlier_pod(
+      node, [&](PodId /*id*/, const Pod& pod) { awaits |= is_making_way(pod, attempt.pod.from->priority); });
+  return awaits ? std::optional(NoPreemption::Cause::kAwaitsVictims) : std::nullopt;
+}
+
+Decision Reserve::preempt_or_fail(const Attempt& attempt, bool may_preempt) {
+  diagnosis_.examine(attempt);
+  const auto fail = [&](const NoPreemption& why) {
+    if (!why.keeps_nomination()) nominations_.release(attempt.pod);
+    return Decision{&attempt.pod, {}, describe(diagnosis_.rejections(), why, attempt.profile())};
   };
-  const Extremes& extremes = list.extremes.values;
-  if (!holds(extremes.taints, list.extremes.taint_witness) ||
-      !holds(extremes.affinity, list.extremes.affinity_witness)) {
-    return std::nullopt;
+  if (!may_preempt || !attempt.profile().preempts()) return fail({NoPreemption::Cause::kNever});
+  if (const auto cause = bar_to_preempting(attempt)) return fail({*cause});
+  const auto result = preemptor_.find_room(attempt, diagnosis_.resolvable());
+  if (const auto* why = std::get_if<NoPreemption>(&result)) return fail(*why);
+
+  const auto& [node, ids] = std::get<Preemptor::Choice>(result);
+  std::vector<const Pod*> victims;
+  victims.reserve(ids.size());
+  for (const PodId id : ids) victims.push_back(&state_.evict(id));
+  std::ranges::sort(victims, goes_first_by_name);
+  nominations_.release_below(node, attempt.pod.from->priority);
+  Decision decision = place(attempt, node);
+  batcher_.shortlists().note_departure();
+  decision.victims = std::move(victims);
+  return decision;
+}
+
+Decision Reserve::place(const Attempt& attempt, NodeId node) {
+  if (attempt.counts != nullptr) attempt.counts->prefetch(node);
+  if (attempt.volumes != nullptr && attempt.profile().runs(Plugin::kVolumeBinding, Point::kFilter)) {
+    for (const Binding& binding : volume_filters_.choose_bindings(*attempt.volumes, node)) state_.bind(binding);
   }
-  const auto listed = std::span(list.keys).first(list.size);
-  const auto untouched =
-      std::ranges::find_if(listed, [&](Key key) { return !is_touched(state_.nodes().node_of(key)); });
-  Key best = untouched == listed.end() ? kInfeasible : *untouched;
-  rescore_eligible(context_.host, matched, extremes, std::span(journal_).subspan(batch_start_),
-                   [&best](NodeId /*node*/, Key key) { best = std::max(best, key); });
-  return best >= list.cutoff ? std::optional(best) : std::nullopt;
+  if (attempt.entrant.is_special) nominations_.release(attempt.pod);
+  const PodId id = state_.place(attempt.pod, attempt.entrant.footprint, node);
+  journal_.push_back(node);
+  return {&attempt.pod, state_.nodes().name(node), nullptr, id};
+}
+
+void Reserve::begin_trial() {
+  trials_.push_back({journal_.size(), nominations_.mark()});
+  state_.begin_trial();
+}
+
+void Reserve::roll_back() {
+  const TrialStart start = trials_.back();
+  trials_.pop_back();
+  state_.roll_back();
+  nominations_.restore(start.nominations);
+  const std::size_t end = journal_.size();
+  for (std::size_t entry = start.journal_size; entry < end; ++entry) journal_.push_back(journal_[entry]);
+  if (end > start.journal_size) batcher_.shortlists().note_departure();
+}
+
+void Reserve::keep() {
+  trials_.pop_back();
+  state_.keep();
+}
+
+void Reserve::for_each_node(const std::function<void(const NodeView&)>& visit) const {
+  for (NodeId slot = 0; slot < state_.nodes().slot_count(); ++slot) {
+    if (state_.nodes().is_present(slot)) visit(SlotView(context_, slot));
+  }
 }
 
 }  // namespace berth

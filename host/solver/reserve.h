@@ -1,34 +1,62 @@
 #pragma once
 
+#include "host/model/gang.h"
 #include "host/solver/batcher.h"
 #include "host/solver/diagnosis.h"
+#include "host/solver/narrowing.h"
+#include "host/solver/preemption/nominations.h"
+#include "host/solver/preemption/preemptor.h"
 
 namespace berth {
 
 /// The sequential stage: each pod takes its best node, and the next one sees it there.
-class Reserve {
+class Reserve final : public GangGround {
  public:
-  Reserve(ClusterState& state, const EncodedQueue& queue, const SchedulerConfig& config, const HostKernels& host);
+  Reserve(std::span<const Pod* const> pods, const EncodedQueue& queue, ClusterState& state,
+          const SchedulerConfig& config, const HostKernels& host, const Batcher::Options& batching);
 
-  const ReserveContext& context() const { return context_; }
+  Decision attempt(std::int32_t position, const Terms& terms) override;
+  void begin_trial() override;
+  void roll_back() override;
+  void keep() override;
+  std::vector<const Node*> nodes_of_members(const Gang& gang) const override { return state_.nodes_of_members(gang); }
+  void for_each_node(const std::function<void(const NodeView&)>& visit) const override;
+  std::int32_t lowest_priority() const override { return state_.lowest_priority(); }
 
-  /// The backend has just matched a batch against the cluster as it is.
-  void begin_batch() { batch_start_ = journal_.size(); }
-
-  Decision decide(const Pod& pod, const Entrant& entrant, const Source& source);
+  double seconds_matching() const { return batcher_.seconds(); }
 
  private:
-  NodeId from_pin(const Entrant& entrant, NodeId node, const Row* row) const;
-  NodeId from_shortlist(const ShortlistJob& job) const;
-  std::optional<Key> repair(const ShortlistJob& job) const;
+  using Question = std::tuple<ShapeId, PlanId, std::int32_t, bool>;
+  struct TrialStart {
+    std::size_t journal_size;
+    std::size_t nominations;
+  };
 
+  Decision decide_ordinary(Attempt& attempt, const Source& source);
+  Decision decide_special(Attempt& attempt, const Source& source, const Terms& terms);
+  std::span<const Word> mask_of(const GangDomain& domain);
+  Decision preempt_or_fail(const Attempt& attempt, bool may_preempt);
+  std::optional<NoPreemption::Cause> bar_to_preempting(const Attempt& attempt) const;
+  Decision place(const Attempt& attempt, NodeId node);
+
+  std::span<const Pod* const> pods_;
   ClusterState& state_;
   std::vector<NodeId> journal_;
-  std::vector<std::uint32_t> journal_size_at_change_;  ///< By node.
-  std::size_t batch_start_ = 0;
   ReserveContext context_;
+  Batcher batcher_;
   Chooser chooser_;
+  Narrowing narrowing_;
+  VolumeFilters volume_filters_;
+  Nominations nominations_;
   Diagnosis diagnosis_;
+  Preemptor preemptor_;
+  std::vector<TrialStart> trials_;
+
+  /// Like pods fail alike until something changes.
+  absl::flat_hash_map<Question, FailurePtr> failures_;
+  std::size_t failed_at_ = 0;  ///< The journal's size then.
+  std::pair<Symbol, Symbol> domain_label_;
+  std::vector<Word> domain_mask_;
 };
 
 }  // namespace berth

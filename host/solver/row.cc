@@ -1,5 +1,6 @@
 #include "host/solver/row.h"
 
+#include "host/solver/node_masks.h"
 #include "host/solver/rescore.h"
 
 namespace berth {
@@ -7,6 +8,7 @@ namespace berth {
 void Row::start(ShapeId shape, const Plan& plan, Batch& batch) {
   const Tables& tables = context_.queue.tables();
   shape_ = shape;
+  unbarred_.clear();
   journal_read_ = context_.journal.size();
   counts_.start(plan, context_.state.census(), tables.word_count, batch);
   if (shape == kNoShape) return;
@@ -31,12 +33,11 @@ void Row::catch_up(const Plan& plan) {
   counts_.catch_up(context_.state.census(), changes_);
   if (shape_ == kNoShape) return;
   if (!changes_.empty()) ranking_.regroup(changes_);
-  rescore_changed_nodes();
+  rescore(std::span(context_.journal).subspan(std::exchange(journal_read_, context_.journal.size())));
 }
 
-void Row::rescore_changed_nodes() {
+void Row::rescore(std::span<const NodeId> changed) {
   const MatchedShape shape = matched();
-  const auto changed = std::span(context_.journal).subspan(std::exchange(journal_read_, context_.journal.size()));
   for (const NodeId node : changed) __builtin_prefetch(&keys_[node]);
   rescore_eligible(context_.host, shape, extremes_, changed, [&](NodeId node, Key key) {
     if (keys_[node] == kInfeasible && key != kInfeasible) {
@@ -47,18 +48,48 @@ void Row::rescore_changed_nodes() {
   });
 }
 
-NodeId Row::best_node(Chooser& chooser) {
-  if (!chooser.filter(ranking_, counts_)) return kNoNode;
+void Row::change_bars(std::span<const Word> barred) {
+  const Tables& tables = context_.queue.tables();
+  if (unbarred_.empty()) unbarred_.assign(masks_.begin(), masks_.begin() + tables.word_count);
+  std::vector<NodeId> changed;
+  for (std::int32_t word = 0; word < tables.word_count; ++word) {
+    const Word eligible = barred.empty() ? unbarred_[word] : unbarred_[word] & ~barred[word];
+    for_each_node_in(word, std::exchange(masks_[word], eligible) ^ eligible,
+                     [&](NodeId node) { changed.push_back(node); });
+  }
+  if (barred.empty()) unbarred_.clear();
+
+  constexpr std::int32_t kNodesScoredForOneRepair = 16;
+  if (std::ssize(changed) * kNodesScoredForOneRepair > context_.state.nodes().slot_count()) {
+    context_.host.score_row(matched(), extremes_, keys_.data());
+    taints_.start(matched().shape.taints, ExtremeTracker::kUnknown);
+    affinity_.start(matched().shape.affinity, ExtremeTracker::kUnknown);
+    return rank();
+  }
+  for (const NodeId node : changed) {
+    if (!contains(masks_.data(), node)) ranking_.set_key(node, kInfeasible);
+  }
+  rescore(changed);
+}
+
+/// Also normalises the keys against the nodes that pass.
+bool Row::filter(Chooser& chooser) {
+  if (!chooser.filter(ranking_, counts_)) return false;
   const MatchedShape shape = matched();
   const Extremes now{taints_.current(shape, keys_.data(), counts_), affinity_.current(shape, keys_.data(), counts_)};
-  if (now != extremes_) {
-    extremes_ = now;
-    context_.host.score_row(shape, extremes_, keys_.data());
-    rank();
-    chooser.filter(ranking_, counts_);
-  }
-  const Key best = chooser.choose(ranking_, counts_, context_.config.profiles[shape.shape.scoring]);
-  return context_.state.nodes().node_of(best);
+  if (now == extremes_) return true;
+  extremes_ = now;
+  context_.host.score_row(shape, extremes_, keys_.data());
+  rank();
+  return chooser.filter(ranking_, counts_);
+}
+
+NodeId Row::best_node(Chooser& chooser) {
+  return filter(chooser) ? context_.state.nodes().node_of(chooser.choose(ranking_, counts_, profile())) : kNoNode;
+}
+
+std::vector<Key> Row::feasible_keys(Chooser& chooser) {
+  return filter(chooser) ? chooser.all_keys(ranking_, counts_, profile()) : std::vector<Key>{};
 }
 
 }  // namespace berth

@@ -34,8 +34,14 @@ class Row {
   /// Takes in what has been placed since. The plan may be another one, of the same form.
   void catch_up(const Plan& plan);
 
+  /// Rules out these nodes, in place of the last that were. An empty span lets all of them back.
+  void bar(std::span<const Word> barred) {
+    if (!barred.empty() || !unbarred_.empty()) change_bars(barred);
+  }
   /// kNoNode if the pod fits nowhere.
   NodeId best_node(Chooser& chooser);
+  /// With topology scores.
+  std::vector<Key> feasible_keys(Chooser& chooser);
 
   const TopologyCounts& counts() const { return counts_; }
 
@@ -43,7 +49,10 @@ class Row {
   MatchedShape matched() const {
     return {context_.queue.tables(), context_.queue.tables().shapes[shape_], masks_.data()};
   }
-  void rescore_changed_nodes();
+  const Profile& profile() const { return context_.config.profiles[matched().shape.scoring]; }
+  void rescore(std::span<const NodeId> changed);
+  void change_bars(std::span<const Word> barred);
+  bool filter(Chooser& chooser);
   void rank();
 
   const ReserveContext& context_;
@@ -51,6 +60,7 @@ class Row {
   std::size_t journal_read_ = 0;
 
   AlignedVector<Word> masks_;
+  std::vector<Word> unbarred_;  ///< The shape's eligible nodes, while some are barred.
   AlignedVector<Key> keys_;
   Extremes extremes_;  ///< Those that the keys are normalised against.
   ExtremeTracker taints_;

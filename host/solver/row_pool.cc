@@ -4,7 +4,7 @@ namespace berth {
 namespace {
 
 // What it costs to repair a row, in units of what it costs to match and rank one node.
-constexpr std::int64_t kJournalEntryCost = 6;
+constexpr std::int64_t kJournalEntryCost = 4;
 constexpr std::int64_t kLogEntryCost = 20;
 
 /// Idle rows are kept for a handover, but only so many, as they fall out of the cache.

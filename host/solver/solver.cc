@@ -17,26 +17,29 @@ std::int32_t rows_within_budget(const Tables& tables) {
 }  // namespace
 
 std::vector<Decision> Solver::place(std::span<const Pod* const> pods, ClusterState& state) {
+  constexpr std::int32_t kPodsBetweenReports = 64;
   state.prepare();
-  const EncodedQueue queue(pods, state, config_);
-  Reserve reserve(state, queue, config_, host_);
-  Batcher batcher(reserve.context(), backend_, options_.batch_pods > 0 ? options_.batch_pods : backend_.batch_pods(),
-                  options_.most_rows > 0 ? options_.most_rows : rows_within_budget(queue.tables()));
+  const Lineup lineup(pods, state.gangs());
+  const EncodedQueue queue(lineup.pods, state, config_);
+  Reserve reserve(lineup.pods, queue, state, config_, host_,
+                  {backend_, options_.batch_pods > 0 ? options_.batch_pods : backend_.batch_pods(),
+                   options_.most_rows > 0 ? options_.most_rows : rows_within_budget(queue.tables())});
+
+  Stopwatch stopwatch;
   std::vector<Decision> decisions;
   decisions.reserve(pods.size());
-  Stopwatch stopwatch;
-  for (std::int32_t position = 0; position < queue.size();) {
-    const std::span<const Source> sources = batcher.match_from(position);
-    seconds_.match += stopwatch.lap();
-
-    reserve.begin_batch();
-    for (const Source& source : sources) {
-      decisions.push_back(reserve.decide(*pods[position], queue[position], source));
-      ++position;
+  auto turn = lineup.turns.begin();
+  for (std::int32_t position = 0; position < queue.size(); position = next_id(decisions)) {
+    if (turn != lineup.turns.end() && turn->members.begin == position) {
+      std::ranges::move(place_gang(lineup, *turn++, config_, reserve), std::back_inserter(decisions));
+    } else {
+      decisions.push_back(reserve.attempt(position, {}));
     }
-    if (options_.on_progress) options_.on_progress(static_cast<double>(position) / queue.size());
-    seconds_.reserve += stopwatch.lap();
+    if (position % kPodsBetweenReports == 0 && options_.on_progress)
+      options_.on_progress(static_cast<double>(position) / queue.size());
   }
+  seconds_.match += reserve.seconds_matching();
+  seconds_.reserve += stopwatch.lap() - reserve.seconds_matching();
   return decisions;
 }
 

@@ -30,7 +30,8 @@ class Solver {
   Solver(const SchedulerConfig& config, Backend& backend, const HostKernels& host, SolverOptions options = {})
       : config_(config), backend_(backend), host_(host), options_(std::move(options)) {}
 
-  /// Tries each pod once, in the order given, and adds those that fit to the state.
+  /// Tries each pod once, and adds those that fit to the state. They go, and their decisions come, in
+  /// the order given, except that a gang's members follow its first.
   std::vector<Decision> place(std::span<const Pod* const> pods, ClusterState& state);
 
   const StageSeconds& seconds() const { return seconds_; }

@@ -6,7 +6,27 @@ namespace berth {
 
 using Role = Channel::Role;
 
+/// Counts by hostname are nearly all zero, and then the logs show which are not.
+void TopologyCounts::clear(const Census& census) {
+  constexpr std::size_t kCountsClearedForOneEntry = 32;
+  for (std::size_t index = 0; index < plan_->channels.size(); ++index) {
+    const Channel& channel = plan_->channels[index];
+    ChannelState& state = states_[index];
+    if (std::reduce(state.entries_read.begin(), state.entries_read.end()) * kCountsClearedForOneEntry >
+        state.counts.size()) {
+      std::ranges::fill(state.counts, 0);
+      continue;
+    }
+    for (std::size_t feed = 0; feed < channel.feeds.size(); ++feed) {
+      for (const Arrival arrival : census.log(channel.feeds[feed].counter).first(state.entries_read[feed])) {
+        state.counts[channel.topology->domain_of[arrival.node]] = 0;
+      }
+    }
+  }
+}
+
 void TopologyCounts::start(const Plan& plan, const Census& census, std::int32_t word_count, Batch& batch) {
+  if (plan_ != nullptr) clear(census);
   plan_ = &plan;
   states_.resize(std::max(states_.size(), plan.channels.size()));
   for (std::size_t index = 0; index < plan.channels.size(); ++index) {
@@ -93,19 +113,48 @@ void TopologyCounts::switch_to(const Plan& plan, const Census& census, std::vect
   plan_ = &plan;
 }
 
-std::optional<Reason> TopologyCounts::rejection(std::int32_t channel, Reading reading) const {
+bool TopologyCounts::counts_any(Role role) const {
+  for (std::size_t channel = 0; channel < plan_->channels.size(); ++channel) {
+    if (plan_->channels[channel].role == role && std::ranges::any_of(states_[channel].counts, std::identity{}))
+      return true;
+  }
+  return false;
+}
+
+std::optional<Reason> TopologyCounts::rejection_after(std::int32_t channel, NodeId node,
+                                                      std::span<const std::int64_t> shifts) const {
+  const ChannelState& state = states_[channel];
+  const Reading before = reading(channel, node);
+  const Reading after = before == kUnlabelled ? before : before + shifts[channel];
+  std::int64_t least = state.least_count;
+  if (plan_->channels[channel].role == Role::kHardSpread && after != before) {
+    const std::vector<std::int32_t>& histogram = state.domains_with_count;
+    // If the domain alone had the least, the least rises with it, as far as the next domain's count.
+    if (before == least && histogram[least] == 1) {
+      for (++least; least < after && (least >= std::ssize(histogram) || histogram[least] == 0);) ++least;
+    }
+    least = std::min(least, after);
+  }
+  std::int64_t attracting = attracting_pods_;
+  for (std::size_t other = 0; other < shifts.size(); ++other) {
+    if (plan_->channels[other].role == Role::kAffinity) attracting += shifts[other];
+  }
+  return rejection(channel, after, least, attracting);
+}
+
+std::optional<Reason> TopologyCounts::rejection(std::int32_t channel, Reading reading, std::int64_t least_count,
+                                                std::int64_t attracting_pods) const {
   const Channel& rule = plan_->channels[channel];
   const auto unless = [](bool passes, Reason reason) { return passes ? std::nullopt : std::optional(reason); };
   switch (rule.role) {
     case Role::kPorts: return unless(reading <= 0, Reason::kPorts);
     case Role::kHardSpread: {
       if (reading == kUnlabelled) return Reason::kSpreadLabel;
-      const ChannelState& state = states_[channel];
-      const std::int64_t baseline = spread_baseline(state.least_count, state.domains, rule.min_domains);
+      const std::int64_t baseline = spread_baseline(least_count, states_[channel].domains, rule.min_domains);
       return unless(!exceeds_skew(reading, rule.matches_self, baseline, rule.max_skew), Reason::kSpreadSkew);
     }
     case Role::kAffinity:
-      return unless(reading != kUnlabelled && meets_affinity(reading, attracting_pods_ > 0, rule.matches_self),
+      return unless(reading != kUnlabelled && meets_affinity(reading, attracting_pods > 0, rule.matches_self),
                     Reason::kPodAffinity);
     case Role::kAntiAffinity: return unless(reading <= 0, Reason::kPodAntiAffinity);
     case Role::kExistingAntiAffinity: return unless(reading <= 0, Reason::kExistingAntiAffinity);

@@ -47,7 +47,14 @@ class TopologyCounts {
   }
 
   /// Why the channel rejects a node with this reading, if it does.
-  std::optional<Reason> rejection(std::int32_t channel, Reading reading) const;
+  std::optional<Reason> rejection(std::int32_t channel, Reading reading) const {
+    return rejection(channel, reading, states_[channel].least_count, attracting_pods_);
+  }
+  /// The same, were each filtering channel's count to move by `shifts` in the node's own domain.
+  std::optional<Reason> rejection_after(std::int32_t channel, NodeId node, std::span<const std::int64_t> shifts) const;
+  /// Whether pods on the node count.
+  bool includes(std::int32_t channel, NodeId node) const { return contains(states_[channel].included.data(), node); }
+  bool counts_any(Channel::Role role) const;
   bool admits(NodeId node) const;
 
  private:
@@ -62,6 +69,9 @@ class TopologyCounts {
     std::int64_t least_count = 0;
   };
 
+  std::optional<Reason> rejection(std::int32_t channel, Reading reading, std::int64_t least_count,
+                                  std::int64_t attracting_pods) const;
+  void clear(const Census& census);
   void apply(std::int32_t channel, Arrival arrival, std::int32_t weight, std::vector<Change>& changes);
   static void find_least_count(ChannelState& state, const Topology& topology);
 

@@ -19,7 +19,7 @@ BERTH_RULE constexpr Column nonzero_free_column(ResourceId resource) { return 1 
 BERTH_RULE constexpr Column allocatable_column(ResourceId resource) { return 3 + 2 * resource; }
 /// Negative on an overcommitted node.
 BERTH_RULE constexpr Column free_column(ResourceId resource) { return 4 + 2 * resource; }
-BERTH_RULE constexpr ResourceId resource_of(Column allocatable) { return (allocatable - 3) / 2; }
+BERTH_RULE constexpr ResourceId resource_of(Column allocatable_or_free) { return (allocatable_or_free - 3) / 2; }
 
 /// A set of nodes, such as those with one label. Only the tiles that it reaches are stored.
 using SetId = std::int32_t;

@@ -11,7 +11,12 @@ from conftest import BUILD, run
 def test_every_workload_runs_and_is_checked(tmp_path):
     results = tmp_path / "results.json"
     common = ["--berth", str(BUILD / "berth"), "--cache", str(tmp_path)]
-    assert cli.main(["run", *common, "--nodes", "12", "--repeat", "1", "--json", str(results)]) == 0
+    assert (
+        cli.main(
+            ["run", *common, "--workloads", *workloads.ALL, "--nodes", "12", "--repeat", "1", "--json", str(results)]
+        )
+        == 0
+    )
     rows = [row for row in json.loads(results.read_text())["results"] if row["backend"] == "cpu"]
     assert [row["workload"] for row in rows] == list(workloads.ALL)
     assert all(row["pods"] > 0 and row["peak_megabytes"] > 0 for row in rows)

@@ -6,7 +6,7 @@ from conftest import BUILD, ROOT
 from lab import case
 
 CASES = ROOT / "tests" / "cases"
-RECORDED = case.find([CASES / "core", CASES / "saturated"])
+RECORDED = case.find([CASES])
 # A block on the shim takes milliseconds. The property tests fill clusters through it instead.
 SMALL = [each for each in RECORDED if each.folder.parent.name != "saturated"]
 

@@ -35,7 +35,8 @@ class Mirror {
 
   /// Places new pods, which stay, and compares the answers with those for the objects.
   void expect_answers_of_a_rebuild() {
-    Cluster rebuilt{.pods = random_.pending_pods(15), .controllers = start_.controllers};
+    Cluster& rebuilt =
+        rebuilds_.emplace_back(Cluster{.pods = random_.pending_pods(15), .controllers = start_.controllers});
     for (const auto& [name, node] : objects.nodes) rebuilt.nodes.push_back(node);
     for (const auto& [id, pod] : objects.pods) rebuilt.pods.push_back(pod);
     for (const auto& [name, each] : objects.namespaces) rebuilt.namespaces.push_back(each);
@@ -45,6 +46,9 @@ class Mirror {
     ASSERT_THAT(answers_of(decisions), testing::ElementsAreArray(Engine{}.place(rebuilt, config_)));
     ASSERT_THAT(answers_of(decisions), testing::ElementsAreArray(evaluate_plainly(rebuilt, config_)));
     for (const Decision& each : decisions) {
+      for (const Pod* victim : each.victims) {
+        std::erase_if(objects.pods, [&](const auto& entry) { return entry.second.name == victim->name; });
+      }
       if (!each.failure) objects.pods[each.id] = {each.pod->name, each.pod->from, each.node};
     }
   }
@@ -61,7 +65,7 @@ class Mirror {
       objects.nodes.erase(name);
       state_.remove_node(name);
     } else if (roll < 45) {
-      const Pod pod = random_.running_pod();
+      const Pod& pod = added_.emplace_back(random_.running_pod());
       objects.pods[state_.add_pod(pod)] = pod;
     } else if (roll < 48) {
       const Namespace changed = random_.name_space();
@@ -80,6 +84,9 @@ class Mirror {
   int nodes_;
   Cluster start_;
   SchedulerConfig config_;
+  // The state points to their pods.
+  std::deque<Cluster> rebuilds_;
+  std::deque<Pod> added_;
   ClusterState state_;
 };
 

@@ -23,11 +23,7 @@ class Parity : public testing::TestWithParam<int> {
   static int nodes() { return GetParam(); }
   /// Enough to fill a small cluster.
   static int pending() { return nodes() < 1000 ? 30 + 4 * nodes() : 120; }
-  /// `--gtest_shuffle --gtest_repeat=N` tries other clusters.
-  static std::uint64_t seed(int trial) {
-    const int run = GTEST_FLAG_GET(shuffle) ? testing::UnitTest::GetInstance()->random_seed() : 0;
-    return (std::uint64_t{100'000} * nodes() + run) * 100 + trial;
-  }
+  static std::uint64_t seed(int trial) { return seed_for(nodes(), trial); }
 };
 
 TEST_P(Parity, CpuAgreesWithThePlainEvaluator) {

@@ -20,12 +20,8 @@ Quantity mebibytes(std::int64_t count) { return Quantity::from_units(count << 20
 }  // namespace
 
 RandomCluster::RandomCluster(std::uint64_t seed, int nodes)
-    : random_(seed), nodes_(nodes), pod_rule_percent_(one_of({0, 10, 30})), memory_scale_(chance(10) ? 1 << 15 : 1) {
+    : Dice(seed), nodes_(nodes), pod_rule_percent_(one_of({0, 10, 30})), memory_scale_(chance(10) ? 1 << 15 : 1) {
   for (int count = 0; count < 10; ++count) templates_.push_back(pod_template());
-}
-
-Symbol RandomCluster::numbered(std::string_view prefix, int limit) {
-  return Symbol(fmt::format("{}{}", prefix, below(limit)));
 }
 
 Symbol RandomCluster::name_of_node(int number) { return Symbol(fmt::format("n{}", number)); }
@@ -144,7 +140,9 @@ Pod RandomCluster::running_pod() {
   return {.name = fmt::format("p{}", pods_named_++),
           .from = chance(95) ? templates_[below(static_cast<int>(templates_.size()))] : pod_template(),
           .node = node_name(),
-          .terminating = chance(4)};
+          .terminating = chance(4),
+          .preempted = chance(50),
+          .started = chance(80) ? below(20) : kNeverCreated};
 }
 
 std::vector<Pod> RandomCluster::pending_pods(int count) {

@@ -1,14 +1,13 @@
 // Seeded clusters that use every rule, drawn from so few values that the rules meet often.
 #pragma once
 
-#include <random>
-
 #include "host/model/cluster.h"
 #include "host/model/profile.h"
+#include "tests/support/dice.h"
 
 namespace berth::test {
 
-class RandomCluster {
+class RandomCluster : public Dice {
  public:
   /// Nodes are named for the numbers below `nodes`.
   RandomCluster(std::uint64_t seed, int nodes);
@@ -25,15 +24,7 @@ class RandomCluster {
   Service service();
   Symbol node_name() { return name_of_node(below(nodes_)); }
 
-  int below(int limit) { return static_cast<int>(random_() % limit); }
-  bool chance(int percent) { return below(100) < percent; }
-
  private:
-  template <class T>
-  T one_of(std::initializer_list<T> choices) {
-    return choices.begin()[below(static_cast<int>(choices.size()))];
-  }
-  Symbol numbered(std::string_view prefix, int limit);
   static Symbol name_of_node(int number);
   Symbol topology_key();
 
@@ -45,7 +36,6 @@ class RandomCluster {
   TemplatePtr pod_template();
   Profile profile();
 
-  std::mt19937_64 random_;
   int nodes_;
   int pod_rule_percent_;
   int memory_scale_;  ///< Some clusters have more memory than a vector lane holds.

@@ -1,6 +1,7 @@
 #include "tests/support/solve.h"
 
 #include <fmt/format.h>
+#include <gtest/gtest.h>
 #include <oneapi/tbb/global_control.h>
 #include <oneapi/tbb/task_arena.h>
 #include <unistd.h>
@@ -21,8 +22,11 @@ std::string with_comma(std::string_view members) { return members.empty() ? "" :
 Answers answers_of(std::span<const Decision> decisions) {
   Answers answers;
   for (const Decision& each : decisions) {
-    answers.push_back(each.failure ? fmt::format("{}: {}", each.pod->name, each.failure->message)
-                                   : fmt::format("{} -> {}", each.pod->name, each.node.text()));
+    std::string answer =
+        each.pod->name + (each.failure ? ": " + each.failure->message : " -> ") + std::string(each.node.text());
+    if (!each.victims.empty()) answer += " evicting";
+    for (const Pod* victim : each.victims) answer += " " + victim->name;
+    answers.push_back(std::move(answer));
   }
   return answers;
 }
@@ -47,10 +51,15 @@ std::string Engine::to_string() const {
 }
 
 Answers evaluate_plainly(const Cluster& cluster, const SchedulerConfig& config) {
-  reference::World world(cluster);
-  std::vector<Decision> decisions;
-  for (const Pod* pod : cluster.queue()) decisions.push_back(reference::schedule(world, *pod, config).decision);
+  reference::Evaluator evaluator(cluster, config);
+  std::vector<Decision> decisions(cluster.queue().size());
+  for (Decision& each : decisions) each = evaluator.next().decision;
   return answers_of(decisions);
+}
+
+std::uint64_t seed_for(int nodes, int trial) {
+  const int run = GTEST_FLAG_GET(shuffle) ? testing::UnitTest::GetInstance()->random_seed() : 0;
+  return (std::uint64_t{100'000} * nodes + run) * 100 + trial;
 }
 
 TemporaryFile::TemporaryFile(std::string_view content)

@@ -12,7 +12,7 @@
 
 namespace berth::test {
 
-/// One line for each pod: "name -> node" or "name: message".
+/// One line for each pod: "name -> node", perhaps with "evicting" and names, or "name: message".
 using Answers = std::vector<std::string>;
 
 Answers answers_of(std::span<const Decision> decisions);
@@ -32,6 +32,9 @@ struct Engine {
 };
 
 Answers evaluate_plainly(const Cluster& cluster, const SchedulerConfig& config);
+
+/// `--gtest_shuffle --gtest_repeat=N` gives other seeds.
+std::uint64_t seed_for(int nodes, int trial);
 
 /// A file that lasts as long as the object.
 class TemporaryFile {

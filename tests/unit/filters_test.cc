@@ -1,29 +1,10 @@
 // Each filter, through the solver, the shimmed kernels and the plain evaluator.
 #include <fmt/format.h>
-#include <gmock/gmock.h>
 
-#include "tests/support/solve.h"
+#include "tests/support/table.h"
 
 namespace berth::test {
 namespace {
-
-struct FilterCase {
-  std::string_view name;
-  std::string manifests;
-  std::string_view last_answer;  ///< A part of it.
-};
-
-void expect_answers(const std::vector<FilterCase>& cases) {
-  for (const auto& [name, manifests, last_answer] : cases) {
-    SCOPED_TRACE(name);
-    const Cluster cluster = cluster_from(manifests);
-    const Answers answers = Engine{}.place(cluster, {});
-    ASSERT_FALSE(answers.empty());
-    EXPECT_THAT(answers.back(), testing::HasSubstr(last_answer));
-    EXPECT_EQ(Engine{.shimmed_cuda = true}.place(cluster, {}), answers);
-    EXPECT_EQ(evaluate_plainly(cluster, {}), answers);
-  }
-}
 
 std::string requiring_nodes(std::string_view terms) {
   return fmt::format(

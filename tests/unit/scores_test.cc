@@ -75,9 +75,8 @@ TEST(Scores, OfEachPlugin) {
     SCOPED_TRACE(name);
     const Cluster cluster = cluster_from(manifests);
     const SchedulerConfig config = config_from(profile);
-    reference::World world(cluster);
-    const ScoreTable table = reference::schedule(world, *cluster.queue().at(0), config).scores.value();
-    const auto found = std::ranges::find(table.plugins, plugin, [](const auto& each) { return each.first; });
+    const ScoreTable table = reference::Evaluator(cluster, config).next().scores.value();
+    const auto found = std::ranges::find(table.plugins, info(plugin).name, [](const auto& each) { return each.first; });
     ASSERT_NE(found, table.plugins.end());
     EXPECT_EQ(found->second, weighted);
     EXPECT_EQ(Engine{}.place(cluster, config), evaluate_plainly(cluster, config));

@@ -31,6 +31,10 @@ TEST(Workloads, MakeThePodsThatTheyLack) {
       {"a first ordinal", workload_yaml("StatefulSet", "replicas: 2, ordinals: {start: 5}"), "w-5 w-6"},
       {"a Job's parallelism", workload_yaml("Job", "parallelism: 2, completions: 9"), "w-0 w-1"},
       {"its last completion", workload_yaml("Job", "parallelism: 2, completions: 9", "succeeded: 8"), "w-0"},
+      {"open indexes",
+       workload_yaml("Job", "completionMode: Indexed, parallelism: 2, completions: 9",
+                     "succeeded: 4, completedIndexes: '0,2-4'"),
+       "w-1 w-5"},
       {"a suspended Job", workload_yaml("Job", "suspend: true"), ""},
       {"a DaemonSet enters a cordon, but not a taint",
        workload_yaml("DaemonSet", "") + node_yaml("n1", "", "unschedulable: true") +

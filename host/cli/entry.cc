@@ -1,0 +1,10 @@
+// The one function that libberth exports.
+#include "host/cli/command_line.h"
+
+namespace berth {
+
+int run_command_line(int argc, char** argv, const std::vector<plugin::Definition>& plugins) {
+  return run_verb(argc, argv, plugins);
+}
+
+}  // namespace berth

@@ -1,0 +1,22 @@
+#include "host/encode/budgets.h"
+
+#include "host/encode/ids.h"
+
+namespace berth {
+
+Budgets::Budgets(std::vector<DisruptionBudget> budgets) : budgets_(std::move(budgets)) {
+  for (const DisruptionBudget& budget : budgets_) {
+    index_.add_selector(next_id(allowed_), {{budget.name_space}, std::nullopt, budget.selector});
+    allowed_.push_back(budget.disruptions_allowed);
+  }
+}
+
+SelectorIndex::Ids Budgets::covering(const Pod& pod) const {
+  SelectorIndex::Ids found;
+  for (const std::int32_t id : index_.selectors_for(pod.from->name_space, pod.from->labels)) {
+    if (budgets_[id].covers(pod)) found.push_back(id);
+  }
+  return found;
+}
+
+}  // namespace berth

@@ -1,0 +1,23 @@
+#pragma once
+
+#include "host/encode/selector_index.h"
+#include "host/model/preemption.h"
+
+namespace berth {
+
+/// The disruption budgets, and how much of each is left.
+class Budgets {
+ public:
+  explicit Budgets(std::vector<DisruptionBudget> budgets);
+
+  SelectorIndex::Ids covering(const Pod& pod) const;
+  std::span<const std::int32_t> allowed() const { return allowed_; }
+  void add_allowed(std::int32_t budget, std::int32_t disruptions) { allowed_[budget] += disruptions; }
+
+ private:
+  std::vector<DisruptionBudget> budgets_;
+  std::vector<std::int32_t> allowed_;
+  SelectorIndex index_;
+};
+
+}  // namespace berth

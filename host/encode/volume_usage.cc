@@ -1,0 +1,36 @@
+#include "host/encode/volume_usage.h"
+
+namespace berth {
+
+void VolumeUsage::add(const Pod& pod, NodeId node, int pods) {
+  const PodVolumes volumes(pod, *storage_);
+  if (node >= std::ssize(nodes_)) nodes_.resize(node + 1);
+  nodes_[node].add(volumes, pods);
+  const auto count = [&](const Attachment& key) {
+    auto& nodes = users_[key];
+    if (pods > 0) return nodes.push_back(node);
+    *std::ranges::find(nodes, node) = nodes.back();
+    nodes.pop_back();
+    if (nodes.empty()) users_.erase(key);
+  };
+  for (const Attachment& attachment : volumes.attachments) count(attachment);
+  for (const Volume* disk : volumes.disks) count(key_of(*disk));
+  for (const Claim* claim : volumes.exclusive) count(key_of(*claim));
+}
+
+void VolumeUsage::bind(const Binding& binding) {
+  bindings_.add(binding);
+  if (binding.volume != nullptr) trades_.push_back(binding.volume);
+}
+
+void VolumeUsage::unbind(const Binding& binding) {
+  bindings_.remove(binding);
+  if (binding.volume != nullptr) trades_.push_back(binding.volume);
+}
+
+std::span<const NodeId> VolumeUsage::users_of(const Attachment& key) const {
+  const auto* nodes = find_in(users_, key);
+  return nodes != nullptr ? *nodes : std::span<const NodeId>{};
+}
+
+}  // namespace berth

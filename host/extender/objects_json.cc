@@ -1,0 +1,45 @@
+#include "host/extender/objects_json.h"
+
+namespace berth {
+namespace {
+
+void set_resources(nlohmann::json& list, const std::vector<Container>& containers) {
+  for (std::size_t index = 0; index < containers.size(); ++index) {
+    for (const auto& [field, amounts] :
+         {std::pair{"requests", &containers[index].requests}, {"limits", &containers[index].limits}}) {
+      for (const auto& [name, quantity] : *amounts) {
+        nlohmann::json& stated = list[index]["resources"][field][std::string(name.text())];
+        if (!stated.is_string()) stated = quantity.to_string();
+      }
+    }
+  }
+}
+
+}  // namespace
+
+nlohmann::json pod_json(const Pod& pod) {
+  const PodTemplate& from = *pod.from;
+  nlohmann::json json = nlohmann::json::parse(from.original->json);
+  json["apiVersion"] = "v1";
+  json["kind"] = "Pod";
+  nlohmann::json& metadata = json["metadata"];
+  metadata["name"] = pod.name;
+  metadata["namespace"] = from.name_space.text();
+  if (!metadata["uid"].is_string()) metadata["uid"] = pod.full_name();
+  for (const auto& [key, value] : from.labels) metadata["labels"][std::string(key.text())] = value.text();
+  nlohmann::json& spec = json["spec"];
+  spec["priority"] = from.priority;
+  spec["schedulerName"] = pod.spec().scheduler_name.text();
+  set_resources(spec["containers"], pod.spec().containers);
+  if (!pod.spec().init_containers.empty()) set_resources(spec["initContainers"], pod.spec().init_containers);
+  return json;
+}
+
+std::string node_list_json(std::span<const Node* const> nodes) {
+  std::string json = R"({"metadata":{},"items":[)";
+  std::string_view separator;
+  for (const Node* node : nodes) json.append(std::exchange(separator, ",")).append(node->original->json);
+  return json + "]}";
+}
+
+}  // namespace berth

@@ -1,0 +1,17 @@
+// Pods and nodes as an extender is sent them.
+#pragma once
+
+#include <nlohmann/json.hpp>
+
+#include "host/model/pod.h"
+
+namespace berth {
+
+/// The pod as it was read, or its workload's template, with what controllers and admission add.
+/// A pod with no uid gets NAMESPACE/NAME.
+nlohmann::json pod_json(const Pod& pod);
+
+/// A NodeList. It is text, as there may be thousands of nodes for each pod.
+std::string node_list_json(std::span<const Node* const> nodes);
+
+}  // namespace berth

@@ -1,0 +1,60 @@
+#include "host/manifest/storage_inventory.h"
+
+#include "host/model/pod_volumes.h"
+
+namespace berth {
+namespace {
+
+/// The newest, and then the first by name.
+Symbol default_class(const Storage& storage) {
+  const StorageClass* best = nullptr;
+  for (const auto& [name, each] : storage.classes) {
+    if (each.is_default &&
+        (best == nullptr || (each.created != best->created ? each.created > best->created : name < best->name))) {
+      best = &each;
+    }
+  }
+  return best != nullptr ? best->name : Symbol();
+}
+
+}  // namespace
+
+void StorageInventory::put(StorageObject object) {
+  std::visit([this](auto& each) { put(std::move(each)); }, object);
+}
+
+void StorageInventory::put(CsiDriverObject driver) {
+  storage_.drivers_with_capacity.erase(driver.name);
+  if (driver.reports_capacity) storage_.drivers_with_capacity.insert(driver.name);
+}
+
+void StorageInventory::add_claims_of(const Pod& pod) {
+  for (const Volume& volume : pod.spec().volumes) {
+    if (!volume.claim_template) continue;
+    Claim claim = *volume.claim_template;
+    claim.name_space = pod.from->name_space;
+    claim.name = claim_name(pod, volume);
+    if (volume.kind == Volume::Kind::kEphemeral) claim.owner_pod = Symbol(pod.name);
+    storage_.claims.try_emplace({claim.name_space, claim.name}, claim);
+  }
+}
+
+std::shared_ptr<const Storage> StorageInventory::finish() && {
+  const Symbol usual = default_class(storage_);
+  for (auto& [name, claim] : storage_.claims) {
+    if (claim.uid.empty() && !claim.names_class) claim.spec.storage_class = usual;
+  }
+  for (auto& [name, capacity] : capacities_) {
+    if (capacity) storage_.capacities.push_back(std::move(*capacity));
+  }
+  for (const auto& [name, each] : attachments_) {
+    const PersistentVolume* volume = find_in(storage_.volumes, each.volume);
+    const auto node = storage_.nodes.find(each.node);
+    if (volume == nullptr || !volume->is_csi || node == storage_.nodes.end()) continue;
+    const Attachment attachment{each.driver, volume->attachment->handle};
+    if (std::ranges::count(node->second.attached, attachment) == 0) node->second.attached.push_back(attachment);
+  }
+  return std::make_shared<const Storage>(std::move(storage_));
+}
+
+}  // namespace berth

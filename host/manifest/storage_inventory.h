@@ -1,0 +1,31 @@
+#pragma once
+
+#include "host/manifest/objects.h"
+
+namespace berth {
+
+/// The storage objects read so far. A later copy of one replaces the earlier.
+class StorageInventory {
+ public:
+  void put(StorageObject object);
+
+  /// Adds the claims that controllers would make for a new pod, unless they exist.
+  void add_claims_of(const Pod& pod);
+  /// Also gives new claims the default class.
+  std::shared_ptr<const Storage> finish() &&;
+
+ private:
+  void put(Claim claim) { storage_.claims[{claim.name_space, claim.name}] = std::move(claim); }
+  void put(PersistentVolume volume) { storage_.volumes[volume.name] = std::move(volume); }
+  void put(StorageClass storage_class) { storage_.classes[storage_class.name] = std::move(storage_class); }
+  void put(CsiNodeObject node) { storage_.nodes[node.name] = {std::move(node.limits)}; }
+  void put(CsiDriverObject driver);
+  void put(CapacityObject object) { capacities_[{object.name_space, object.name}] = std::move(object.capacity); }
+  void put(AttachmentObject attachment) { attachments_[attachment.name] = attachment; }
+
+  Storage storage_;
+  absl::flat_hash_map<std::pair<Symbol, Symbol>, std::optional<StorageCapacity>> capacities_;
+  absl::flat_hash_map<Symbol, AttachmentObject> attachments_;
+};
+
+}  // namespace berth

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <variant>
+
+#include "host/reference/attempt.h"
+
+namespace berth::reference {
+
+/// The places, among the cluster's budgets, of those that cover the pod.
+std::vector<std::int32_t> budgets_of(const World& world, const Pod& pod);
+
+/// DefaultPreemption, with a trial on every node. `objections` is by host.
+std::variant<Eviction, NoPreemption> find_room(const World& world, const Pod& pod, Attempt& attempt,
+                                               const std::vector<Objections>& objections,
+                                               const SchedulerConfig& config);
+
+}  // namespace berth::reference

@@ -1,0 +1,52 @@
+#pragma once
+
+#include "host/model/extensions.h"
+#include "host/solver/preemption/tenant.h"
+#include "host/solver/volumes/volume_filters.h"
+
+namespace berth {
+
+/// One pod's try for a node. An ordinary pod has only the first four parts.
+struct Attempt {
+  const ReserveContext& context;
+  const Pod& pod;
+  const Entrant& entrant;
+  const TopologyCounts* counts;  ///< Null for the empty plan.
+
+  std::span<const Word> domain;  ///< The nodes that its gang may use. Empty for all of them.
+  const PodVolumes* volumes = nullptr;
+  const VolumeFilters* volume_filters = nullptr;
+  std::span<const VolumeFilters::Bar> bars;
+  std::vector<const Nominee*> nominees;  ///< Those that it must leave room for, by node.
+  bool heeds_nominees_anti_affinity = true;
+  std::vector<Verdict> verdicts;  ///< The extenders'.
+
+  const Shape& shape() const { return context.queue.tables().shapes[entrant.shape]; }
+  const ShapeNotes& notes() const { return context.queue.notes(entrant.shape); }
+  const Profile& profile() const { return context.config.profiles[shape().scoring]; }
+};
+
+/// A node of the solver's state, with the pods that a trial has moved.
+class SlotView final : public NodeView {
+ public:
+  using Moved = std::pair<const Tenant*, int>;
+
+  SlotView(const ReserveContext& context, NodeId slot, std::span<const Moved> moved = {})
+      : NodeView(*context.state.nodes().last_node(slot)), context_(&context), slot_(slot), moved_(moved) {}
+
+  std::int64_t held(Symbol resource) const override {
+    const std::optional<ResourceId> id = context_->state.nodes().find_resource(resource);
+    if (!id) return 0;
+    const Tables& tables = context_->queue.tables();
+    std::int64_t amount = tables.column(allocatable_column(*id))[slot_] - tables.column(free_column(*id))[slot_];
+    for (const auto& [tenant, pods] : moved_) amount += pods * tenant->takes(free_column(*id));
+    return amount;
+  }
+
+ private:
+  const ReserveContext* context_;
+  NodeId slot_;
+  std::span<const Moved> moved_;
+};
+
+}  // namespace berth

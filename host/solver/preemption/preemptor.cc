@@ -1,0 +1,131 @@
+#include "host/solver/preemption/preemptor.h"
+
+#include <oneapi/tbb/blocked_range.h>
+#include <oneapi/tbb/parallel_reduce.h>
+
+#include "host/solver/node_masks.h"
+
+namespace berth {
+
+void Preemptor::follow_changes() {
+  const std::span<const std::int32_t> allowed = state_.budgets().allowed();
+  const auto changed = std::span(context_.journal).subspan(std::exchange(journal_read_, context_.journal.size()));
+  if (rosters_.empty()) {
+    rosters_.resize(state_.nodes().slot_count());
+    allowed_.assign(allowed.begin(), allowed.end());
+    nodes_of_budget_.resize(allowed.size());
+    for (NodeId node = 0; node < next_id(rosters_); ++node) {
+      rosters_[node].list(state_, node);
+      for (const Tenant& tenant : rosters_[node].all()) {
+        for (const std::int32_t budget : tenant.budgets()) nodes_of_budget_[budget].push_back(node);
+      }
+    }
+    return;
+  }
+  for (const NodeId node : changed) rosters_[node].list(state_, node);
+  for (std::size_t budget = 0; budget < allowed.size(); ++budget) {
+    if (std::exchange(allowed_[budget], allowed[budget]) == allowed[budget]) continue;
+    for (const NodeId node : nodes_of_budget_[budget]) rosters_[node].forget_spares();
+  }
+}
+
+/// Nothing unless there are victims.
+std::optional<VictimChoice> Preemptor::try_node(NodeTrial& trial, NodeId node, std::int32_t priority) const {
+  trial.start(node);
+  std::optional<VictimChoice> choice =
+      choose_victims(trial, rosters_[node].below(priority), state_.budgets().allowed());
+  return choice && !choice->victims.empty() ? std::move(choice) : std::nullopt;
+}
+
+NodeId Preemptor::search(const Attempt& attempt, std::span<const Word> resolvable) {
+  using Candidate = NodeSearch::Candidate;
+  constexpr NodeId kLead = 4;
+  const auto search_words = [&](const tbb::blocked_range<std::int32_t>& words, const Candidate& best) {
+    NodeSearch search(attempt, best);
+    const NodeId end = std::min(words.end() * kWordBits, next_id(rosters_));
+    for (std::int32_t word = words.begin(); word < words.end(); ++word) {
+      for_each_node_in(word, resolvable[word], [&](NodeId node) {
+        if (node + kLead < end) rosters_[node + kLead].prefetch_last_spares();
+        search.consider(node, rosters_[node]);
+      });
+    }
+    return search.best();
+  };
+  const tbb::blocked_range<std::int32_t> all(0, next_id(resolvable), kTileWords / 2);
+  // Custom plugins are promised one thread at a time.
+  if (!attempt.profile().custom.empty()) return search_words(all, {}).node;
+  const auto better = [](const Candidate& a, const Candidate& b) { return std::min(a, b); };
+  return tbb::parallel_reduce(all, Candidate{}, search_words, better).node;
+}
+
+std::optional<Preemptor::Choice> Preemptor::ask_extenders(const Attempt& attempt,
+                                                          std::span<const Word> resolvable) const {
+  const std::int32_t priority = attempt.pod.from->priority;
+  NodeTrial trial(attempt);
+  std::vector<Eviction> candidates;
+  for_each_node(resolvable, [&](NodeId node) {
+    const std::optional<VictimChoice> choice = try_node(trial, node, priority);
+    if (!choice) return;
+    Eviction& eviction =
+        candidates.emplace_back(Eviction{state_.nodes().last_node(node).get(), {}, {}, choice->violations});
+    for (const Tenant& tenant : rosters_[node].below(priority)) eviction.tenants.push_back(tenant.pod);
+    for (const std::int32_t place : choice->victims) eviction.victims.push_back(eviction.tenants[place]);
+  });
+  const auto for_each_victim = [&](const Eviction& eviction, const auto& visit) {
+    const std::span<const Tenant> tenants = rosters_[state_.nodes().find_slot(eviction.node->name)].all();
+    for (const Pod* victim : eviction.victims) visit(*std::ranges::find(tenants, victim, &Tenant::pod));
+  };
+  const auto makes_room = [&](const Eviction& eviction) {
+    trial.start(state_.nodes().find_slot(eviction.node->name));
+    for_each_victim(eviction, [&](const Tenant& victim) { trial.move(victim, -1); });
+    return trial.passes();
+  };
+  const std::optional<Eviction> chosen =
+      choose_eviction(attempt.pod, std::move(candidates), context_.config, makes_room);
+  if (!chosen) return std::nullopt;
+  Choice choice{state_.nodes().find_slot(chosen->node->name)};
+  for_each_victim(*chosen, [&](const Tenant& victim) { choice.victims.push_back(victim.id); });
+  return choice;
+}
+
+NoPreemption Preemptor::explain(const Attempt& attempt, std::span<const Word> resolvable) const {
+  const std::int32_t priority = attempt.pod.from->priority;
+  const std::int32_t tried = context_.host.count_nodes(context_.queue.tables(), resolvable.data());
+  NoPreemption why{.rejections = {state_.nodes().node_count()}};
+  std::int32_t with_tenants = 0;
+  if (state_.lowest_priority() < priority) {
+    NodeTrial trial(attempt);
+    for_each_node(resolvable, [&](NodeId node) {
+      if (rosters_[node].lowest_priority() >= priority) return;
+      ++with_tenants;
+      trial.start(node);
+      for (const Tenant& tenant : rosters_[node].below(priority)) trial.move(tenant, -1);
+      const Objections objections = trial.objections();
+      why.rejections.add(objections);
+      if (objections.empty()) why.note_needs_no_victim(state_.nodes().name(node));
+    });
+  }
+  why.rejections.add(Reason::kNoVictims, tried - with_tenants);
+  why.rejections.add(Reason::kPreemptionUnhelpful, why.rejections.nodes - tried);
+  return why;
+}
+
+std::variant<Preemptor::Choice, NoPreemption> Preemptor::find_room(const Attempt& attempt,
+                                                                   std::span<const Word> resolvable) {
+  const std::int32_t priority = attempt.pod.from->priority;
+  if (state_.lowest_priority() >= priority) return explain(attempt, resolvable);
+  follow_changes();
+  const NodeId best = search(attempt, resolvable);
+  if (best == kNoNode) return explain(attempt, resolvable);
+  if (context_.config.extends(attempt.pod.spec())) {
+    if (std::optional<Choice> choice = ask_extenders(attempt, resolvable)) return std::move(*choice);
+    return NoPreemption{NoPreemption::Cause::kExtendersRefused};
+  }
+  NodeTrial trial(attempt);
+  const VictimChoice places = try_node(trial, best, priority).value();
+  Choice choice{best};
+  for (const std::int32_t place : places.victims) choice.victims.push_back(rosters_[best].below(priority)[place].id);
+  return choice;
+}
+
+}  // namespace berth

@@ -1,0 +1,126 @@
+#include "host/solver/volumes/volume_filters.h"
+
+#include "host/solver/node_masks.h"
+
+namespace berth {
+
+std::span<const VolumeFilters::Bar> VolumeFilters::bars(const PodVolumes& volumes, const Profile& profile) {
+  bar_count_ = 0;
+  if (profile.runs(Plugin::kVolumeRestrictions, Point::kFilter)) bar_conflicts(volumes);
+  if (profile.runs(Plugin::kNodeVolumeLimits, Point::kFilter)) bar_crowded_nodes(volumes);
+  if (profile.runs(Plugin::kVolumeBinding, Point::kFilter)) bar_unbindable(volumes);
+  return std::span(bars_).first(bar_count_);
+}
+
+std::vector<Word>& VolumeFilters::add_bar(Plugin plugin, Reason reason) {
+  if (bar_count_ == bars_.size()) bars_.emplace_back();
+  Bar& bar = bars_[bar_count_++];
+  bar.plugin = plugin;
+  bar.reason = reason;
+  bar.nodes.assign(context_.queue.tables().word_count, 0);
+  return bar.nodes;
+}
+
+std::int32_t VolumeFilters::uses_of_exclusive_claims(const PodVolumes& volumes) const {
+  std::int32_t uses = 0;
+  for (const Claim* claim : volumes.exclusive) {
+    for (const NodeId node : context_.state.volumes().users(*claim))
+      uses += context_.state.nodes().is_present(node) ? 1 : 0;
+  }
+  return uses;
+}
+
+void VolumeFilters::bar_conflicts(const PodVolumes& volumes) {
+  const bool is_taken = uses_of_exclusive_claims(volumes) > 0;
+  if (volumes.disks.empty() && !is_taken) return;
+  const VolumeUsage& usage = context_.state.volumes();
+  std::vector<Word>& conflicting = add_bar(Plugin::kVolumeRestrictions, Reason::kDiskConflict);
+  for (const Volume* disk : volumes.disks) {
+    for (const NodeId node : usage.users(*disk))
+      set_bit(conflicting, node, usage.on(node).has_conflicting_disk(volumes));
+  }
+  if (!is_taken) return;
+  std::vector<Word>& rest = add_bar(Plugin::kVolumeRestrictions, Reason::kClaimInUse);
+  std::ranges::transform(bars_[bar_count_ - 2].nodes, rest.begin(), std::bit_not{});
+}
+
+const CsiNode* VolumeFilters::limits_of(NodeId node) const {
+  return find_in(context_.state.volumes().storage().nodes, context_.state.nodes().name(node));
+}
+
+const std::vector<Word>& VolumeFilters::crowded(Symbol driver, std::int64_t places) {
+  const auto [entry, is_new] = crowded_.try_emplace({driver, places});
+  Crowded& known = entry->second;
+  const auto judge = [&](NodeId node) {
+    set_bit(known.nodes, node, !context_.state.volumes().on(node).has_places(limits_of(node), driver, places));
+  };
+  const auto changed = std::span(context_.journal).subspan(std::exchange(known.journal_read, context_.journal.size()));
+  if (is_new) {
+    known.nodes.resize(context_.queue.tables().word_count);
+    for (NodeId node = 0; node < context_.state.nodes().slot_count(); ++node) judge(node);
+  } else {
+    std::ranges::for_each(changed, judge);
+  }
+  return known.nodes;
+}
+
+void VolumeFilters::bar_crowded_nodes(const PodVolumes& volumes) {
+  const VolumeUsage& usage = context_.state.volumes();
+  if (volumes.attachments.empty() || usage.storage().nodes.empty()) return;
+  std::vector<Word>& barred = add_bar(Plugin::kNodeVolumeLimits, Reason::kTooManyVolumes);
+  for (const Attachment& each : volumes.attachments) {
+    unite(barred, crowded(each.driver, std::ranges::count(volumes.attachments, each.driver, &Attachment::driver)));
+  }
+  // A node that has one of the volumes already needs fewer places.
+  for (const Attachment& each : volumes.attachments) {
+    for (const NodeId node : usage.users(each)) {
+      if (contains(barred.data(), node)) set_bit(barred, node, usage.on(node).would_exceed(limits_of(node), volumes));
+    }
+  }
+}
+
+Market& VolumeFilters::market_for(std::span<const Claim* const> delayed) {
+  std::vector<Symbol> classes;
+  for (const Claim* claim : delayed) {
+    const Symbol name = claim->spec.storage_class;
+    if (std::ranges::count(classes, name) == 0)
+      classes.insert(std::upper_bound(classes.begin(), classes.end(), name), name);
+  }
+  return markets_.try_emplace(classes, context_.state, classes).first->second;
+}
+
+void VolumeFilters::bar_unbindable(const PodVolumes& volumes) {
+  if (volumes.lacks_bound_volume) std::ranges::fill(add_bar(Plugin::kVolumeBinding, Reason::kVolumeMissing), ~Word{0});
+  if (volumes.delayed.empty()) return;
+  Market& market = market_for(volumes.delayed);
+  const Bindings& bindings = context_.state.volumes().bindings();
+  const auto is_promised = [&](const Claim* claim) {
+    return bindings.of(*claim) != nullptr || bindings.reserved_for(*claim) != nullptr || !claim->selected_node.empty();
+  };
+  if (std::ranges::none_of(volumes.delayed, is_promised)) {
+    const Market::Refusals& refusals = market.refusals(volumes.delayed);
+    add_bar(Plugin::kVolumeBinding, Reason::kNoVolumeToBind) = refusals.no_volume;
+    add_bar(Plugin::kVolumeBinding, Reason::kNoFreeStorage) = refusals.no_capacity;
+    return;
+  }
+  // A promise is about particular nodes, so each node is judged by itself.
+  const std::size_t first = bar_count_;
+  for (const Reason reason : {Reason::kNoVolumeToBind, Reason::kNoFreeStorage, Reason::kVolumeAffinity}) {
+    add_bar(Plugin::kVolumeBinding, reason);
+  }
+  std::vector<Binding> chosen;
+  for (NodeId node = 0; node < context_.state.nodes().slot_count(); ++node) {
+    if (!context_.state.nodes().is_present(node)) continue;
+    if (const std::optional<Reason> reason = market.bind(volumes.delayed, node, chosen)) {
+      set_bit(std::ranges::find(&bars_[first], &bars_[first] + 3, *reason, &Bar::reason)->nodes, node, true);
+    }
+  }
+}
+
+std::vector<Binding> VolumeFilters::choose_bindings(const PodVolumes& volumes, NodeId node) {
+  std::vector<Binding> chosen;
+  if (!volumes.delayed.empty()) market_for(volumes.delayed).bind(volumes.delayed, node, chosen);
+  return chosen;
+}
+
+}  // namespace berth

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <fmt/format.h>
+
+#include <random>
+
+#include "host/model/symbol.h"
+
+namespace berth::test {
+
+/// Seeded choices, which do not depend on the standard library's distributions.
+class Dice {
+ public:
+  explicit Dice(std::uint64_t seed) : random_(seed) {}
+
+  int below(int limit) { return static_cast<int>(random_() % limit); }
+  bool chance(int percent) { return below(100) < percent; }
+  template <class T>
+  T one_of(std::initializer_list<T> choices) {
+    return choices.begin()[below(static_cast<int>(choices.size()))];
+  }
+  Symbol numbered(std::string_view prefix, int limit) { return Symbol(fmt::format("{}{}", prefix, below(limit))); }
+
+ private:
+  std::mt19937_64 random_;
+};
+
+}  // namespace berth::test
