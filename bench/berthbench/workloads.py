@@ -135,7 +135,7 @@ def _storage(kind: str, name: str, **fields: object) -> Object:
 
 
 def _volumes(size: Size) -> Iterator[Object]:
-    """A StatefulSet on zonal disks. A third of its claims are bound, a third find a volume, and the rest get one made."""
+    """A StatefulSet on zonal disks: a third of its claims are bound, a third find a volume, and a third get one."""
     yield from size.cluster()
     driver, rng = "disk.example.com", random.Random(size.seed)
     for node in size.node_names():

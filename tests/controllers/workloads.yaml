@@ -1,7 +1,11 @@
---- {apiVersion: v1, kind: Node, metadata: {name: plain, labels: {os: linux}}}
---- {apiVersion: v1, kind: Node, metadata: {name: cordoned, labels: {os: linux}}, spec: {unschedulable: true}}
---- {apiVersion: v1, kind: Node, metadata: {name: other-os, labels: {os: windows}}}
---- {apiVersion: v1, kind: Node, metadata: {name: tainted, labels: {os: linux}}, spec: {taints: [{key: gpu, effect: NoSchedule}]}}
+---
+{apiVersion: v1, kind: Node, metadata: {name: plain, labels: {os: linux}}}
+---
+{apiVersion: v1, kind: Node, metadata: {name: cordoned, labels: {os: linux}}, spec: {unschedulable: true}}
+---
+{apiVersion: v1, kind: Node, metadata: {name: other-os, labels: {os: windows}}}
+---
+{apiVersion: v1, kind: Node, metadata: {name: tainted, labels: {os: linux}}, spec: {taints: [{key: gpu, effect: NoSchedule}]}}
 ---
 apiVersion: storage.k8s.io/v1
 kind: StorageClass
