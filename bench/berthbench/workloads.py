@@ -111,7 +111,7 @@ def _preemption(size: Size) -> Iterator[Object]:
     """Pods of mixed sizes, priorities and ages take every core, and no two of the pending pods are alike."""
     rng = random.Random(size.seed)
     for app in range(100):
-        spec = {"selector": {"matchLabels": {"app": f"app-{app}"}}}
+        spec: Object = {"selector": {"matchLabels": {"app": f"app-{app}"}}}
         budget = {"apiVersion": "policy/v1", "kind": "PodDisruptionBudget", "metadata": {"name": f"app-{app}"}}
         yield {**budget, "spec": spec, "status": {"disruptionsAllowed": rng.randrange(20)}}
     for node in (obj for obj in size.cluster() if obj["kind"] == "Node"):

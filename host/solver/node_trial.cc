@@ -28,13 +28,12 @@ void NodeTrial::start(NodeId node) {
   exclusive_uses_ = attempt_.volume_filters->uses_of_exclusive_claims(*attempt_.volumes);
 }
 
-bool NodeTrial::is_eligible() {
-  const auto word = static_cast<std::int32_t>(word_of(node_));
-  if (std::exchange(eligible_word_, word) != word) {
-    eligible_ = evaluate<OneWord>(attempt_.context.queue.tables(), attempt_.shape().eligible, word).bits;
-    if (!attempt_.domain.empty()) eligible_ &= attempt_.domain[word];
-  }
-  return (eligible_ & bit_of(node_)) != 0;
+void NodeTrial::find_eligible(std::uint32_t word) {
+  eligible_word_ = word;
+  eligible_ =
+      evaluate<OneWord>(attempt_.context.queue.tables(), attempt_.shape().eligible, static_cast<std::int32_t>(word))
+          .bits;
+  if (!attempt_.domain.empty()) eligible_ &= attempt_.domain[word];
 }
 
 bool NodeTrial::holds(Range expression) const {

@@ -18,13 +18,16 @@ class NodeTrial {
   }
 
   /// By the rules that no pod's coming or going changes, leaving aside unbound claims.
-  bool is_eligible();
+  bool is_eligible(NodeId node) {
+    if (word_of(node) != eligible_word_) find_eligible(word_of(node));
+    return (eligible_ & bit_of(node)) != 0;
+  }
   /// Both with the node's nominees and without them.
   Objections objections();
   bool passes() {
     const auto is_met = [](const Need& need) { return has_room(need.free, need.amount); };
     return std::ranges::all_of(needs_, is_met) &&
-           (is_simple_ && nominees_.empty() ? is_eligible() : objections().empty());
+           (is_simple_ && nominees_.empty() ? is_eligible(node_) : objections().empty());
   }
 
  private:
@@ -34,6 +37,7 @@ class NodeTrial {
     std::int64_t free;
   };
 
+  void find_eligible(std::uint32_t word);
   bool holds(Range expression) const;
   void move_ties(const Tenant& tenant, int pods, bool is_nominee);
   void move_nominees(int pods);
@@ -48,7 +52,7 @@ class NodeTrial {
   bool is_simple_;  ///< Moving a pod changes only resources.
 
   NodeId node_ = kNoNode;
-  std::int32_t eligible_word_ = -1;
+  std::uint32_t eligible_word_ = UINT32_MAX;
   Word eligible_ = 0;
   std::span<const Nominee* const> nominees_;
   absl::InlinedVector<Need, 4> needs_;

@@ -28,7 +28,7 @@ class NodeSearch {
   };
   struct SpareTrial;
 
-  bool lacks_only_resources(NodeId node) const;
+  bool lacks_only_resources(NodeId node);
   bool try_spares(NodeId node, Roster& roster);
   template <class Tenants>
   void offer(NodeId node, const VictimChoice& choice, const Tenants& tenants);
@@ -36,7 +36,8 @@ class NodeSearch {
   const Attempt& attempt_;
   std::int32_t priority_;
   std::span<const std::int32_t> allowed_;
-  bool evictions_only_help_;
+  bool evictions_only_help_;  ///< Unlike with pod affinity, or a port that PortSet has lost.
+  std::span<const Ask> fit_;
   NodeTrial trial_;
   Candidate best_;
 };

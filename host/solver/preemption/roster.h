@@ -31,6 +31,11 @@ class Roster {
     if (priority <= spares_above_ || priority > spares_up_to_) list_spares(priority, allowed);
     return spares_;
   }
+  std::int64_t takes(const Spare& spare, Column free) const {
+    return free == free_column(kCpu)      ? spare.cpu
+           : free == free_column(kMemory) ? spare.memory
+                                          : tenants_[spare.place].takes(free);
+  }
   void prefetch_last_spares() const {
     for (std::size_t back = 1; back <= std::min<std::size_t>(spares_.size(), 6); back += 2) {
       __builtin_prefetch(&spares_[spares_.size() - back]);
