@@ -1,5 +1,7 @@
 #include "host/extender/objects_json.h"
 
+#include "host/model/pod_volumes.h"
+
 namespace berth {
 namespace {
 
@@ -12,6 +14,19 @@ void set_resources(nlohmann::json& list, const std::vector<Container>& container
         if (!stated.is_string()) stated = quantity.to_string();
       }
     }
+  }
+}
+
+/// As the StatefulSet controller does, in place of the template's volumes of the same names.
+void add_claim_volumes(nlohmann::json& spec, const Pod& pod) {
+  for (const Volume& volume : pod.spec().volumes) {
+    if (volume.kind != Volume::Kind::kClaimTemplate) continue;
+    nlohmann::json& volumes = spec["volumes"];
+    const nlohmann::json name = volume.name.text();
+    const auto stated =
+        std::find_if(volumes.begin(), volumes.end(), [&](nlohmann::json& each) { return each["name"] == name; });
+    if (stated != volumes.end()) volumes.erase(stated);
+    volumes.push_back({{"name", name}, {"persistentVolumeClaim", {{"claimName", claim_name(pod, volume).text()}}}});
   }
 }
 
@@ -30,6 +45,7 @@ nlohmann::json pod_json(const Pod& pod) {
   nlohmann::json& spec = json["spec"];
   spec["priority"] = from.priority;
   spec["schedulerName"] = pod.spec().scheduler_name.text();
+  add_claim_volumes(spec, pod);
   set_resources(spec["containers"], pod.spec().containers);
   if (!pod.spec().init_containers.empty()) set_resources(spec["initContainers"], pod.spec().init_containers);
   return json;

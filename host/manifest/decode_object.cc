@@ -1,5 +1,7 @@
 #include "host/manifest/decode_object.h"
 
+#include <absl/strings/ascii.h>
+#include <absl/strings/match.h>
 #include <absl/strings/str_split.h>
 #include <fmt/format.h>
 
@@ -45,9 +47,21 @@ std::string_view kind_of(const Field& root, const DecodeContext& context) {
   return context.list_kind.substr(0, context.list_kind.size() - kList.size());
 }
 
+/// Skipping `kind: pod` as a kind of no interest would hide the pod.
+void refuse_misspelt_kind(std::string_view group, std::string_view kind, const Field& field) {
+  if (!group.empty() && group != "apps" && group != "batch") return;
+  std::string trimmed(kind);
+  absl::StripAsciiWhitespace(&trimmed);
+  for (const char* known :
+       {"Pod", "Node", "Namespace", "Service", "LimitRange", "PersistentVolume", "PersistentVolumeClaim",
+        "ReplicationController", "Deployment", "ReplicaSet", "StatefulSet", "DaemonSet", "Job", "CronJob"}) {
+    if (kind != known && absl::EqualsIgnoreCase(trimmed, known)) field.fail(fmt::format("must be spelt \"{}\"", known));
+  }
+}
+
 /// From "1,3-5".
-std::vector<std::pair<std::int64_t, std::int64_t>> decode_index_ranges(const Field& field) {
-  std::vector<std::pair<std::int64_t, std::int64_t>> ranges;
+IndexRanges decode_index_ranges(const Field& field) {
+  IndexRanges ranges;
   for (const absl::string_view part : absl::StrSplit(std::string(field.text()), ',', absl::SkipEmpty())) {
     const std::string_view text(part.data(), part.size());
     const auto first = parse_integer(text.substr(0, text.find('-')));
@@ -55,6 +69,14 @@ std::vector<std::pair<std::int64_t, std::int64_t>> decode_index_ranges(const Fie
     if (!first || !last || *last > INT32_MAX) field.fail("is not a list of indexes, such as 1,3-5");
     ranges.emplace_back(*first, *last);
   }
+  return ranges;
+}
+
+/// Those that have succeeded, or have failed for good, in order.
+IndexRanges decode_closed_indexes(const Field& status) {
+  IndexRanges ranges = decode_index_ranges(status["completedIndexes"]);
+  std::ranges::copy(decode_index_ranges(status["failedIndexes"]), std::back_inserter(ranges));
+  std::ranges::sort(ranges);
   return ranges;
 }
 
@@ -90,7 +112,9 @@ std::int32_t active_pods_of_job(const Field& spec, const Field& status) {
   const std::int32_t succeeded = status["succeeded"].int32(0);
   if (over) return 0;
   if (!spec["completions"]) return succeeded > 0 ? 0 : parallelism;
-  return std::clamp(spec["completions"].int32(0) - succeeded, 0, parallelism);
+  std::int64_t open = std::int64_t{spec["completions"].int32(0)} - succeeded;
+  for (const auto& [first, last] : decode_index_ranges(status["failedIndexes"])) open -= last - first + 1;
+  return static_cast<std::int32_t>(std::clamp<std::int64_t>(open, 0, parallelism));
 }
 
 class ObjectDecoder {
@@ -118,6 +142,7 @@ class ObjectDecoder {
     if ((group.empty() || group == "extensions") && owner_kind("apps", kind) != OwnerKind::kOther) {
       root_["apiVersion"].fail("must be apps/v1");
     }
+    refuse_misspelt_kind(group, kind, root_["kind"]);
     return std::nullopt;
   }
 
@@ -134,7 +159,7 @@ class ObjectDecoder {
   Symbol name_space() const { return decode_namespace(metadata_, context_.default_namespace); }
 
   OriginalPtr original(const Field& object) const {
-    if (context_.keep == Keep::kNothingMore) return nullptr;
+    if (context_.keep == Keep::kNothingMore || !object) return nullptr;
     const Field metadata = object["metadata"];
     const bool keeps_json = context_.keep == Keep::kAnnotationsAndJson;
     if (!keeps_json && !metadata["annotations"]) return nullptr;
@@ -173,7 +198,8 @@ class ObjectDecoder {
             .finished = phase == "Succeeded" || phase == "Failed",
             .terminating = static_cast<bool>(metadata_["deletionTimestamp"]),
             .nominated = status_["nominatedNodeName"].symbol(),
-            .started = decode_time(status_["startTime"])};
+            .started = decode_time(status_["startTime"]),
+            .uid = digest_uid(metadata_["uid"].text())};
     pod.preempted = pod.terminating && is_preempted(status_["conditions"]);
     return {std::move(pod), context_.origin, admitted, !metadata_["name"]};
   }
@@ -296,7 +322,7 @@ class ObjectDecoder {
         .gang = decode_gang_name(pod_metadata, pod_spec),
         .original = original(from),
         .revision = kind == OwnerKind::kJob ? metadata_["uid"].symbol() : status_["updateRevision"].symbol(),
-        .completed_indexes = decode_index_ranges(status_["completedIndexes"])});
+        .closed_indexes = decode_closed_indexes(status_)});
 
     PodSpec spec = decode_pod_spec(pod_spec, from["status"]);
     if (kind == OwnerKind::kStatefulSet) add_claim_templates(spec_["volumeClaimTemplates"], spec.volumes);

@@ -83,7 +83,9 @@ Claim decode_claim(const Field& object) {
               .lost = status["phase"].text() == "Lost",
               .terminating = static_cast<bool>(metadata["deletionTimestamp"])};
   metadata["ownerReferences"].for_each([&](const Field& owner) {
-    if (owner["controller"].flag() && owner["kind"].text() == "Pod") claim.owner_pod = owner["name"].symbol();
+    if (!owner["controller"].flag() || owner["kind"].text() != "Pod") return;
+    claim.owner_pod = owner["name"].symbol();
+    claim.owner_uid = digest_uid(owner["uid"].text());
   });
   return claim;
 }

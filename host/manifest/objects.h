@@ -83,6 +83,8 @@ struct AttachmentObject {
 using StorageObject = std::variant<Claim, PersistentVolume, StorageClass, CsiNodeObject, CsiDriverObject,
                                    CapacityObject, AttachmentObject>;
 
+using IndexRanges = std::vector<std::pair<std::int64_t, std::int64_t>>;  ///< First and last.
+
 /// An object that makes pods.
 struct Workload {
   Symbol name_space;
@@ -107,7 +109,7 @@ struct Workload {
   OriginalPtr original;
   /// What its controller's labels tell this template or this Job apart by. Empty unless the server has said.
   Symbol revision;
-  std::vector<std::pair<std::int64_t, std::int64_t>> completed_indexes;  ///< First and last.
+  IndexRanges closed_indexes;
 };
 
 /// An object of a kind that makes pods which berth cannot see.

@@ -15,7 +15,7 @@ class StorageInventory {
   std::shared_ptr<const Storage> finish() &&;
 
  private:
-  void put(Claim claim) { storage_.claims[{claim.name_space, claim.name}] = std::move(claim); }
+  void put(Claim claim);
   void put(PersistentVolume volume) { storage_.volumes[volume.name] = std::move(volume); }
   void put(StorageClass storage_class) { storage_.classes[storage_class.name] = std::move(storage_class); }
   void put(CsiNodeObject node) { storage_.nodes[node.name] = {std::move(node.limits)}; }

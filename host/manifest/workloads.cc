@@ -54,12 +54,20 @@ Labels controller_labels(const Workload& workload, std::span<const Pod* const> a
       {kTemplateGeneration, example.contains(kTemplateGeneration) ? example.get(kTemplateGeneration) : Symbol("1")}};
 }
 
-/// The least index from `index` on that an indexed Job has not completed.
+/// The least index from `index` on that an indexed Job has still to run.
 std::int64_t next_open_index(const Workload& job, std::int64_t index) {
-  for (const auto& [first, last] : job.completed_indexes) {
+  for (const auto& [first, last] : job.closed_indexes) {
     if (first <= index && index <= last) index = last + 1;
   }
   return index;
+}
+
+/// A StatefulSet's pod whose ordinal is out of range stands in for none that is missing.
+bool is_surplus(const Pod& pod, const Workload& workload) {
+  if (workload.id.kind != OwnerKind::kStatefulSet) return false;
+  const auto ordinal = parse_integer(std::string_view(pod.name).substr(pod.name.rfind('-') + 1));
+  return ordinal && pod.name == fmt::format("{}-{}", workload.id.name.text(), *ordinal) &&
+         (*ordinal < workload.first_ordinal || *ordinal - workload.first_ordinal >= workload.replicas);
 }
 
 class Expander {
@@ -106,7 +114,8 @@ class Expander {
   }
 
   std::int64_t active_count(const Workload& workload) {
-    return std::ssize(active_pods_[{workload.name_space, workload.id}]);
+    return std::ranges::count_if(active_pods_[{workload.name_space, workload.id}],
+                                 [&](const Pod* pod) { return !is_surplus(*pod, workload); });
   }
 
   PodTemplate template_of(const Workload& workload) {

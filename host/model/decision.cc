@@ -84,6 +84,7 @@ void append_preemption(std::string& message, const NoPreemption& preemption) {
   message += "preemption: ";
   switch (preemption.cause) {
     case kNever: message += "not eligible due to preemptionPolicy=Never."; break;
+    case kGangIsPlaced: message += "not tried, as the gang has its minimum without it."; break;
     case kAwaitsVictims: message += "not eligible due to a terminating pod on the nominated node."; break;
     case kExtendersRefused: message += "no candidate node for preemption"; break;
     case kNoCandidate:

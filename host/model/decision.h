@@ -72,7 +72,7 @@ struct Rejections {
 
 /// Why preemption made no room.
 struct NoPreemption {
-  enum class Cause : std::uint8_t { kNoCandidate, kNever, kAwaitsVictims, kExtendersRefused };
+  enum class Cause : std::uint8_t { kNoCandidate, kNever, kGangIsPlaced, kAwaitsVictims, kExtendersRefused };
 
   Cause cause = Cause::kNoCandidate;
   Rejections rejections;
@@ -82,7 +82,7 @@ struct NoPreemption {
     if (needs_no_victim.empty() || node < needs_no_victim) needs_no_victim = node;
   }
   /// A pod that may not preempt keeps its nominated node.
-  bool keeps_nomination() const { return cause == Cause::kNever || cause == Cause::kAwaitsVictims; }
+  bool keeps_nomination() const { return cause != Cause::kNoCandidate && cause != Cause::kExtendersRefused; }
 };
 
 enum class Outcome : std::uint8_t { kUnschedulable, kGated, kWaiting, kNotModelled, kError };

@@ -172,6 +172,7 @@ struct Pod {
   bool preempted = false;  ///< A scheduler has chosen it as a victim.
   Symbol nominated;
   std::int64_t started = kNeverCreated;
+  std::size_t uid = 0;  ///< See digest_uid().
 
   const PodSpec& spec() const { return *from->spec; }
   std::string full_name() const { return std::string(from->name_space.text()) + '/' + name; }

@@ -38,7 +38,8 @@ std::string binding_problem(const Pod& pod, const Volume& volume, const Claim& c
                        claim.volume.text());
   }
   if (claim.terminating) return fmt::format(R"(persistentvolumeclaim "{}" is being deleted)", name);
-  if (volume.kind == Volume::Kind::kEphemeral && claim.owner_pod.text() != pod.name) {
+  const bool has_other_uid = claim.owner_uid != 0 && pod.uid != 0 && claim.owner_uid != pod.uid;
+  if (volume.kind == Volume::Kind::kEphemeral && (claim.owner_pod.text() != pod.name || has_other_uid)) {
     return fmt::format("PVC {0}/{1} was not created for pod {0}/{2} (pod is not owner)", claim.name_space.text(), name,
                        pod.name);
   }

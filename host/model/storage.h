@@ -27,6 +27,11 @@ struct StorageSpec {
   auto fields() const { return std::tie(storage_class, attributes_class, size, access_modes, is_block); }
 };
 
+/// Tells a pod from an earlier one of its name, in 8 bytes. 0 if there is no uid.
+inline std::size_t digest_uid(std::string_view uid) {
+  return uid.empty() ? 0 : std::hash<std::string_view>{}(uid) | 1U;
+}
+
 struct Claim {
   Symbol name_space;
   Symbol name;
@@ -37,6 +42,7 @@ struct Claim {
   Symbol volume;
   Symbol selected_node;
   Symbol owner_pod;
+  std::size_t owner_uid = 0;  ///< See digest_uid().
   bool bind_completed = false;
   bool lost = false;
   bool terminating = false;

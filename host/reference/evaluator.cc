@@ -41,18 +41,27 @@ Evaluation Evaluator::schedule(const Pod& pod, const Terms& terms) {
 
   Attempt attempt(world_, pod, config_.profile_of(pod.spec()), terms.domain);
   std::vector<Objections> objections(nodes);
-  Hosts feasible;
-  if (std::ranges::count(world_.nominees, &pod) > 0)
-    feasible = find_feasible(pod, attempt, {world_.find(pod.nominated)}, objections);
-  if (feasible.empty()) {
-    Hosts all;
-    for (const Host& host : world_.hosts) all.push_back(&host);
-    feasible = find_feasible(pod, attempt, all, objections);
+  std::optional<Evaluation> result = find_node(pod, attempt, objections);
+  if (!result) return {preempt_or_fail(pod, attempt, objections, terms.may_preempt)};
+  place(pod, attempt, result->decision.node);
+  return std::move(*result);
+}
+
+std::optional<Evaluation> Evaluator::find_node(const Pod& pod, Attempt& attempt, std::vector<Objections>& objections) {
+  try {
+    Hosts feasible;
+    if (std::ranges::count(world_.nominees, &pod) > 0)
+      feasible = find_feasible(pod, attempt, {world_.find(pod.nominated)}, objections);
+    if (feasible.empty()) {
+      Hosts all;
+      for (const Host& host : world_.hosts) all.push_back(&host);
+      feasible = find_feasible(pod, attempt, all, objections);
+    }
+    return feasible.empty() ? std::nullopt : std::optional(choose(pod, attempt, feasible));
+  } catch (const AttemptError&) {
+    std::erase(world_.nominees, &pod);
+    throw;
   }
-  if (feasible.empty()) return {preempt_or_fail(pod, attempt, objections, terms.may_preempt)};
-  Evaluation result = choose(pod, attempt, feasible);
-  place(pod, attempt, result.decision.node);
-  return result;
 }
 
 /// `objections` is by host.
@@ -97,7 +106,10 @@ Decision Evaluator::preempt_or_fail(const Pod& pod, Attempt& attempt, const std:
                                     bool may_preempt) {
   const Profile& profile = config_.profile_of(pod.spec());
   std::variant<Eviction, NoPreemption> result = NoPreemption{NoPreemption::Cause::kNever};
-  if (may_preempt && profile.preempts()) result = find_room(world_, pod, attempt, objections, config_);
+  if (profile.preempts()) {
+    result = may_preempt ? find_room(world_, pod, attempt, objections, config_)
+                         : NoPreemption{NoPreemption::Cause::kGangIsPlaced};
+  }
   if (const auto* why = std::get_if<NoPreemption>(&result)) {
     if (!why->keeps_nomination()) std::erase(world_.nominees, &pod);
     Rejections rejections{static_cast<std::int32_t>(world_.hosts.size())};

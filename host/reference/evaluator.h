@@ -30,6 +30,7 @@ class Evaluator final : private GangGround {
   std::int32_t lowest_priority() const override { return INT32_MIN; }
 
   Evaluation schedule(const Pod& pod, const Terms& terms);
+  std::optional<Evaluation> find_node(const Pod& pod, Attempt& attempt, std::vector<Objections>& objections);
   Hosts find_feasible(const Pod& pod, Attempt& attempt, const Hosts& among, std::vector<Objections>& objections) const;
   Evaluation choose(const Pod& pod, const Attempt& attempt, const Hosts& feasible) const;
   Decision preempt_or_fail(const Pod& pod, Attempt& attempt, const std::vector<Objections>& objections,

@@ -78,6 +78,8 @@ NodeId Narrowing::best_with_others_scores(const Attempt& attempt, const std::vec
   std::vector<const NodeView*> views;
   std::vector<const Node*> nodes;
   slots.reserve(keys.size());
+  views.reserve(keys.size());
+  nodes.reserve(keys.size());
   for (const Key key : keys)
     nodes.push_back(&views.emplace_back(&slots.emplace_back(context_, table.node_of(key)))->node());
 

@@ -79,14 +79,23 @@ Decision Reserve::decide_special(Attempt& attempt, const Source& source, const T
   }
   nominations_.inform(attempt);
 
-  // A nominated node that passes is taken without scoring.
-  const NodeId pin = attempt.notes().pinned_to;
-  for (const NodeId only : {nominations_.node_of(attempt.pod), pin}) {
-    attempt.verdicts.clear();
-    if (only != kNoNode && narrowing_.admits(attempt, only)) return place(attempt, only);
-  }
-  const NodeId node = pin == kNoNode ? narrowing_.best_node(attempt, *source.row, chooser_) : kNoNode;
+  const NodeId node = find_special_node(attempt, source);
   return node != kNoNode ? place(attempt, node) : preempt_or_fail(attempt, terms.may_preempt);
+}
+
+NodeId Reserve::find_special_node(Attempt& attempt, const Source& source) {
+  try {
+    // A nominated node that passes is taken without scoring.
+    const NodeId pin = attempt.notes().pinned_to;
+    for (const NodeId only : {nominations_.node_of(attempt.pod), pin}) {
+      attempt.verdicts.clear();
+      if (only != kNoNode && narrowing_.admits(attempt, only)) return only;
+    }
+    return pin == kNoNode ? narrowing_.best_node(attempt, *source.row, chooser_) : kNoNode;
+  } catch (const AttemptError&) {
+    nominations_.release(attempt.pod);  // An error in preemption, on the other hand, leaves it.
+    throw;
+  }
 }
 
 std::span<const Word> Reserve::mask_of(const GangDomain& domain) {
@@ -113,7 +122,8 @@ Decision Reserve::preempt_or_fail(const Attempt& attempt, bool may_preempt) {
     if (!why.keeps_nomination()) nominations_.release(attempt.pod);
     return Decision{&attempt.pod, {}, describe(diagnosis_.rejections(), why, attempt.profile())};
   };
-  if (!may_preempt || !attempt.profile().preempts()) return fail({NoPreemption::Cause::kNever});
+  if (!attempt.profile().preempts()) return fail({NoPreemption::Cause::kNever});
+  if (!may_preempt) return fail({NoPreemption::Cause::kGangIsPlaced});
   if (const auto cause = bar_to_preempting(attempt)) return fail({*cause});
   const auto result = preemptor_.find_room(attempt, diagnosis_.resolvable());
   if (const auto* why = std::get_if<NoPreemption>(&result)) return fail(*why);

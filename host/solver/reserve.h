@@ -34,6 +34,7 @@ class Reserve final : public GangGround {
 
   Decision decide_ordinary(Attempt& attempt, const Source& source);
   Decision decide_special(Attempt& attempt, const Source& source, const Terms& terms);
+  NodeId find_special_node(Attempt& attempt, const Source& source);
   std::span<const Word> mask_of(const GangDomain& domain);
   Decision preempt_or_fail(const Attempt& attempt, bool may_preempt);
   std::optional<NoPreemption::Cause> bar_to_preempting(const Attempt& attempt) const;

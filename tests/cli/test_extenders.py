@@ -187,3 +187,33 @@ def test_https_is_verified(tmp_path):
         assert node_with(caFile=str(certificate), serverName="extender.test") == "n2"
         assert node_with(insecure=True) == "n2"
         server.shutdown()
+
+
+def stateful_set(**spec):
+    spec = {"selector": {"matchLabels": {"app": "db"}}, **spec}
+    return {"apiVersion": "apps/v1", "kind": "StatefulSet", "metadata": {"name": "db"}, "spec": spec}
+
+
+def test_a_stateful_pod_is_sent_with_its_claims(extender):
+    extender.replies["filter"] = {"NodeNames": ["n1"]}
+    template = {"metadata": {"labels": {"app": "db"}}, "spec": pod("db")["spec"]}
+    claims = [{"metadata": {"name": "data"}, "spec": {"storageClassName": "disk"}}]
+    disk = {"apiVersion": "storage.k8s.io/v1", "kind": "StorageClass", "metadata": {"name": "disk"}}
+    disk |= {"provisioner": "csi", "volumeBindingMode": "WaitForFirstConsumer"}
+    extender.place([*NODES, disk, stateful_set(template=template, volumeClaimTemplates=claims)], nodeCacheCapable=True)
+    [(_, request)] = extender.requests
+    assert request["Pod"]["spec"]["volumes"] == [{"name": "data", "persistentVolumeClaim": {"claimName": "data-db-0"}}]
+
+
+def test_a_workload_without_a_template_is_refused(extender):
+    extender.replies["filter"] = {}
+    objects = json.dumps(stateful_set()).encode()
+    done = run("place", "-f", "-", "--config", extender.config(), "--call-extenders", stdin=objects)
+    assert (done.returncode, "spec.template.spec.containers" in done.stderr) == (2, True)
+
+
+def test_an_error_frees_the_nominated_node(extender):
+    extender.replies["filter"] = lambda request: 500 if request["Pod"]["metadata"]["name"] == "a" else request
+    nominee = {**pod("a", "4"), "status": {"nominatedNodeName": "n1"}}
+    answers = extender.place([node("n1"), nominee, pod("b", "4")], "--scores")
+    assert [each["node"] for each in answers] == [None, "n1"]

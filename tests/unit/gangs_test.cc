@@ -77,6 +77,8 @@ TEST(Gangs, TakeTheTightestDomainThatHoldsThem) {
        racks + group_yaml("scheduling.volcano.sh/v1beta1", "minMember: 2", "annotations: {berth/topology-key: rack}") +
            members("pq"),
        "p -> b1; q -> b2;"},
+      {"the minimum, without evicting for the rest", racks + gang_yaml(3, by_rack) + members("pqrs"),
+       "preemption: not tried, as the gang has its minimum without it.;"},
       {"or none", racks + gang_yaml(4, by_rack) + members("pqrs"),
        "3 of 4 pending fitted in rack=a, the domain with the most room; s was stopped"},
       {"no such label", racks + gang_yaml(1, "{key: row}") + members("p"), "as no node has the label row"},

@@ -26,6 +26,8 @@ TEST(Manifest, ErrorsNameTheLineObjectAndField) {
       {"a: " + std::string(300, '['), "not valid YAML"},
       {R"({"kind": "List", "items": [{"kind": "Node"})", "was the file cut short?"},
       {"metadata: {name: p}", "kind: is required"},
+      {"{apiVersion: v1, kind: pod}", "kind: must be spelt \"Pod\""},
+      {"{apiVersion: apps/v1, kind: 'Statefulset '}", "kind: must be spelt \"StatefulSet\""},
   };
   for (const auto& each : cases) {
     EXPECT_THAT([&] { cluster_from(each.first); }, testing::ThrowsMessage<InputError>(testing::HasSubstr(each.second)));

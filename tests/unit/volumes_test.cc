@@ -94,6 +94,18 @@ TEST(Volumes, WaitingClaimsAreProvisioned) {
        "already in-use by another pod"},
       {"an ephemeral volume's claim is made",
        base + pod_yaml("p", "volumes: [{name: v, ephemeral: {volumeClaimTemplate: {spec: {}}}}]"), "p -> n1;"},
+      {"but one that an earlier pod of the name left is not taken",
+       base +
+           object_yaml("PersistentVolumeClaim",
+                       "p-v, ownerReferences: [{kind: Pod, name: p, uid: old, controller: true}]", "") +
+           pod_yaml("p", "volumes: [{name: v, ephemeral: {volumeClaimTemplate: {spec: {}}}}]", "", "uid: new"),
+       "(pod is not owner)"},
+      {"a claim that is given again keeps its volume",
+       zones() + class_yaml("provisioner: csi") + volume_yaml("v", 1, "b") +
+           object_yaml("PersistentVolumeClaim", "c, uid: u, annotations: {pv.kubernetes.io/bind-completed: 'yes'}",
+                       "spec: {volumeName: v}") +
+           claim_yaml("c") + using_claims("p", {"c"}),
+       "p -> n2;"},
   });
 }
 
