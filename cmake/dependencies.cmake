@@ -1,6 +1,7 @@
-foreach(package absl CLI11 CURL fmt nlohmann_json simdjson spdlog TBB yaml-cpp ZLIB)
+foreach(package absl CLI11 CURL fmt nlohmann_json PkgConfig prometheus-cpp simdjson spdlog TBB yaml-cpp ZLIB)
   find_package(${package} REQUIRED)
 endforeach()
+pkg_check_modules(httplib REQUIRED IMPORTED_TARGET cpp-httplib)
 
 set(berth_with_cuda ${BERTH_CUDA})
 if(BERTH_CUDA STREQUAL "AUTO")

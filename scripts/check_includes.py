@@ -13,15 +13,18 @@ ENCODE = [*MODEL, *BACKEND, "host/encode/"]
 ALLOWED = {
     "kernels/rules/": [],
     "kernels/cuda/": BACKEND,
-    "kernels/": RULES,
+    "kernels/": BACKEND,
     "cpu_fallback/": BACKEND,
     "host/model/": MODEL,
-    "host/extender/": MODEL,
+    "host/http/": MODEL,
+    "host/extender/": [*MODEL, "host/http/"],
+    "host/kube/": [*MODEL, "host/http/", "host/manifest/"],
     "host/manifest/": MODEL,
     "host/reference/": MODEL,
     "host/report/": MODEL,
     "host/encode/": ENCODE,
     "host/solver/": ENCODE,
+    "host/live/": [*ENCODE, "host/kube/", "host/manifest/", "host/reference/", "host/solver/"],
     "host/cli/": ["host/", "kernels/", "cpu_fallback/", "include/berth/"],
 }
 

@@ -17,6 +17,6 @@ target_link_libraries(berth_tests PRIVATE berth_test_support GTest::gmock_main)
 target_compile_options(berth_tests PRIVATE -O0)
 gtest_discover_tests(berth_tests)
 
-add_executable(berth_made_pods controllers/made_pods.cc)
+add_executable(berth_made_pods live/made_pods.cc)
 target_link_libraries(berth_made_pods PRIVATE berth_manifest)
 target_compile_options(berth_made_pods PRIVATE -O0)

@@ -6,6 +6,7 @@
 
 #include "host/model/input_error.h"
 #include "kernels/cuda/cuda_backend.h"
+#include "kernels/fallback_backend.h"
 
 namespace berth {
 
@@ -20,18 +21,28 @@ InstructionSet choose_instruction_set() {
   throw InputError(fmt::format("BERTH_CPU: \"{}\" is not one of this processor's: {}", wanted, fmt::join(names, ", ")));
 }
 
+std::unique_ptr<Backend> choose_lasting_backend(std::string_view choice, const std::function<void()>& on_failure) {
+  std::unique_ptr<Backend> cpu = make_cpu_backend(choose_instruction_set());
+  if (choice == "cpu") return cpu;
+  std::unique_ptr<Backend> cuda;
+  try {
+    cuda = make_cuda_backend();
+  } catch (const BackendError& error) {
+    if (choice == "cuda") throw;
+    spdlog::info("using the CPU: {}", error.what());
+    return cpu;
+  }
+  return std::make_unique<FallbackBackend>(std::move(cuda), std::move(cpu), [on_failure](const BackendError& error) {
+    spdlog::warn("the GPU failed, so the CPU takes over: {}", error.what());
+    on_failure();
+  });
+}
+
 std::unique_ptr<Backend> choose_backend(std::string_view choice, std::size_t nodes, std::size_t pending_pods) {
   // Starting CUDA takes up to a second, in which the CPU gets through about this much.
   constexpr std::size_t kLeastPairsForCuda = 20'000'000'000;
   if (choice == "cuda") return make_cuda_backend();
-  if (choice == "auto" && nodes * pending_pods >= kLeastPairsForCuda) {
-    try {
-      return make_cuda_backend();
-    } catch (const BackendError& error) {
-      spdlog::info("using the CPU: {}", error.what());
-    }
-  }
-  return make_cpu_backend(choose_instruction_set());
+  return choose_lasting_backend(nodes * pending_pods >= kLeastPairsForCuda ? choice : "cpu", [] {});
 }
 
 CudaStatus cuda_status() {

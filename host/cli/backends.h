@@ -1,6 +1,7 @@
 // Chooses the backend.
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <string>
 
@@ -13,6 +14,9 @@ InstructionSet choose_instruction_set();
 
 /// `choice` is auto, cpu or cuda. Throws BackendError if cuda is asked for and cannot start.
 std::unique_ptr<Backend> choose_backend(std::string_view choice, std::size_t nodes, std::size_t pending_pods);
+
+/// For a running scheduler: any GPU is worth starting, and the CPU takes over if it fails later.
+std::unique_ptr<Backend> choose_lasting_backend(std::string_view choice, const std::function<void()>& on_failure);
 
 struct CudaStatus {
   bool available;

@@ -7,8 +7,11 @@
 #include "host/cli/progress_bar.h"
 #include "host/cli/verbs.h"
 #include "host/extender/http_extenders.h"
+#include "host/kube/kubeconfig.h"
+#include "host/live/read_cluster.h"
 #include "host/manifest/config.h"
 #include "host/manifest/load.h"
+#include "host/model/input_error.h"
 #include "host/model/stopwatch.h"
 #include "host/model/text.h"
 #include "host/reference/evaluator.h"
@@ -36,14 +39,16 @@ SchedulerConfig configure(const PlaceArguments& arguments) {
 }
 
 const Cluster& load(const PlaceArguments& arguments, const SchedulerConfig& config) {
-  const bool has_plugins =
-      std::ranges::any_of(config.profiles, [](const Profile& each) { return !each.custom.empty(); });
-  const Keep keep = config.extender_calls ? Keep::kAnnotationsAndJson
-                    : has_plugins         ? Keep::kAnnotations
-                                          : Keep::kNothingMore;
   ProgressBar bar("Reading");
-  const Loaded& loaded =
-      keep_until_exit(load_cluster({arguments.paths, arguments.recursive, arguments.name_space, keep, bar.callback()}));
+  LoadOptions options{arguments.paths, arguments.recursive, arguments.name_space, what_to_keep(config), bar.callback()};
+  if (!arguments.kubeconfig.empty() || !arguments.context.empty()) {
+    options.read_first = [&] {
+      return live::read_cluster(kube::find_cluster(arguments.kubeconfig, arguments.context), options.keep);
+    };
+  } else if (arguments.paths.empty()) {
+    throw InputError("--filename or --kubeconfig is required; see berth place --help");
+  }
+  const Loaded& loaded = keep_until_exit(load_cluster(options));
   for (const std::string& warning : loaded.warnings) spdlog::warn("{}", printable(warning));
   if (loaded.cluster.nodes.empty())
     spdlog::warn("the input has no nodes; `kubectl get nodes -o json` gives a cluster's");

@@ -11,11 +11,9 @@ ExitStatus run_version(bool as_json) {
   const std::string_view cpu = name_of(choose_instruction_set());
   const CudaStatus cuda = cuda_status();
   if (as_json) {
-    std::string detail;
-    append_json_string(detail, cuda.detail);
     fmt::print(R"({{"version":"{}","kubernetes":"{}","backends":{{"cpu":{{"available":true,"detail":"{}"}},)"
                R"("cuda":{{"available":{},"detail":{}}}}}}}{})",
-               BERTH_VERSION, kKubernetes, cpu, cuda.available, detail, '\n');
+               BERTH_VERSION, kKubernetes, cpu, cuda.available, json_string(cuda.detail), '\n');
   } else {
     fmt::print("berth {}\nDecides as: kube-scheduler {}\nCPU backend: {}\nCUDA backend: {}{}\n", BERTH_VERSION,
                kKubernetes, cpu, cuda.available ? "" : "unavailable: ", cuda.detail);

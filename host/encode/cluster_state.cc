@@ -80,13 +80,14 @@ void ClusterState::count(const BoundPod& bound, const Footprint& footprint, int 
   }
 }
 
-PodId ClusterState::add_pod(const Pod& pod) { return add({&pod, slot_for(pod.node)}, footprint(pod)); }
+PodId ClusterState::add_pod(const Pod& pod, Symbol node) { return add({&pod, slot_for(node)}, footprint(pod)); }
 
 PodId ClusterState::add(const BoundPod& bound, const Footprint& footprint) {
   count(bound, footprint, 1);
   // Ids are reused last in, first out, so undoing a removal gives the pod its own again.
   const PodId id = take_unused(pods_, unused_ids_);
   pods_[id] = bound;
+  pods_[id].has_volumes = footprint.is_listed && !bound.pod->spec().volumes.empty();
   pods_[id].next_on_node = std::exchange(first_pod_on_[bound.slot], id);
   lowest_priority_ = std::min(lowest_priority_, footprint.priority);
   remember([this, id] { remove_pod(id); });
@@ -175,6 +176,28 @@ void ClusterState::set_service(const Service& service) {
 void ClusterState::set_controller(const Controller& controller) {
   Controller old{controller.name_space, controller.id, spread_defaults_.set_controller(controller)};
   remember([this, old = std::move(old)] { set_controller(old); });
+}
+
+void ClusterState::refuse_during_trial() const {
+  if (!trial_starts_.empty()) throw std::logic_error("this change cannot be rolled back");
+}
+
+void ClusterState::set_storage(std::shared_ptr<const Storage> storage) {
+  refuse_during_trial();
+  volumes_ = VolumeUsage(std::move(storage));
+  for (const BoundPod& each : pods_) {
+    if (each.has_volumes) volumes_.add(*each.pod, each.slot, 1);
+  }
+}
+
+void ClusterState::set_budgets(std::vector<DisruptionBudget> budgets) {
+  refuse_during_trial();
+  budgets_ = Budgets(std::move(budgets));
+}
+
+void ClusterState::set_gangs(Gangs gangs) {
+  refuse_during_trial();
+  gangs_ = std::move(gangs);
 }
 
 void ClusterState::roll_back() {

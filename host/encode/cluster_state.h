@@ -38,7 +38,8 @@ class ClusterState {
   void remove_node(Symbol name);
 
   /// The pod must hold a node. To change a pod, remove it and add it again.
-  PodId add_pod(const Pod& pod);
+  PodId add_pod(const Pod& pod) { return add_pod(pod, pod.node); }
+  PodId add_pod(const Pod& pod, Symbol node);
   void remove_pod(PodId id);
   /// Removes the pod, and uses up one disruption of each of its budgets.
   const Pod& evict(PodId id);
@@ -48,11 +49,20 @@ class ClusterState {
   void set_service(const Service& service);
   void set_controller(const Controller& controller);
 
+  // These replace all of their kind, and throw during a trial.
+  void set_storage(std::shared_ptr<const Storage> storage);
+  void set_budgets(std::vector<DisruptionBudget> budgets);
+  void set_gangs(Gangs gangs);
+
   /// Starts a trial. Trials nest, and each ends in one of the two calls below.
   void begin_trial() { trial_starts_.push_back(undo_.size()); }
   /// Undoes every change and placement since the trial began. Removed pods get their ids back.
   void roll_back();
   void keep();
+  /// Also the inner trials that an exception has left open.
+  void roll_back_all() {
+    while (!trial_starts_.empty()) roll_back();
+  }
 
   // For the encoders and the solver.
 
@@ -92,6 +102,7 @@ class ClusterState {
     NodeId slot = kNoNode;
     std::uint32_t placed_in_solve = 0;
     PodId next_on_node = kNoPod;
+    bool has_volumes = false;
   };
 
   PodId add(const BoundPod& bound, const Footprint& footprint);
@@ -100,6 +111,7 @@ class ClusterState {
 
   std::int32_t holders_of(const HostPort& port, NodeId slot) const;
   void overlook(const HostPort& port, NodeId slot, std::int32_t holders);
+  void refuse_during_trial() const;
   void recount();
 
   template <class Undo>

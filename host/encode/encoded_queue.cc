@@ -40,8 +40,9 @@ void prefetch_ahead(std::span<const Pod* const> pods) {
 
 }  // namespace
 
-EncodedQueue::EncodedQueue(std::span<const Pod* const> pods, ClusterState& state, const SchedulerConfig& config)
-    : shapes_(config), plans_(state, shapes_, config) {
+EncodedQueue::EncodedQueue(std::span<const Pod* const> pods, ClusterState& state, const SchedulerConfig& config,
+                           Options options)
+    : options_(options), shapes_(config), plans_(state, shapes_, config) {
   const std::vector<const Pod*> examples = find_examples(pods);
   encode_shapes(examples, state, config);
   encode_plans(examples, state.census());
@@ -92,8 +93,9 @@ EncodedQueue::Drafts EncodedQueue::draft(std::span<const Pod* const> examples, R
     entrant.refusal = reason_not_to_try(pod, config, storage, nodes.node_count());
     if (entrant.refusal) continue;
     entrant.asks_about_others = plans_.asks_about_others(*pod.from);
-    entrant.is_special = entrant.footprint.is_listed || pod.from->priority <= top_nominee_priority_ ||
-                         !config.profile_of(spec).custom.empty() || config.extends(spec);
+    entrant.is_special = options_.all_are_special || entrant.footprint.is_listed ||
+                         pod.from->priority <= top_nominee_priority_ || !config.profile_of(spec).custom.empty() ||
+                         config.extends(spec);
     std::optional<PodVolumes> volumes;
     entrant.shape = write_shape(spec, requests, spec.volumes.empty() ? nullptr : &volumes.emplace(pod, storage), config,
                                 nodes, drafts.pools);

@@ -22,9 +22,15 @@ struct Entrant {
 /// come and go.
 class EncodedQueue {
  public:
-  EncodedQueue(std::span<const Pod* const> pods, ClusterState& state, const SchedulerConfig& config);
+  struct Options {
+    std::int32_t bystanders;  ///< So many pods, at the end, are encoded but lie beyond size().
+    bool all_are_special;
+  };
 
-  std::int32_t size() const { return next_id(entrant_at_); }
+  EncodedQueue(std::span<const Pod* const> pods, ClusterState& state, const SchedulerConfig& config,
+               Options options = {});
+
+  std::int32_t size() const { return next_id(entrant_at_) - options_.bystanders; }
   const Entrant& operator[](std::int32_t position) const { return entrants_[entrant_at_[position]]; }
   /// The positions of the pods that have a nominated node.
   std::span<const std::int32_t> nominated() const { return nominated_; }
@@ -43,6 +49,7 @@ class EncodedQueue {
   void encode_shapes(std::span<const Pod* const> examples, ClusterState& state, const SchedulerConfig& config);
   void encode_plans(std::span<const Pod* const> examples, const Census& census);
 
+  Options options_;
   ShapeTable shapes_;
   PlanTable plans_;
   AlignedVector<Entrant> entrants_;

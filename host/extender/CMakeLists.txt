@@ -1,3 +1,3 @@
 berth_library(extender
-  http_client.cc http_extenders.cc objects_json.cc
-  USES berth_model CURL::libcurl)
+  http_extenders.cc objects_json.cc
+  USES berth_model berth_http)

@@ -5,8 +5,8 @@
 
 #include <set>
 
-#include "host/extender/http_client.h"
 #include "host/extender/objects_json.h"
+#include "host/http/transfer.h"
 
 namespace berth {
 namespace {
@@ -107,11 +107,21 @@ std::vector<Eviction> read_preempt_reply(const Extender& extender, const json& r
   return kept;
 }
 
+/// The body of a 200 reply. Throws std::runtime_error otherwise.
+std::string post_json(Transfer& transfer, const std::string& verb, const std::string& body,
+                      std::chrono::milliseconds timeout) {
+  const std::string header = "Content-Type: application/json";
+  transfer.prepare("POST", "/" + verb, {&header, 1}, body, timeout.count());
+  if (const CURLcode code = curl_easy_perform(transfer.handle())) throw std::runtime_error(curl_easy_strerror(code));
+  if (transfer.status() != 200) throw std::runtime_error(fmt::format("the reply has status {}", transfer.status()));
+  return transfer.take_received();
+}
+
 class HttpExtenders final : public ExtenderCalls {
  public:
   HttpExtenders(const std::vector<Extender>& extenders, bool remembers, std::function<void(const std::string&)> warn)
       : remembers_(remembers), warn_(std::move(warn)) {
-    for (const Extender& each : extenders) servers_.push_back({each, HttpClient(each)});
+    for (const Extender& each : extenders) servers_.push_back({each, std::make_unique<Transfer>(each.server)});
   }
 
   std::vector<Verdict> filter(const Pod& pod, std::vector<const Node*> nodes) override {
@@ -166,7 +176,7 @@ class HttpExtenders final : public ExtenderCalls {
  private:
   struct Server {
     Extender extender;
-    HttpClient client;
+    std::unique_ptr<Transfer> transfer;
     std::set<std::string> verbs_warned_of;
   };
   struct Reply {
@@ -180,7 +190,7 @@ class HttpExtenders final : public ExtenderCalls {
     if (const auto known = replies_.find(key); known != replies_.end()) return known->second;
     Reply reply;
     try {
-      reply.body = server.client.post(verb, request);
+      reply.body = post_json(*server.transfer, verb, request, server.extender.timeout);
     } catch (const std::runtime_error&) {
       reply.error = std::current_exception();
     }
@@ -201,9 +211,8 @@ class HttpExtenders final : public ExtenderCalls {
     } catch (const std::runtime_error& error) {
       why = error.what();
     }
-    // A URL may hold a password.
-    const std::string& url = server.extender.url_prefix;
-    const std::string message = fmt::format("extender {}/{} failed: {}", url.substr(url.rfind('@') + 1), verb, why);
+    const std::string message =
+        fmt::format("extender {}/{} failed: {}", server.extender.server.public_url(), verb, why);
     if (!may_fail) throw AttemptError(Outcome::kError, message);
     if (server.verbs_warned_of.insert(verb).second) warn_(message + "; going on without it");
   }

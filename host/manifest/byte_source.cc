@@ -69,4 +69,11 @@ std::string read_start(ByteSource& source, std::size_t bytes) {
   return start;
 }
 
+std::string read_text(const std::string& path) {
+  ByteSource source(path);
+  std::string text = read_start(source, 0);
+  source.read_rest(text);
+  return text;
+}
+
 }  // namespace berth

@@ -28,5 +28,7 @@ class ByteSource {
 
 /// Reads the first block, without its byte-order mark. A file in UTF-16 is read whole, as UTF-8.
 std::string read_start(ByteSource& source, std::size_t bytes);
+/// The whole of a small file.
+std::string read_text(const std::string& path);
 
 }  // namespace berth

@@ -109,6 +109,12 @@ void decode_resources(const Field& field, const Field& status, PodSpec& spec) {
   spec.init_containers = field["initContainers"].list(
       [&](const Field& item) { return decode_container(item, status["initContainerStatuses"], true, spec); });
   spec.resize_infeasible = is_resize_infeasible(status["conditions"]);
+  // A pod that has merely started stays equal to its pending replicas.
+  for (auto* list : {&spec.containers, &spec.init_containers}) {
+    for (Container& each : *list) {
+      if (!spec.resize_infeasible && each.held == each.requests) each.held.reset();
+    }
+  }
 
   if (const Field pod_level = field["resources"]) {
     spec.pod_requests = decode_wanted(pod_level["requests"]);

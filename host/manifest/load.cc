@@ -44,6 +44,7 @@ Inventory read_all(const LoadOptions& options, Problems& problems) {
   }
   Inventory inventory;
   PodPools pools;
+  if (options.read_first) inventory.add(options.read_first());
   double files_done = 0;
   ReadOptions read_options{Symbol(options.default_namespace), options.keep};
   if (options.on_progress) {

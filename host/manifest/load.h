@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "host/manifest/objects.h"
+#include "host/model/profile.h"
 
 namespace berth {
 
@@ -16,12 +17,20 @@ struct LoadOptions {
   Keep keep = Keep::kNothingMore;
   /// Told how much has been read, from 0 to 1.
   std::function<void(double)> on_progress;
+  /// Gives the objects that come before the files' own.
+  std::function<std::vector<Object>()> read_first;
 };
 
 struct Loaded {
   Cluster cluster;
   std::vector<std::string> warnings;
 };
+
+inline Keep what_to_keep(const SchedulerConfig& config) {
+  return config.extender_calls         ? Keep::kAnnotationsAndJson
+         : config.has_custom_plugins() ? Keep::kAnnotations
+                                       : Keep::kNothingMore;
+}
 
 /// Reads the objects, admits the new ones, and adds the pods that workloads lack. Throws InputError.
 Loaded load_cluster(const LoadOptions& options);

@@ -32,6 +32,14 @@ class Pool {
     std::array<std::pair<std::size_t, std::shared_ptr<const T>>, 128> recent_;
   };
 
+  /// Forgets the values that only the pool still holds.
+  void drop_unused() {
+    for (Shard& shard : shards_) {
+      const std::scoped_lock lock(shard.mutex);
+      absl::erase_if(shard.entries, [](const Entry& entry) { return entry.owner.use_count() == 1; });
+    }
+  }
+
  private:
   struct Probe {
     std::size_t hash;

@@ -35,6 +35,7 @@ struct Gang {
   Symbol topology_key;  ///< If set, the members must share a value of this label.
 
   bool asks_nothing() const { return min_members <= 1 && topology_key.empty(); }
+  bool operator==(const Gang&) const = default;
 };
 using Gangs = absl::flat_hash_map<std::pair<Symbol, Symbol>, Gang>;
 

@@ -94,16 +94,21 @@ void append_preemption(std::string& message, const NoPreemption& preemption) {
   }
 }
 
-/// Ends the cause, and adds what the PostFilter plugins say.
-void append_post_filters(Failure& failure, const NoPreemption& preemption, const Profile& profile,
-                         bool claims_were_examined) {
-  std::string& message = failure.message;
-  if (message.size() > failure.cause_begin) {
-    failure.cause_size = message.size() - failure.cause_begin;
-    message += '.';
+void end_cause(Failure& failure) {
+  if (failure.message.size() > failure.cause_begin) {
+    failure.cause_size = failure.message.size() - failure.cause_begin;
+    failure.message += '.';
   } else {
     failure.cause_begin = 0;
   }
+}
+
+/// Ends the cause, and adds what the PostFilter plugins say.
+void append_post_filters(Failure& failure, const NoPreemption& preemption, const Profile& profile,
+                         bool claims_were_examined) {
+  end_cause(failure);
+  failure.keeps_nomination = preemption.keeps_nomination();
+  std::string& message = failure.message;
   if (profile.runs(Plugin::kDynamicResources, Point::kPostFilter) && !claims_were_examined) {
     message += " not found";  // Upstream's PostFilter misses its PreFilter's state, and errs.
     return;
@@ -124,11 +129,13 @@ void append_post_filters(Failure& failure, const NoPreemption& preemption, const
   }
 }
 
-std::shared_ptr<Failure> start_failure(std::int32_t nodes) {
+std::shared_ptr<Failure> start_failure(const Rejections& rejections) {
   auto failure = std::make_shared<Failure>(Failure{Outcome::kUnschedulable});
   failure->message.reserve(384);
-  append_heading(failure->message, nodes);
+  append_heading(failure->message, rejections.nodes);
   failure->cause_begin = failure->message.size() + 1;
+  append_counts(failure->message, rejections);
+  for (const Rejections::Count& each : rejections.counts) failure->reasons |= 1U << static_cast<int>(each.reason);
   return failure;
 }
 
@@ -148,7 +155,7 @@ FailurePtr pre_filter_failure(const Pod& pod, const Profile& profile, const Stor
                                     ? "pod affinity terms conflict"
                                     : volume_problem(plugin, pod, storage);
     if (problem.empty()) continue;
-    auto failure = start_failure(nodes);
+    auto failure = start_failure({nodes});
     failure->message += " " + problem;
     NoPreemption preemption{pod.from->may_preempt ? NoPreemption::Cause::kNoCandidate : NoPreemption::Cause::kNever,
                             {nodes}};
@@ -215,9 +222,14 @@ FailurePtr reason_not_to_try(const Pod& pod, const SchedulerConfig& config, cons
 }
 
 FailurePtr describe(const Rejections& rejections, const NoPreemption& preemption, const Profile& profile) {
-  auto failure = start_failure(rejections.nodes);
-  append_counts(failure->message, rejections);
+  auto failure = start_failure(rejections);
   append_post_filters(*failure, preemption, profile, profile.runs(Plugin::kDynamicResources, Point::kPreFilter));
+  return failure;
+}
+
+FailurePtr describe(const Rejections& rejections) {
+  auto failure = start_failure(rejections);
+  end_cause(*failure);
   return failure;
 }
 

@@ -93,7 +93,10 @@ struct Failure {
   std::string message;
   std::size_t cause_begin = 0;
   std::size_t cause_size = std::string::npos;
+  std::uint32_t reasons = 0;  ///< A bit for each that some node gave.
+  bool keeps_nomination = false;
 
+  bool has(Reason reason) const { return (reasons >> static_cast<int>(reason) & 1U) != 0; }
   /// The message without its boilerplate.
   std::string_view cause() const { return std::string_view(message).substr(cause_begin, cause_size); }
 };
@@ -123,6 +126,8 @@ FailurePtr gated_failure();
 FailurePtr reason_not_to_try(const Pod& pod, const SchedulerConfig& config, const Storage& storage, std::int32_t nodes);
 
 FailurePtr describe(const Rejections& rejections, const NoPreemption& preemption, const Profile& profile);
+/// Of a pod for which preemption has found a node.
+FailurePtr describe(const Rejections& rejections);
 
 /// One attempt's normalised and weighted scores.
 struct ScoreTable {

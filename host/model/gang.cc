@@ -130,6 +130,11 @@ class GangPlacer {
       failure.cause_size = failure.message.size() + own.cause_begin + own.cause().size();
       failure.message += own.message;
     }
+    for (const Decision& each : decisions_) {
+      if (!each.failure) continue;
+      failure.reasons |= each.failure->reasons;
+      failure.keeps_nomination |= each.failure->keeps_nomination;
+    }
     const auto shared = std::make_shared<const Failure>(std::move(failure));
     for (Decision& each : decisions_) {
       if (!each.pod->spec().gated) each = {each.pod, {}, shared};

@@ -7,6 +7,17 @@ namespace berth {
 
 /// Appends the text as a JSON string.
 void append_json_string(std::string& json, std::string_view text);
+inline std::string json_string(std::string_view text) {
+  std::string json;
+  append_json_string(json, text);
+  return json;
+}
+
+/// At most so many bytes, and no part of a character.
+inline std::string_view cut_to(std::string_view text, std::size_t bytes) {
+  while (bytes > 0 && bytes < text.size() && (text[bytes] & 0xC0) == 0x80) --bytes;
+  return text.substr(0, bytes);
+}
 
 /// The text with control characters spelt out, so that a name cannot drive the terminal.
 std::string printable(std::string_view text);

@@ -4,8 +4,8 @@
 
 namespace berth::reference {
 
-Evaluator::Evaluator(const Cluster& cluster, const SchedulerConfig& config)
-    : config_(config), world_(cluster), lineup_(cluster.queue(), cluster.gangs) {}
+Evaluator::Evaluator(const Cluster& cluster, const SchedulerConfig& config, std::span<const Pod* const> queue)
+    : config_(config), world_(cluster), lineup_(queue, cluster.gangs) {}
 
 Evaluation Evaluator::next() {
   if (decided_.empty()) {
@@ -16,19 +16,18 @@ Evaluation Evaluator::next() {
     }
   }
   ++position_;
-  Evaluation result{std::move(decided_.front())};
+  Evaluation result;
+  if (auto details = last_details_.extract(decided_.front().pod); details && !decided_.front().failure)
+    result = std::move(details.mapped());
+  result.decision = std::move(decided_.front());
   decided_.pop_front();
-  if (!result.decision.failure) result.scores = std::move(last_scores_[result.decision.pod]);
-  last_scores_.erase(result.decision.pod);
   return result;
 }
 
 Decision Evaluator::attempt(std::int32_t position, const Terms& terms) {
   const Pod& pod = *lineup_.pods.at(position);
   try {
-    Evaluation result = schedule(pod, terms);
-    last_scores_[&pod] = std::move(result.scores);
-    return std::move(result.decision);
+    return (last_details_[&pod] = schedule(pod, terms)).decision;
   } catch (const AttemptError& error) {
     return {&pod, {}, error.failure};
   }
@@ -43,6 +42,8 @@ Evaluation Evaluator::schedule(const Pod& pod, const Terms& terms) {
   std::vector<Objections> objections(nodes);
   std::optional<Evaluation> result = find_node(pod, attempt, objections);
   if (!result) return {preempt_or_fail(pod, attempt, objections, terms.may_preempt)};
+  result->rejections.nodes = nodes;
+  for (const Objections& each : objections) result->rejections.add(each);
   place(pod, attempt, result->decision.node);
   return std::move(*result);
 }

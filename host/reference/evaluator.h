@@ -11,11 +11,14 @@ namespace berth::reference {
 struct Evaluation {
   Decision decision;
   std::optional<ScoreTable> scores;  ///< If two or more nodes were feasible.
+  Rejections rejections;             ///< Of the other nodes, if some were feasible.
 };
 
 class Evaluator final : private GangGround {
  public:
-  Evaluator(const Cluster& cluster, const SchedulerConfig& config);
+  Evaluator(const Cluster& cluster, const SchedulerConfig& config) : Evaluator(cluster, config, cluster.queue()) {}
+  /// For only some of the cluster's pending pods.
+  Evaluator(const Cluster& cluster, const SchedulerConfig& config, std::span<const Pod* const> queue);
 
   /// Decides for the next of the cluster's pending pods, in the solver's order.
   Evaluation next();
@@ -43,7 +46,7 @@ class Evaluator final : private GangGround {
   Lineup lineup_;
   std::int32_t position_ = 0;
   std::size_t turn_ = 0;
-  std::map<const Pod*, std::optional<ScoreTable>> last_scores_;
+  std::map<const Pod*, Evaluation> last_details_;
   std::deque<Decision> decided_;
 };
 

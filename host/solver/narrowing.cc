@@ -33,7 +33,8 @@ bool Narrowing::admits(Attempt& attempt, NodeId node) const {
 NodeId Narrowing::best_node(Attempt& attempt, Row& row, Chooser& chooser) {
   bar_for_own_rules(attempt);
   row.bar(barred_);
-  if (attempt.profile().custom.empty() && extenders_of(attempt) == nullptr) return row.best_node(chooser);
+  if (attempt.profile().custom.empty() && extenders_of(attempt) == nullptr && !context_.options.on_totals)
+    return row.best_node(chooser);
   ask_others(attempt, keys_by_name(row, chooser));
   row.bar(barred_);
   return best_with_others_scores(attempt, keys_by_name(row, chooser));
@@ -91,6 +92,12 @@ NodeId Narrowing::best_with_others_scores(const Attempt& attempt, const std::vec
     if (!is_custom(plugin)) continue;
     std::ranges::transform(points, run_custom_score(plugin, profile, attempt.pod, views), points.begin(),
                            [&](std::int64_t sum, std::int64_t score) { return sum + score * profile.weight(plugin); });
+  }
+  if (context_.options.on_totals) {
+    std::vector<NodeTotal> totals(keys.size());
+    for (std::size_t index = 0; index < keys.size(); ++index)
+      totals[index] = {nodes[index]->name, total_of(keys[index]) + points[index]};
+    context_.options.on_totals(attempt.pod, totals);
   }
   // An extender's points need not fit in a key.
   std::pair<std::int64_t, Key> best{INT64_MIN, 0};

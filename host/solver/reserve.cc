@@ -15,10 +15,11 @@ bool fits_its_pin(const Attempt& attempt) {
 }  // namespace
 
 Reserve::Reserve(std::span<const Pod* const> pods, const EncodedQueue& queue, ClusterState& state,
-                 const SchedulerConfig& config, const HostKernels& host, const Batcher::Options& batching)
+                 const SchedulerConfig& config, const HostKernels& host, const SolverOptions& options,
+                 const Batcher::Options& batching)
     : pods_(pods),
       state_(state),
-      context_{state, queue, config, host, journal_},
+      context_{state, queue, config, host, options, journal_},
       batcher_(context_, batching),
       narrowing_(context_),
       volume_filters_(context_),
@@ -129,6 +130,7 @@ Decision Reserve::preempt_or_fail(const Attempt& attempt, bool may_preempt) {
   if (const auto* why = std::get_if<NoPreemption>(&result)) return fail(*why);
 
   const auto& [node, ids] = std::get<Preemptor::Choice>(result);
+  if (context_.options.on_preemption) context_.options.on_preemption(attempt.pod, describe(diagnosis_.rejections()));
   std::vector<const Pod*> victims;
   victims.reserve(ids.size());
   for (const PodId id : ids) victims.push_back(&state_.evict(id));

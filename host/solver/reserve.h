@@ -13,7 +13,8 @@ namespace berth {
 class Reserve final : public GangGround {
  public:
   Reserve(std::span<const Pod* const> pods, const EncodedQueue& queue, ClusterState& state,
-          const SchedulerConfig& config, const HostKernels& host, const Batcher::Options& batching);
+          const SchedulerConfig& config, const HostKernels& host, const SolverOptions& options,
+          const Batcher::Options& batching);
 
   Decision attempt(std::int32_t position, const Terms& terms) override;
   void begin_trial() override;

@@ -3,6 +3,7 @@
 #include "host/encode/encoded_queue.h"
 #include "host/solver/chooser.h"
 #include "host/solver/extreme_tracker.h"
+#include "host/solver/options.h"
 #include "kernels/aligned.h"
 
 namespace berth {
@@ -13,6 +14,7 @@ struct ReserveContext {
   const EncodedQueue& queue;
   const SchedulerConfig& config;
   const HostKernels& host;
+  const SolverOptions& options;
   /// The nodes whose pods have changed, in order.
   const std::vector<NodeId>& journal;
 };

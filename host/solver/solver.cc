@@ -16,12 +16,14 @@ std::int32_t rows_within_budget(const Tables& tables) {
 
 }  // namespace
 
-std::vector<Decision> Solver::place(std::span<const Pod* const> pods, ClusterState& state) {
+std::vector<Decision> Solver::place(std::span<const Pod* const> pods, ClusterState& state,
+                                    std::span<const Pod* const> bystanders) {
   constexpr std::int32_t kPodsBetweenReports = 64;
   state.prepare();
-  const Lineup lineup(pods, state.gangs());
-  const EncodedQueue queue(lineup.pods, state, config_);
-  Reserve reserve(lineup.pods, queue, state, config_, host_,
+  Lineup lineup(pods, state.gangs());
+  lineup.pods.insert(lineup.pods.end(), bystanders.begin(), bystanders.end());
+  const EncodedQueue queue(lineup.pods, state, config_, {next_id(bystanders), options_.on_totals != nullptr});
+  Reserve reserve(lineup.pods, queue, state, config_, host_, options_,
                   {backend_, options_.batch_pods > 0 ? options_.batch_pods : backend_.batch_pods(),
                    options_.most_rows > 0 ? options_.most_rows : rows_within_budget(queue.tables())});
 

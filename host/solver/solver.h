@@ -6,17 +6,10 @@
 
 #include "host/encode/cluster_state.h"
 #include "host/model/decision.h"
+#include "host/solver/options.h"
 #include "kernels/backend.h"
 
 namespace berth {
-
-/// None of these changes a decision.
-struct SolverOptions {
-  std::int32_t batch_pods = 0;  ///< 0 leaves it to the backend.
-  std::int32_t most_rows = 0;   ///< 0 for as many as fit in a fixed amount of memory.
-  /// Told how much of the queue is done, from 0 to 1.
-  std::function<void(double)> on_progress;
-};
 
 /// Added up over calls. The rest of a solve is encoding.
 struct StageSeconds {
@@ -32,7 +25,9 @@ class Solver {
 
   /// Tries each pod once, and adds those that fit to the state. They go, and their decisions come, in
   /// the order given, except that a gang's members follow its first.
-  std::vector<Decision> place(std::span<const Pod* const> pods, ClusterState& state);
+  /// `bystanders` are pending pods that are not tried, but keep their nominated nodes.
+  std::vector<Decision> place(std::span<const Pod* const> pods, ClusterState& state,
+                              std::span<const Pod* const> bystanders = {});
 
   const StageSeconds& seconds() const { return seconds_; }
 

@@ -5,7 +5,7 @@ import json
 import pytest
 
 from berthbench import cli, measure, workloads
-from conftest import BUILD, run
+from command import BUILD, run
 
 
 def test_every_workload_runs_and_is_checked(tmp_path):

@@ -3,7 +3,7 @@ import subprocess
 
 import pytest
 
-from conftest import BUILD, EXAMPLE, ROOT, node, placements, pod, run
+from command import BUILD, EXAMPLE, ROOT, node, placements, pod, run
 
 
 def test_the_readme_shows_what_the_demo_prints():
@@ -27,7 +27,7 @@ def test_exit_status_is_zero_when_everything_fits():
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
-        (["place"], "--filename is required"),
+        (["place"], "--filename or --kubeconfig is required"),
         (["plaec"], "plaec"),
         (["place", "-f", "absent.yaml"], "absent.yaml: No such file or directory"),
         (["place", "-f", ROOT / "cmake"], "has no .yaml, .yml or .json file"),

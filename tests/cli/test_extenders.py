@@ -8,7 +8,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
-from conftest import node, place_objects, pod, run
+from command import node, place_objects, pod, run
 
 NODES = [node("n1"), node("n2"), node("n3")]
 FULL = [*NODES, *(pod(f"old-{name}", "4", nodeName=name) for name in ("n1", "n2", "n3"))]

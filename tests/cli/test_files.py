@@ -6,7 +6,7 @@ import json
 import pytest
 import yaml
 
-from conftest import EXAMPLE, placements, run
+from command import EXAMPLE, placements, run
 
 TEXT = (EXAMPLE / "cluster.yaml").read_text() + "---\n" + (EXAMPLE / "shop.yaml").read_text()
 CLUSTER, *WORKLOADS = yaml.safe_load_all(TEXT)

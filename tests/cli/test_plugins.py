@@ -4,7 +4,7 @@ import json
 import shutil
 import subprocess
 
-from conftest import BUILD, ROOT, node, placements, pod, run
+from command import BUILD, ROOT, node, placements, pod, run
 
 SOURCE = ROOT / "examples" / "power_plugin"
 

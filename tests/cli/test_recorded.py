@@ -2,7 +2,7 @@
 
 import pytest
 
-from conftest import BUILD, ROOT
+from command import BUILD, ROOT
 from lab import case
 
 CASES = ROOT / "tests" / "cases"

@@ -22,17 +22,24 @@ VERSION = "1.34.3"
 ADMISSION_KINDS = ("PriorityClass", "RuntimeClass", "LimitRange", "StorageClass")
 
 
+def _prefix() -> Path:
+    return Path(os.environ.get("KUBELAB_PREFIX") or Path.home() / ".cache" / f"kubelab-{VERSION}")
+
+
+def is_installed() -> bool:
+    return (_prefix() / "bin" / "kube-apiserver").exists()
+
+
 def binaries() -> Path:
     """The folder of the control plane's programs, installed from conda-forge on first use."""
-    prefix = Path(os.environ.get("KUBELAB_PREFIX") or Path.home() / ".cache" / f"kubelab-{VERSION}")
-    if not (prefix / "bin" / "kube-apiserver").exists():
+    if not is_installed():
         packages = [f"kubernetes-server={VERSION}", f"kubernetes-client={VERSION}", "etcd"]
         subprocess.run(
-            ["micromamba", "create", "-y", "-q", "-p", str(prefix), "-c", "conda-forge", *packages],
+            ["micromamba", "create", "-y", "-q", "-p", str(_prefix()), "-c", "conda-forge", *packages],
             check=True,
             stdout=subprocess.DEVNULL,
         )
-    return prefix / "bin"
+    return _prefix() / "bin"
 
 
 def free_port() -> int:
@@ -62,7 +69,8 @@ class Cluster:
         self.ca_file = self.folder / "certs" / "apiserver.crt"
         self.token = secrets.token_hex(16)
         self.port = free_port()
-        self._processes: list[subprocess.Popen[bytes]] = []
+        self.client_ca_file = self.folder / "client-ca.crt"
+        self._processes: list[tuple[str, subprocess.Popen[bytes]]] = []
 
     def __enter__(self) -> Cluster:
         try:
@@ -73,7 +81,7 @@ class Cluster:
         return self
 
     def __exit__(self, *_: object) -> None:
-        for process in reversed(self._processes):
+        for _name, process in reversed(self._processes):
             process.kill()
             process.wait()
         shutil.rmtree(self.folder)
@@ -82,8 +90,30 @@ class Cluster:
         """Runs a program until the cluster stops, its output in NAME.log."""
         with open(self.folder / f"{name}.log", "wb") as log:
             process = subprocess.Popen([str(word) for word in command], stdout=log, stderr=log)
-        self._processes.append(process)
+        self._processes.append((name, process))
         return process
+
+    def process(self, name: str) -> subprocess.Popen[bytes]:
+        return dict(self._processes)[name]
+
+    def restart(self, name: str) -> None:
+        old = self.process(name)
+        old.kill()
+        old.wait()
+        assert isinstance(old.args, list)
+        self.spawn(name, old.args)
+        wait_for("the API server's return", lambda: self.api.raw("GET", "/readyz"))
+
+    def kubectl(self, *arguments: str | Path) -> str:
+        command = [binaries() / "kubectl", f"--kubeconfig={self.kubeconfig}", f"--cache-dir={self.folder / 'cache'}"]
+        return subprocess.check_output([*command, *arguments], text=True)
+
+    def start_controllers(self, *names: str) -> None:
+        flags = ["--leader-elect=false", "--secure-port=0", "--kube-api-qps=1000", "--kube-api-burst=1000"]
+        program = binaries() / "kube-controller-manager"
+        self.spawn(
+            program.name, [program, f"--kubeconfig={self.kubeconfig}", f"--controllers={','.join(names)}", *flags]
+        )
 
     def _start(self) -> None:
         etcd, peer = (f"http://127.0.0.1:{free_port()}" for _ in range(2))
@@ -101,8 +131,10 @@ class Cluster:
                 f"--initial-cluster=default={peer}",
             ],
         )
-        signing_key, tokens = self.folder / "service-account.key", self.folder / "tokens.csv"
+        signing_key, tokens = self.client_ca_file.with_suffix(".key"), self.folder / "tokens.csv"
         subprocess.run(["openssl", "genrsa", "-out", str(signing_key), "2048"], check=True, capture_output=True)
+        authority = ["-key", str(signing_key), "-subj", "/CN=clients", "-out", str(self.client_ca_file)]
+        subprocess.run(["openssl", "req", "-x509", *authority], check=True, capture_output=True)
         tokens.write_text(f"{self.token},admin,admin,system:masters\n")
         self.spawn(
             "kube-apiserver",
@@ -120,6 +152,7 @@ class Cluster:
                 f"--service-account-signing-key-file={signing_key}",
                 "--service-account-issuer=kubelab",
                 f"--token-auth-file={tokens}",
+                f"--client-ca-file={self.client_ca_file}",
                 "--authorization-mode=RBAC",
                 # These three wait on controllers or kubelets, and none run here.
                 "--disable-admission-plugins=ServiceAccount,TaintNodesByCondition,StorageObjectInUseProtection",

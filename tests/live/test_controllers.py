@@ -1,14 +1,14 @@
 """The pods that berth makes of workloads, against those of the real kube-controller-manager."""
 
 import json
-import os
 import subprocess
 from pathlib import Path
 
-from lab.cluster import Cluster, binaries, wait_for
+from command import BUILD
+from lab.cluster import Cluster, wait_for
 
 HERE = Path(__file__).parent
-BERTH = Path(os.environ.get("BERTH_BUILD", HERE.parents[1] / "build")) / "berth_made_pods"
+BERTH = BUILD / "berth_made_pods"
 # Their values are hashes and uids, so only the keys can agree.
 OPAQUE = {"pod-template-hash", "controller-revision-hash", "controller-uid", "batch.kubernetes.io/controller-uid"}
 CONTROLLERS = "deployment,replicaset,replicationcontroller,daemonset,statefulset,job,ephemeral-volume"
@@ -24,20 +24,16 @@ def made_by_berth(path):
     return sorted(json.dumps(pod, sort_keys=True) for pod in pods)
 
 
-def test_berth_makes_the_same_pods(tmp_path):
+def test_berth_makes_the_same_pods(programs, tmp_path):
     expected = made_by_berth(HERE / "workloads.yaml")
     assert len(expected) == 13
     dump = tmp_path / "dump.json"
     with Cluster() as cluster:
-        kubectl = [binaries() / "kubectl", f"--kubeconfig={cluster.kubeconfig}"]
-        subprocess.run([*kubectl, "create", "-f", HERE / "workloads.yaml"], check=True)
-        manager = [binaries() / "kube-controller-manager", f"--kubeconfig={cluster.kubeconfig}"]
-        cluster.spawn(
-            "controllers", [*manager, "--leader-elect=false", "--secure-port=0", f"--controllers={CONTROLLERS}"]
-        )
+        cluster.kubectl("create", "-f", HERE / "workloads.yaml")
+        cluster.start_controllers(*CONTROLLERS.split(","))
 
         def save(kinds):
-            dump.write_bytes(subprocess.check_output([*kubectl, "get", kinds, "-o", "json"]))
+            dump.write_text(cluster.kubectl("get", kinds, "-o", "json"))
             return json.loads(dump.read_text())["items"]
 
         wait_for("13 pods and 3 claims", lambda: len(save("pods,pvc")) >= 16)

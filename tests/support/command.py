@@ -1,9 +1,9 @@
+"""Runs the built programs, and makes small objects for them."""
+
 import json
 import os
 import subprocess
 from pathlib import Path
-
-import pytest
 
 ROOT = Path(__file__).resolve().parents[2]
 BUILD = Path(os.environ.get("BERTH_BUILD", ROOT / "build"))
@@ -38,8 +38,3 @@ def node(name, cpu="4", **labels):
 def pod(name, cpu="1", **spec):
     containers = [{"name": "main", "image": "app", "resources": {"requests": {"cpu": cpu}}}]
     return {"apiVersion": "v1", "kind": "Pod", "metadata": {"name": name}, "spec": {"containers": containers, **spec}}
-
-
-@pytest.fixture(scope="session")
-def example_answer():
-    return placements("-f", EXAMPLE)

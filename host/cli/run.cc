@@ -1,0 +1,126 @@
+#include <fmt/format.h>
+#include <spdlog/spdlog.h>
+#include <unistd.h>
+
+#include <csignal>
+#include <future>
+#include <random>
+
+#include "cpu_fallback/cpu_backend.h"
+#include "host/cli/backends.h"
+#include "host/cli/probe_server.h"
+#include "host/cli/verbs.h"
+#include "host/extender/http_extenders.h"
+#include "host/kube/kubeconfig.h"
+#include "host/kube/reactor.h"
+#include "host/live/replica.h"
+#include "host/manifest/config.h"
+#include "host/model/input_error.h"
+#include "host/model/text.h"
+
+namespace berth {
+namespace {
+
+SchedulerConfig configure(const RunArguments& arguments) {
+  const Symbol name(arguments.scheduler_name.value_or("berth"));
+  SchedulerConfig config = arguments.config.empty() ? SchedulerConfig{} : load_config(arguments.config, name);
+  if (config.profiles.size() == 1 && (arguments.config.empty() || arguments.scheduler_name)) {
+    config.profiles.front().scheduler_name = name;
+  } else if (arguments.scheduler_name && !config.find_profile(name)) {
+    throw InputError(
+        fmt::format("--scheduler-name: {} has several profiles, and none is named {}", arguments.config, name.text()));
+  }
+  if (!config.extenders.empty() && (!arguments.dry_run || arguments.call_extenders)) {
+    config.extender_calls = make_http_extenders(config.extenders, false,
+                                                [](const std::string& text) { spdlog::warn("{}", printable(text)); });
+  }
+
+  LiveSettings& live = config.live;
+  live.elects_leader = arguments.leader_elect.value_or(live.elects_leader);
+  if (!arguments.kubeconfig.empty()) live.kubeconfig = arguments.kubeconfig;
+  if (live.lease.name_space.empty()) live.lease.name_space = "kube-system";
+  if (live.lease.name.empty()) {
+    // In kube-scheduler's place, berth takes turns with any that is still running.
+    live.lease.name = config.find_profile(names::kDefaultScheduler) ? "kube-scheduler"
+                                                                    : config.profiles.front().scheduler_name.text();
+  }
+  return config;
+}
+
+/// Two processes on one host must not take each other's Lease for their own.
+std::string new_identity() {
+  std::array<char, 100> host{};
+  gethostname(host.data(), host.size() - 1);
+  return fmt::format("{}_{:08x}", host.data(), std::random_device{}());
+}
+
+/// Threads that start later block them too, so only sigwait() sees them.
+sigset_t block_stop_signals() {
+  sigset_t signals;
+  sigemptyset(&signals);
+  for (const int each : {SIGTERM, SIGINT, SIGPIPE}) sigaddset(&signals, each);
+  pthread_sigmask(SIG_BLOCK, &signals, nullptr);
+  sigdelset(&signals, SIGPIPE);
+  return signals;
+}
+
+void run_until_signalled(std::span<kube::Reactor> reactors, live::Replica& replica, const sigset_t& signals) {
+  const auto stop_all = [reactors] { std::ranges::for_each(reactors, &kube::Reactor::stop); };
+  std::vector<std::future<void>> threads;
+  for (kube::Reactor& reactor : reactors) {
+    threads.push_back(std::async(std::launch::async, [&reactor, stop_all] {
+      try {
+        reactor.run();
+      } catch (...) {
+        stop_all();
+        kill(getpid(), SIGTERM);
+        throw;
+      }
+    }));
+  }
+  int received = 0;
+  sigwait(&signals, &received);
+  spdlog::info("stopping");
+  replica.stop(stop_all);
+  for (std::future<void>& thread : threads) thread.get();
+}
+
+}  // namespace
+
+ExitStatus run_scheduler(const RunArguments& arguments) {
+  const sigset_t signals = block_stop_signals();
+  const SchedulerConfig config = configure(arguments);
+  const kube::Connection connection = kube::find_cluster(config.live.kubeconfig, arguments.context);
+  spdlog::set_pattern("%Y-%m-%dT%H:%M:%S.%eZ %l: %v", spdlog::pattern_time_type::utc);
+
+  live::Metrics metrics;
+  const std::unique_ptr<Backend> backend = choose_lasting_backend(arguments.backend, [&] { metrics.backend_failed(); });
+  live::Decider decider(config, *backend, host_kernels(choose_instruction_set()));
+  std::vector<std::string> names;
+  for (const Profile& profile : config.profiles) names.push_back(printable(profile.scheduler_name.text()));
+  spdlog::info("berth {} {} {} at {}, on the {} backend", BERTH_VERSION,
+               arguments.dry_run ? "only watches, as" : "schedules for", fmt::join(names, ", "),
+               printable(connection.server.public_url()), backend->name());
+
+  live::DryRun::Print print;
+  if (arguments.dry_run) {
+    print = [](const std::string& line) {
+      static_cast<void>(std::puts(line.c_str()));
+      static_cast<void>(std::fflush(stdout));
+    };
+  }
+  std::array reactors{kube::Reactor(connection), kube::Reactor(connection), kube::Reactor(connection)};
+  live::Replica replica({reactors[0], reactors[1], reactors[2]}, config,
+                        {new_identity(), arguments.most_writes, std::chrono::seconds(arguments.gang_timeout_seconds)},
+                        decider, metrics, print);
+  std::optional<ProbeServer> probes;
+  if (arguments.metrics_address != "0") {
+    probes.emplace(arguments.metrics_address,
+                   ProbeServer::Answers{[&] { return replica.is_alive(std::chrono::steady_clock::now()); },
+                                        [&] { return replica.is_ready(); }, [&] { return metrics.text(); }});
+  }
+  run_until_signalled(reactors, replica, signals);
+  return kAllFit;
+}
+
+}  // namespace berth

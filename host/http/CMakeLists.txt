@@ -1,0 +1,1 @@
+berth_library(http transfer.cc USES berth_model CURL::libcurl)

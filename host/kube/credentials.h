@@ -1,0 +1,49 @@
+#pragma once
+
+#include <absl/time/time.h>
+
+#include <functional>
+#include <memory>
+#include <mutex>
+#include <string>
+
+#include "host/model/endpoint.h"
+
+namespace berth::kube {
+
+/// Proof of who is asking. No part of it may reach a log.
+struct Identity {
+  std::string token;
+  Pem certificate;
+  Pem key;
+  absl::Time expires = absl::InfiniteFuture();
+};
+
+/// An identity that is fetched again when it expires or is refused. Any thread may use it.
+class Credentials {
+ public:
+  /// `fetch` throws std::runtime_error.
+  explicit Credentials(std::function<Identity()> fetch) : fetch_(std::move(fetch)) {}
+
+  /// The same pointer, for as long as it holds. Throws std::runtime_error if there is none.
+  std::shared_ptr<const Identity> current();
+  void note_refused(const Identity& identity);
+
+ private:
+  std::function<Identity()> fetch_;
+  std::mutex mutex_;
+  std::shared_ptr<const Identity> identity_;
+  bool is_refused_ = false;
+  absl::Time fetched_ = absl::InfinitePast();
+  std::string failure_;
+};
+
+/// The token in a file that is rotated in place. Throws InputError.
+Identity read_token_file(const std::string& path);
+
+struct Connection {
+  Endpoint server;
+  std::shared_ptr<Credentials> credentials;
+};
+
+}  // namespace berth::kube

@@ -1,0 +1,55 @@
+#pragma once
+
+#include <atomic>
+#include <functional>
+#include <optional>
+#include <string>
+
+#include "host/kube/loop.h"
+#include "host/model/profile.h"
+
+namespace berth::kube {
+
+/// Campaigns for a Lease, and renews it.
+class Elector {
+ public:
+  /// Called on the elector's loop after each round, and when the Lease is lost. `trouble` is usually empty.
+  using OnStanding = std::function<void(bool leads, const std::string& trouble)>;
+
+  Elector(Loop& loop, LeaseTerms terms, std::string identity, OnStanding on_standing)
+      : loop_(loop), terms_(std::move(terms)), identity_(std::move(identity)), on_standing_(std::move(on_standing)) {}
+
+  void campaign();
+  /// Stops campaigning, and lets another replica lead at once.
+  void release(Task done);
+  /// From any thread. It needs no news to turn false, so it holds for a process that was frozen.
+  bool leads(Time now) const { return now < leads_until_.load(); }
+
+ private:
+  struct Record {
+    std::string version;
+    std::string holder;
+    Duration duration{};
+    std::int64_t transitions = 0;
+  };
+
+  static std::optional<Record> decode(const Reply& reply);
+  std::string path(bool of_lease) const;
+  void consider(const Reply& reply, Time began);
+  void claim(const Record& record, Time began);
+  void end_round(const std::string& trouble);
+  void step_down(const std::string& why);
+
+  Loop& loop_;
+  LeaseTerms terms_;
+  std::string identity_;
+  OnStanding on_standing_;
+  std::atomic<Time> leads_until_{};
+  bool is_leader_ = false;
+  std::string seen_version_;
+  Time seen_at_;
+  Errand round_;
+  Errand deadline_;
+};
+
+}  // namespace berth::kube

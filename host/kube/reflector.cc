@@ -1,0 +1,135 @@
+#include "host/kube/reflector.h"
+
+#include <curl/curl.h>
+#include <fmt/format.h>
+
+#include <memory>
+
+namespace berth::kube {
+namespace {
+
+std::string escaped_for_url(const std::string& text) {
+  return std::unique_ptr<char, decltype(&curl_free)>(curl_easy_escape(nullptr, text.c_str(), 0), curl_free).get();
+}
+
+Reply unreadable(const std::exception& error) {
+  return {.body = fmt::format("the reply cannot be read: {}", error.what())};
+}
+
+}  // namespace
+
+std::string Reflector::path(std::string_view query) const {
+  const std::string_view version = resource_.api_versions[api_version_];
+  return fmt::format("/{}/{}/{}?{}{}{}", version == "v1" ? "api" : "apis", version, resource_.plural, query,
+                     resource_.field_selector.empty() ? "" : "&fieldSelector=", resource_.field_selector);
+}
+
+void Reflector::list() {
+  api_version_ = 0;
+  listener_.list_begins();
+  ask_for_page("");
+}
+
+/// With no resourceVersion, since an older list would overbook nodes.
+void Reflector::ask_for_page(const std::string& token) {
+  const std::string query = token.empty() ? "limit=1000" : "limit=1000&continue=" + escaped_for_url(token);
+  errand_ =
+      loop_.send({.path = path(query), .timeout = 70s}, [this, token](const Reply& reply) { read_page(reply, token); });
+}
+
+void Reflector::read_page(const Reply& reply, const std::string& token) {
+  if (resource_.is_optional && token.empty() &&
+      (reply.status == Reply::kNotFound || reply.status == Reply::kForbidden)) {
+    if (api_version_ + 1 < resource_.api_versions.size()) {
+      ++api_version_;
+      return ask_for_page("");
+    }
+    errand_ = loop_.after(30s, [this] { list(); });
+    return listener_.list_ends();
+  }
+  if (!reply.ok()) return recover(reply, [this, token] { token.empty() ? list() : ask_for_page(token); });
+
+  simdjson::dom::parser parser;  // A page needs far more room than an event, and not for long.
+  std::string next;
+  try {
+    const Field page(parser.parse(reply.body).value());
+    const Field metadata = page["metadata"];
+    version_ = metadata["resourceVersion"].required_text();
+    next = metadata["continue"].text();
+    // The server prepares the next page while this one is decoded.
+    next.empty() ? watch() : ask_for_page(next);
+    page["items"].for_each(
+        [&](const Field& item) { listener_.object(item, resource_.api_versions[api_version_], false); });
+  } catch (const simdjson::simdjson_error& error) {
+    return recover(unreadable(error), [this] { list(); });
+  } catch (const FieldError& error) {
+    return recover(unreadable(error), [this] { list(); });
+  }
+  failures_ = 0;
+  if (next.empty()) listener_.list_ends();
+}
+
+void Reflector::watch() {
+  const auto lifetime = std::chrono::seconds(static_cast<int>(180 * (1 + loop_.random())));
+  unread_.clear();
+  Request request{.path = path(fmt::format("watch=1&allowWatchBookmarks=true&timeoutSeconds={}&resourceVersion={}",
+                                           lifetime.count(), escaped_for_url(version_))),
+                  .timeout = lifetime + 15s,
+                  .on_bytes = [this](std::string_view bytes) { read_bytes(bytes); }};
+  errand_ = loop_.send(std::move(request), [this, began = loop_.now()](const Reply& reply) {
+    // A clean end may be the server dropping a slow reader, so it is only a reason to resume.
+    if (reply.ok()) {
+      errand_ = loop_.after(began + 1s - loop_.now(), [this] { watch(); });
+    } else {
+      recover(reply, [this, is_transient = reply.is_worth_retrying()] { is_transient ? watch() : list(); });
+    }
+  });
+}
+
+void Reflector::read_bytes(std::string_view bytes) {
+  unread_.append(bytes);
+  const std::size_t size = unread_.size();
+  unread_.append(simdjson::SIMDJSON_PADDING, ' ');
+  std::size_t begin = 0;
+  for (std::size_t end = unread_.find('\n', size - bytes.size()); end < size; end = unread_.find('\n', begin)) {
+    const std::string_view line = std::string_view(unread_).substr(begin, end - begin);
+    begin = end + 1;
+    if (!read_event(line)) break;
+  }
+  unread_.erase(size).erase(0, begin);
+  listener_.changes_end();
+}
+
+bool Reflector::read_event(std::string_view line) {
+  try {
+    const Field event(parser_.parse(line.data(), line.size(), /*realloc_if_needed=*/false).value());
+    const std::string_view type = event["type"].required_text();
+    const Field object = event["object"];
+    if (type == "ERROR") {
+      // A 504 says that the server has not reached our version, and it may never.
+      const Reply reply{object["code"].int32(), object.json()};
+      recover(reply, [this, resumes = reply.status == Reply::kTooManyRequests] { resumes ? watch() : list(); });
+      return false;
+    }
+    const Field metadata = object["metadata"];
+    version_ = metadata["resourceVersion"].required_text();
+    failures_ = 0;
+    if (type != "BOOKMARK") listener_.object(object, resource_.api_versions[api_version_], type == "DELETED");
+    return true;
+  } catch (const simdjson::simdjson_error& error) {
+    recover(unreadable(error), [this] { list(); });
+  } catch (const FieldError& error) {
+    recover(unreadable(error), [this] { list(); });
+  }
+  return false;
+}
+
+void Reflector::recover(const Reply& reply, const Task& again) {
+  // A version or a page's token has expired, which is routine.
+  const bool has_expired = reply.status == Reply::kGone;
+  errand_ =
+      loop_.after(loop_.retry_delay(reply, has_expired ? 1 : ++failures_), has_expired ? [this] { list(); } : again);
+  if (!has_expired) listener_.failed(reply);
+}
+
+}  // namespace berth::kube

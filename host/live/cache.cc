@@ -1,0 +1,317 @@
+#include "host/live/cache.h"
+
+#include <spdlog/spdlog.h>
+
+#include "host/live/resources.h"
+#include "host/manifest/storage_inventory.h"
+#include "host/model/input_error.h"
+#include "host/model/text.h"
+
+namespace berth::live {
+namespace {
+
+/// What only extenders see differs in every version.
+bool count_alike(const Pod& a, const Pod& b) {
+  const PodTemplate& first = *a.from;
+  const PodTemplate& second = *b.from;
+  return a.terminating == b.terminating &&
+         (a.from == b.from || (std::tie(first.labels, first.owner, first.gang, first.priority, *first.spec) ==
+                               std::tie(second.labels, second.owner, second.gang, second.priority, *second.spec)));
+}
+
+bool filter_alike(const Node& a, const Node& b) {
+  const auto annotations = [](const Node& node) { return node.original ? node.original->annotations : Labels{}; };
+  return std::tie(a.labels, a.taints, a.unschedulable, a.allocatable) ==
+             std::tie(b.labels, b.taints, b.unschedulable, b.allocatable) &&
+         annotations(a) == annotations(b);
+}
+
+/// Either may be null.
+std::optional<Shift> shift_between(const Object* before, const Object* after) {
+  using enum Shift::Kind;
+  const Object& either = after != nullptr ? *after : *before;
+  if (const auto* node = std::get_if<NodePtr>(&either)) {
+    if (after == nullptr) return Shift{kNodeGone, (*node)->name};
+    if (before == nullptr || !filter_alike(*std::get<NodePtr>(*before), **node))
+      return Shift{kNodeChanged, (*node)->name};
+  } else if (const auto* name_space = std::get_if<Namespace>(&either)) {
+    if (before == nullptr || std::get<Namespace>(*before).labels != name_space->labels) return Shift{kNamespace};
+  } else if (const auto* gang = std::get_if<Gang>(&either)) {
+    if (before == nullptr || after == nullptr || std::get<Gang>(*before) != *gang) return Shift{kGang};
+  } else if (std::holds_alternative<std::unique_ptr<StorageObject>>(either)) {
+    return Shift{kStorage};
+  }
+  return std::nullopt;
+}
+
+template <class Map>
+void add_deletions(const Map& known, std::vector<Change>& listed) {
+  absl::flat_hash_set<const void*> present;
+  for (const Change& change : listed) present.insert(find_in(known, change.key));
+  std::vector<Change> deletions;
+  for (const auto& [key, value] : known) {
+    if (!present.contains(&value)) deletions.push_back({key});
+  }
+  std::ranges::sort(deletions, {}, [](const Change& each) { return each.key.fields(); });
+  listed.insert(listed.begin(), std::make_move_iterator(deletions.begin()), std::make_move_iterator(deletions.end()));
+}
+
+}  // namespace
+
+void Cache::observe(Observer* observer, Time now) {
+  observer_ = observer;
+  std::vector<CachedPod*> pending;
+  for (auto& [key, each] : pods_) {
+    if (each.pod.is_pending()) pending.push_back(&each);
+  }
+  std::ranges::sort(pending, {}, [](const CachedPod* each) {
+    return std::tie(each->pod.created, each->pod.from->name_space, each->pod.name);
+  });
+  for (CachedPod* each : pending) {
+    forget(*each);
+    nominate(*each, each->standing.nominated);
+    if (observer != nullptr) observer->pod_is_pending(*each, true, now);
+  }
+  if (observer != nullptr) observer->settled();
+}
+
+bool Cache::is_synced() const { return listed_.size() == resources::kWatched.size(); }
+
+void Cache::apply(News news) {
+  const bool is_pods = news.resource == &resources::kPods;
+  if (news.listed) {
+    listed_.insert(news.resource);
+    is_pods ? add_deletions(pods_, news.changes) : add_deletions(others_[news.resource], news.changes);
+  }
+  for (Change& change : news.changes) {
+    if (!change.problem.empty()) {
+      spdlog::warn("cannot read {} {}: {}", news.resource->kind, printable(change.key.name), printable(change.problem));
+    }
+    is_pods ? apply_pod(change, news.received) : apply_other(*news.resource, change);
+  }
+  if (observer_ != nullptr) observer_->settled();
+}
+
+void Cache::shift(const Shift& shift) {
+  if (observer_ != nullptr) observer_->shifted(shift);
+}
+
+CachedPod* Cache::find_pod(const ObjectKey& key) {
+  const auto found = pods_.find(key);
+  return found != pods_.end() ? &found->second : nullptr;
+}
+
+const Cache::Stored* Cache::find(const kube::Resource& resource, const ObjectKey& key) const {
+  const auto* objects = find_in(others_, &resource);
+  return objects != nullptr ? find_in(*objects, key) : nullptr;
+}
+
+void Cache::erase_pod(const ObjectKey& key) {
+  CachedPod* cached = find_pod(key);
+  if (cached == nullptr) return;
+  if (cached->pod.is_pending() && observer_ != nullptr) observer_->pod_stops_pending(*cached, {});
+  nominate(*cached, {});
+  release(*cached);
+  pods_.erase(key);
+}
+
+void Cache::apply_pod(Change& change, Time received) {
+  const CachedPod* known = find_pod(change.key);
+  if (known != nullptr && change.object && known->uid == change.uid && known->version == change.version) return;
+  Pod* next = change.object ? &std::get<PodObject>(*change.object).pod : nullptr;
+  if (next == nullptr || !(next->is_pending() || next->holds_node())) return erase_pod(change.key);
+  // A pod loses its node only when etcd is restored.
+  if (known != nullptr && (known->uid != change.uid || (known->pod.holds_node() && next->is_pending())))
+    erase_pod(change.key);
+
+  const auto [entry, is_new] = pods_.try_emplace(change.key);
+  CachedPod& cached = entry->second;
+  const bool is_redefined = is_new || !count_alike(cached.pod, *next) || cached.problem != change.problem;
+  if (!is_new && cached.pod.is_pending() && next->holds_node() && observer_ != nullptr)
+    observer_->pod_stops_pending(cached, next->node);
+
+  const Symbol node = next->holds_node() ? next->node : cached.holds;
+  const bool moves = is_redefined || node != cached.holds;
+  if (moves) release(cached);
+  const Symbol nominated = next->holds_node()                                       ? Symbol()
+                           : change.standing.nominated != cached.standing.nominated ? change.standing.nominated
+                                                                                    : cached.pod.nominated;
+  next->nominated = cached.pod.nominated;
+  cached = {std::move(*next),
+            std::move(change.uid),
+            std::move(change.version),
+            change.generation,
+            std::move(change.standing),
+            std::move(change.problem),
+            cached.holds,
+            cached.id};
+  nominate(cached, nominated);
+  if (moves && !node.empty()) {
+    hold(cached, node);
+    shift({Shift::Kind::kPodArrived, node, &cached.pod});
+  }
+  if (cached.pod.is_pending() && observer_ != nullptr) observer_->pod_is_pending(cached, is_redefined, received);
+}
+
+void Cache::hold(CachedPod& pod, Symbol node) {
+  pod.holds = node;
+  ++wear_;
+  try {
+    if (state_ && pod.problem.empty()) pod.id = state_->add_pod(pod.pod, node);
+  } catch (const InputError& error) {
+    pod.problem = error.what();
+  }
+  if (pod.problem.empty()) return;
+  spdlog::warn("node {} takes no more pods while it has {}: {}", printable(node.text()), printable(pod.pod.full_name()),
+               printable(pod.problem));
+  ++unmodelled_on_[node];
+  encode_node(node);
+}
+
+void Cache::release(CachedPod& pod) {
+  const Symbol node = std::exchange(pod.holds, {});
+  if (node.empty()) return;
+  if (pod.id != kNoPod) state_->remove_pod(std::exchange(pod.id, kNoPod));
+  if (!pod.problem.empty() && --unmodelled_on_[node] == 0) {
+    unmodelled_on_.erase(node);
+    encode_node(node);
+  }
+  shift({Shift::Kind::kPodLeft, node});
+}
+
+bool Cache::assume(CachedPod& pod, Symbol node) {
+  hold(pod, node);
+  if (pod.problem.empty()) return true;
+  release(pod);
+  return false;
+}
+
+void Cache::forget(CachedPod& pod) {
+  if (pod.is_assumed()) release(pod);
+}
+
+void Cache::nominate(CachedPod& pod, Symbol node) {
+  const Symbol old = std::exchange(pod.pod.nominated, node);
+  if (old == node) return;
+  node.empty() ? static_cast<void>(nominees_.erase(&pod)) : static_cast<void>(nominees_.insert(&pod));
+  if (!old.empty()) shift({Shift::Kind::kPodLeft, old});
+}
+
+void Cache::apply_other(const kube::Resource& resource, Change& change) {
+  auto& objects = others_[&resource];
+  const Stored* known = find_in(objects, change.key);
+  if (change.object ? known != nullptr && known->version == change.version : known == nullptr) return;
+  const auto old = objects.extract(change.key);
+  const Object* before = old ? &old.mapped().object : nullptr;
+  const Object* after = nullptr;
+  if (change.object)
+    after =
+        &objects.emplace(change.key, Stored{std::move(change.version), std::move(*change.object)}).first->second.object;
+  ++wear_;
+  if (state_) encode(after != nullptr ? *after : *before, after != nullptr);
+  if (const std::optional<Shift> found = shift_between(before, after)) shift(*found);
+}
+
+void Cache::assume_storage(const kube::Resource& resource, const ObjectKey& key, StorageObject object) {
+  others_[&resource].at(key).object = std::make_unique<StorageObject>(std::move(object));
+  has_stale_storage_ = true;
+  shift({Shift::Kind::kStorage});
+}
+
+void Cache::encode(const Object& object, bool is_present) {
+  if (const auto* node = std::get_if<NodePtr>(&object)) {
+    encode_node((*node)->name);
+  } else if (const auto* name_space = std::get_if<Namespace>(&object)) {
+    state_->set_namespace(is_present ? *name_space : Namespace{name_space->name});
+  } else if (const auto* service = std::get_if<Service>(&object)) {
+    state_->set_service(is_present ? *service : Service{service->name_space, service->name});
+  } else if (const auto* workload = std::get_if<std::unique_ptr<Workload>>(&object)) {
+    state_->set_controller(
+        {(*workload)->name_space, (*workload)->id, is_present ? (*workload)->selector : LabelSelector{}});
+  }
+  has_stale_storage_ |= std::holds_alternative<std::unique_ptr<StorageObject>>(object);
+  has_stale_budgets_ |= std::holds_alternative<std::unique_ptr<DisruptionBudget>>(object);
+  has_stale_gangs_ |= std::holds_alternative<Gang>(object);
+}
+
+void Cache::encode_node(Symbol name) {
+  if (!state_) return;
+  const Stored* stored = find(resources::kNodes, {{}, std::string(name.text())});
+  if (stored == nullptr) return state_->remove_node(name);
+  NodePtr node = std::get<NodePtr>(stored->object);
+  if (unmodelled_on_.contains(name)) {
+    Node closed = *node;
+    closed.allocatable.erase(names::kPods);
+    node = std::make_shared<const Node>(std::move(closed));
+  }
+  state_->set_node(node);
+}
+
+template <class T, class Visit>
+void Cache::for_each_stored(const Visit& visit) const {
+  for (const kube::Resource* resource : resources::kWatched) {
+    const auto* objects = find_in(others_, resource);
+    if (objects == nullptr || objects->empty() || !std::holds_alternative<T>(objects->begin()->second.object)) continue;
+    for (const auto& [key, stored] : *objects) visit(std::get<T>(stored.object));
+  }
+}
+
+std::shared_ptr<const Storage> Cache::storage() const {
+  StorageInventory inventory;
+  for_each_stored<std::unique_ptr<StorageObject>>([&](const auto& each) { inventory.put(*each); });
+  return std::move(inventory).finish();
+}
+
+std::vector<DisruptionBudget> Cache::budgets() const {
+  std::vector<DisruptionBudget> all;
+  for_each_stored<std::unique_ptr<DisruptionBudget>>([&](const auto& each) { all.push_back(*each); });
+  return all;
+}
+
+Gangs Cache::gangs() const {
+  Gangs all;
+  for_each_stored<Gang>([&](const Gang& each) { all[{each.name_space, each.name}] = each; });
+  return all;
+}
+
+Cluster Cache::without_pods() const {
+  Cluster cluster{.budgets = budgets(), .gangs = gangs(), .storage = storage()};
+  for_each_stored<NodePtr>([&](const NodePtr& each) { cluster.nodes.push_back(each); });
+  for_each_stored<Namespace>([&](const Namespace& each) { cluster.namespaces.push_back(each); });
+  for_each_stored<Service>([&](const Service& each) { cluster.services.push_back(each); });
+  for_each_stored<std::unique_ptr<Workload>>([&](const auto& each) {
+    cluster.controllers.push_back({each->name_space, each->id, each->selector});
+  });
+  return cluster;
+}
+
+Cluster Cache::copy() const {
+  Cluster cluster = without_pods();
+  for (const auto& [key, each] : pods_) cluster.pods.emplace_back(each.pod).node = each.holds;
+  return cluster;
+}
+
+void Cache::rebuild() {
+  state_.reset();
+  state_ = std::make_unique<ClusterState>(without_pods());
+  unmodelled_on_.clear();
+  for (auto& [key, each] : pods_) {
+    each.id = kNoPod;
+    if (!each.holds.empty()) hold(each, each.holds);
+  }
+  state_->prepare();
+  wear_ = 0;
+  has_stale_storage_ = has_stale_budgets_ = has_stale_gangs_ = false;
+}
+
+ClusterState& Cache::state(bool with_storage) {
+  // The state keeps a slot for every node, and an index entry for every label, that it has ever seen.
+  constexpr std::size_t kLeastWear = 50'000;
+  if (!state_ || wear_ > kLeastWear + 2 * pods_.size()) rebuild();
+  if (with_storage && std::exchange(has_stale_storage_, false)) state_->set_storage(storage());
+  if (std::exchange(has_stale_budgets_, false)) state_->set_budgets(budgets());
+  if (std::exchange(has_stale_gangs_, false)) state_->set_gangs(gangs());
+  return *state_;
+}
+
+}  // namespace berth::live

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <tbb/task_arena.h>
+
+#include <span>
+
+#include "host/live/cache.h"
+#include "host/solver/solver.h"
+
+namespace berth::live {
+
+/// The storage that a claim was given on its pod's node.
+struct ClaimChoice {
+  ObjectKey claim;
+  Symbol volume;  ///< Empty if one is to be provisioned.
+};
+
+struct Choice {
+  CachedPod* pod;
+  Symbol node;
+  FailurePtr failure;  ///< Beside a node, why the pod must wait for its victims.
+  std::vector<CachedPod*> victims;
+  std::vector<ClaimChoice> claims;
+};
+
+/// Asks the solver what it would do, and leaves the cache as it was.
+class Decider {
+ public:
+  Decider(const SchedulerConfig& config, Backend& backend, const HostKernels& host)
+      : config_(config), backend_(backend), host_(host) {}
+
+  /// In the solver's order. Each choice assumes that those before it were carried out. Throws InputError if some pod
+  /// takes the state past a limit.
+  std::vector<Choice> decide(std::span<CachedPod* const> pods, Cache& cache, SolverOptions options = {});
+
+ private:
+  void log_details(std::span<const Choice> choices, const Cache& cache) const;
+
+  const SchedulerConfig& config_;
+  Backend& backend_;
+  const HostKernels& host_;
+  tbb::task_arena one_thread_{1};
+};
+
+}  // namespace berth::live

@@ -1,0 +1,69 @@
+#pragma once
+
+#include <array>
+#include <functional>
+#include <map>
+
+#include "host/live/pending.h"
+#include "host/model/decision.h"
+#include "host/model/profile.h"
+
+namespace berth::live {
+
+/// A set of kinds of shift.
+using Hints = std::uint8_t;
+constexpr Hints hint(Shift::Kind kind) { return 1U << static_cast<int>(kind); }
+
+/// The shifts that could let the pod fit.
+Hints hints_for(const Pod& pod, const Failure& failure);
+
+/// The pods that wait for a decision.
+class Queue {
+ public:
+  enum Place : std::uint8_t { kActive, kBackoff, kUnschedulable, kGated, kPlaceCount };
+
+  explicit Queue(const LiveSettings& settings) : settings_(settings) {}
+
+  // Each of these moves the pod from wherever it was.
+  void activate(Pending& pod);
+  void back_off(Pending& pod, Time now);
+  /// Until one of the shifts, or until the time.
+  void park(Pending& pod, Hints hints, Time until);
+  void remove(const Pending& pod);
+
+  bool is_waiting(const Pending& pod) const { return entries_.contains(pod.arrival); }
+  void wake(Hints hints, Time now);
+  /// Activates the pods whose time has come, and gives when that will next happen.
+  std::optional<Time> expire(Time now);
+
+  /// The first active pods, by priority, then age. Each brings along the waiting members of its gang.
+  std::vector<Pending*> take(std::size_t most, const std::function<bool(const GangKey&)>& is_gang);
+  std::size_t size(Place place) const { return sizes_[place]; }
+
+ private:
+  using Rank = std::tuple<std::int64_t, std::int64_t, std::uint64_t>;
+  using ByArrival = std::map<std::uint64_t, Pending*>;
+
+  struct Entry {
+    Place place;
+    Rank rank;
+    GangKey gang;
+    Hints hints = 0;
+    Time until;
+  };
+
+  static Rank rank_of(const Pending& pod) {
+    return {-std::int64_t{pod.pod().from->priority}, pod.pod().created, pod.arrival};
+  }
+  void insert(Pending& pod, Place place, Hints hints = 0, Time until = {});
+
+  const LiveSettings& settings_;
+  absl::flat_hash_map<std::uint64_t, Entry> entries_;
+  std::map<Rank, Pending*> active_;
+  std::map<std::pair<Time, std::uint64_t>, Pending*> timed_;
+  std::map<Hints, ByArrival> parked_;
+  absl::flat_hash_map<GangKey, ByArrival> gangs_;
+  std::array<std::size_t, kPlaceCount> sizes_{};
+};
+
+}  // namespace berth::live

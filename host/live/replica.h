@@ -1,0 +1,69 @@
+#pragma once
+
+#include <atomic>
+#include <optional>
+
+#include "host/kube/elector.h"
+#include "host/live/dry_run.h"
+#include "host/live/feed.h"
+#include "host/live/scheduler.h"
+
+namespace berth::live {
+
+/// Each has a thread, so that a long batch holds up neither the watches nor the Lease.
+struct Loops {
+  kube::Loop& watching;
+  kube::Loop& leasing;
+  kube::Loop& scheduling;
+};
+
+/// One running berth. It keeps its cache warm at all times, and schedules while it holds the Lease.
+/// Make it before the loops run, and destroy it after they have stopped.
+class Replica {
+ public:
+  /// With `dry_run`, it only compares.
+  Replica(const Loops& loops, const SchedulerConfig& config, SchedulerOptions options, Decider& decider,
+          Metrics& metrics, DryRun::Print dry_run = {});
+
+  // From any thread.
+  /// Finishes the binds that are under way, and releases the Lease.
+  void stop(const kube::Task& done);
+  bool is_ready() const { return is_ready_; }
+  /// The scheduling loop has turned lately.
+  bool is_alive(Time now) const { return now - last_beat_.load() < 5min; }
+
+ private:
+  void take_news(News news);
+  void take_standing(bool leads, const std::string& trouble);
+  void begin_work_if_due();
+  void relist_pods();
+  void beat();
+  void finish(Time began, const kube::Task& done);
+
+  Loops loops_;
+  const SchedulerConfig& config_;
+  SchedulerOptions options_;
+  Decider& decider_;
+  Metrics& metrics_;
+  DryRun::Print print_;
+  Feed feed_;
+  std::optional<kube::Elector> elector_;
+
+  Cache cache_;
+  std::optional<Scheduler> scheduler_;
+  std::optional<DryRun> dry_run_;
+  bool has_started_feed_ = false;
+  bool is_relisting_ = false;
+  bool is_stopping_ = false;
+  std::optional<Time> leading_since_;
+  std::optional<Time> pods_listed_;
+  Time pods_heard_of_;
+  std::string last_trouble_;
+  kube::Errand beating_;
+  kube::Errand finishing_;
+
+  std::atomic<bool> is_ready_ = false;
+  std::atomic<Time> last_beat_;
+};
+
+}  // namespace berth::live

@@ -1,0 +1,54 @@
+// The kinds that berth reads from a cluster.
+#pragma once
+
+#include <array>
+
+#include "host/kube/reflector.h"
+
+namespace berth::live::resources {
+
+using kube::Resource;
+
+/// One watch for bound and pending pods, as two would have no order between them.
+inline const Resource kPods{"Pod", "pods", {"v1"}, false, "status.phase%21%3DSucceeded,status.phase%21%3DFailed"};
+inline const Resource kNodes{"Node", "nodes", {"v1"}};
+inline const Resource kNamespaces{"Namespace", "namespaces", {"v1"}};
+inline const Resource kServices{"Service", "services", {"v1"}};
+inline const Resource kReplicationControllers{"ReplicationController", "replicationcontrollers", {"v1"}};
+inline const Resource kReplicaSets{"ReplicaSet", "replicasets", {"apps/v1"}};
+inline const Resource kStatefulSets{"StatefulSet", "statefulsets", {"apps/v1"}};
+inline const Resource kBudgets{"PodDisruptionBudget", "poddisruptionbudgets", {"policy/v1"}};
+inline const Resource kClaims{"PersistentVolumeClaim", "persistentvolumeclaims", {"v1"}};
+inline const Resource kVolumes{"PersistentVolume", "persistentvolumes", {"v1"}};
+inline const Resource kStorageClasses{"StorageClass", "storageclasses", {"storage.k8s.io/v1"}};
+inline const Resource kCsiNodes{"CSINode", "csinodes", {"storage.k8s.io/v1"}};
+inline const Resource kCsiDrivers{"CSIDriver", "csidrivers", {"storage.k8s.io/v1"}};
+inline const Resource kCapacities{"CSIStorageCapacity", "csistoragecapacities", {"storage.k8s.io/v1"}};
+inline const Resource kAttachments{"VolumeAttachment", "volumeattachments", {"storage.k8s.io/v1"}};
+// Without its PodGroup a pod only waits, so these may be missing.
+inline const Resource kUpstreamGangs{
+    "PodGroup",
+    "podgroups",
+    {"scheduling.k8s.io/v1beta1", "scheduling.k8s.io/v1alpha3", "scheduling.k8s.io/v1alpha2"},
+    true};
+inline const Resource kPluginGangs{"PodGroup", "podgroups", {"scheduling.x-k8s.io/v1alpha1"}, true};
+inline const Resource kVolcanoGangs{"PodGroup", "podgroups", {"scheduling.volcano.sh/v1beta1"}, true};
+
+inline const std::array kWatched{
+    &kPods,           &kNodes,        &kNamespaces,  &kServices,   &kReplicationControllers,
+    &kReplicaSets,    &kStatefulSets, &kBudgets,     &kClaims,     &kVolumes,
+    &kStorageClasses, &kCsiNodes,     &kCsiDrivers,  &kCapacities, &kAttachments,
+    &kUpstreamGangs,  &kPluginGangs,  &kVolcanoGangs};
+
+/// What the offline verbs also need, to admit new pods and to make the ones that workloads lack.
+inline const std::array<Resource, 7> kOfflineOnly{{
+    {"Deployment", "deployments", {"apps/v1"}},
+    {"DaemonSet", "daemonsets", {"apps/v1"}},
+    {"Job", "jobs", {"batch/v1"}},
+    {"CronJob", "cronjobs", {"batch/v1"}},
+    {"LimitRange", "limitranges", {"v1"}},
+    {"PriorityClass", "priorityclasses", {"scheduling.k8s.io/v1"}},
+    {"RuntimeClass", "runtimeclasses", {"node.k8s.io/v1"}},
+}};
+
+}  // namespace berth::live::resources

@@ -1,0 +1,85 @@
+#pragma once
+
+#include "host/live/binder.h"
+#include "host/live/decider.h"
+#include "host/live/evictor.h"
+#include "host/live/queue.h"
+#include "host/live/reporter.h"
+
+namespace berth::live {
+
+struct SchedulerOptions {
+  std::string identity;
+  int most_writes = 64;
+  /// How long a gang may be stuck half bound before its members are deleted, to start again. 0 for ever.
+  Duration gang_timeout = 2min;
+};
+
+/// One term as leader. It starts from the cache, and destroying it stops every write.
+class Scheduler final : Cache::Observer {
+ public:
+  struct Surroundings {
+    kube::Loop& loop;
+    Cache& cache;
+    Decider& decider;
+    Metrics& metrics;
+    const SchedulerConfig& config;
+    const SchedulerOptions& options;
+    std::function<bool()> may_write;
+    kube::Task suspect_watch;
+  };
+
+  explicit Scheduler(const Surroundings& around);
+  Scheduler(const Scheduler&) = delete;
+  Scheduler& operator=(const Scheduler&) = delete;
+  ~Scheduler();
+
+  /// Makes no more decisions.
+  void wind_down() { is_winding_down_ = true; }
+  bool has_unfinished_binds() const { return binder_.has_unfinished(); }
+  bool has_unfinished_writes() const { return !writer_.is_idle(); }
+  std::size_t waiting(Queue::Place place) const { return queue_.size(place); }
+
+ private:
+  /// A pod, or a gang.
+  using Unit = std::span<Choice>;
+  /// The victims so far in this batch, on each node.
+  using Clearances = absl::flat_hash_map<Symbol, std::vector<CachedPod*>>;
+
+  void pod_is_pending(CachedPod& pod, bool is_redefined, Time received) override;
+  void pod_stops_pending(CachedPod& pod, Symbol node) override;
+  void shifted(const Shift& shift) override;
+  void settled() override;
+
+  Pending* find(const CachedPod& pod) const;
+  bool is_gang(const GangKey& key) const;
+  void take_back(Pending& pod, const std::string& error);
+  void plan_next_batch();
+  void run_batch();
+  /// Gives how many it could act on.
+  std::size_t carry_out(std::span<Choice> choices);
+  void place(Unit unit);
+  void preempt(Unit unit, Clearances& clearances);
+  void take_nominations_below(Symbol node, std::int32_t priority);
+  void report(Pending& pod, const Failure& failure);
+  void fail(Pending& pod, const Failure& failure);
+  bool release_if_stuck(Unit unit);
+
+  Surroundings around_;
+  Writer writer_;
+  Reporter reporter_;
+  absl::flat_hash_map<const CachedPod*, std::shared_ptr<Pending>> pending_;
+  Queue queue_;
+  Binder binder_;
+  Evictor evictor_;
+
+  std::uint64_t arrivals_ = 0;
+  Hints hints_ = 0;
+  absl::flat_hash_set<Symbol> eased_nodes_;
+  std::size_t batch_limit_;
+  std::optional<Time> batch_due_;
+  kube::Errand next_batch_;
+  bool is_winding_down_ = false;
+};
+
+}  // namespace berth::live

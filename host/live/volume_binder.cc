@@ -1,0 +1,103 @@
+#include "host/live/volume_binder.h"
+
+#include <fmt/format.h>
+#include <spdlog/spdlog.h>
+
+#include "host/live/resources.h"
+#include "host/model/text.h"
+
+namespace berth::live {
+namespace {
+
+ObjectKey unscoped(Symbol name) { return {{}, std::string(name.text())}; }
+
+bool is_reserved_for(const PersistentVolume& volume, const Claim& claim) {
+  return volume.claim && volume.claim->name_space == claim.name_space && volume.claim->name == claim.name;
+}
+
+}  // namespace
+
+VolumeBinder::~VolumeBinder() {
+  for (const auto& [target, original] : unanswered_) restore(target, original);
+}
+
+template <class T>
+const T* VolumeBinder::find(const kube::Resource& resource, const ObjectKey& key) const {
+  const Cache::Stored* stored = cache_.find(resource, key);
+  return stored != nullptr ? &std::get<T>(*std::get<std::unique_ptr<StorageObject>>(stored->object)) : nullptr;
+}
+
+void VolumeBinder::promise(const ClaimChoice& choice, Symbol node) {
+  const Claim& claim = *find<Claim>(resources::kClaims, choice.claim);
+  if (choice.volume.empty()) {
+    if (claim.selected_node == node) return;
+    Claim changed = claim;
+    changed.selected_node = node;
+    return write(
+        {&resources::kClaims, choice.claim}, changed,
+        fmt::format("/api/v1/namespaces/{}/persistentvolumeclaims/{}", claim.name_space.text(), claim.name.text()),
+        fmt::format(R"("annotations":{{"volume.kubernetes.io/selected-node":{}}}}})", json_string(node.text())));
+  }
+  PersistentVolume changed = *find<PersistentVolume>(resources::kVolumes, unscoped(choice.volume));
+  if (is_reserved_for(changed, claim)) return;
+  changed.claim = {claim.name_space, claim.name, claim.uid};
+  write(
+      {&resources::kVolumes, unscoped(choice.volume)}, changed,
+      fmt::format("/api/v1/persistentvolumes/{}", choice.volume.text()),
+      fmt::format(R"("annotations":{{"pv.kubernetes.io/bound-by-controller":"yes"}}}},"spec":{{"claimRef":)"
+                  R"({{"apiVersion":"v1","kind":"PersistentVolumeClaim","namespace":{},"name":{},"uid":{}}}}})",
+                  json_string(claim.name_space.text()), json_string(claim.name.text()), json_string(claim.uid.text())));
+}
+
+/// `fields` go on from inside the patch's metadata, which they close.
+void VolumeBinder::write(const Target& target, StorageObject changed, const std::string& path,
+                         const std::string& fields) {
+  const Cache::Stored& stored = *cache_.find(*target.first, target.second);
+  const std::string version = stored.version;
+  unanswered_.insert_or_assign(target, Original{version, *std::get<std::unique_ptr<StorageObject>>(stored.object)});
+  cache_.assume_storage(*target.first, target.second, std::move(changed));
+
+  const kube::Request patch{"PATCH", path,
+                            fmt::format(R"({{"metadata":{{"resourceVersion":{},{}}})", json_string(version), fields),
+                            kube::kMergePatch};
+  const auto answered = [this, target, version](const kube::Reply& reply) {
+    if (reply.is_worth_retrying()) return true;
+    const Original* latest = find_in(unanswered_, target);
+    if (latest == nullptr || latest->version != version) return false;
+    const auto original = unanswered_.extract(target);
+    if (reply.ok() || reply.is_outdated()) return false;
+    spdlog::warn("cannot bind {} {}: {}", target.first->kind, printable(target.second.name), reply.describe());
+    restore(target, original.mapped());
+    on_refusal_();
+    return false;
+  };
+  writer_.push(Writer::kDecisions, {[patch] { return std::optional(patch); }, answered});
+}
+
+void VolumeBinder::restore(const Target& target, const Original& original) {
+  const Cache::Stored* stored = cache_.find(*target.first, target.second);
+  if (stored != nullptr && stored->version == original.version)
+    cache_.assume_storage(*target.first, target.second, original.object);
+}
+
+VolumeBinder::Progress VolumeBinder::progress(const ClaimChoice& choice, Symbol node) const {
+  const auto refused = [&](std::string_view why) {
+    return Progress{false, fmt::format(R"(claim "{}" {})", choice.claim.name, why)};
+  };
+  const auto* claim = find<Claim>(resources::kClaims, choice.claim);
+  if (claim == nullptr || claim->terminating) return refused("was deleted");
+  if (claim->is_bound()) {
+    const auto* volume = find<PersistentVolume>(resources::kVolumes, unscoped(claim->volume));
+    const Cache::Stored* host = cache_.find(resources::kNodes, unscoped(node));
+    if (volume == nullptr || host == nullptr) return {};
+    const bool is_within_reach = !volume->affinity || satisfies(*std::get<NodePtr>(host->object), *volume->affinity);
+    return is_within_reach ? Progress{true} : refused("was bound to a volume that the node cannot reach");
+  }
+  if (!claim->volume.empty()) return {};
+  if (choice.volume.empty())
+    return claim->selected_node == node ? Progress{} : refused("could not be provisioned on the node");
+  const auto* volume = find<PersistentVolume>(resources::kVolumes, unscoped(choice.volume));
+  return volume != nullptr && is_reserved_for(*volume, *claim) ? Progress{} : refused("did not get its volume");
+}
+
+}  // namespace berth::live
