@@ -17,6 +17,12 @@ target_link_libraries(berth_tests PRIVATE berth_test_support GTest::gmock_main)
 target_compile_options(berth_tests PRIVATE -O0)
 gtest_discover_tests(berth_tests)
 
+add_executable(berth_simulation
+  simulation/auditor.cc simulation/fake_api.cc simulation/process.cc simulation/simulation_test.cc)
+target_link_libraries(berth_simulation PRIVATE berth_cpu berth_live GTest::gmock_main)
+target_compile_options(berth_simulation PRIVATE -O1)
+gtest_discover_tests(berth_simulation)
+
 add_executable(berth_made_pods live/made_pods.cc)
 target_link_libraries(berth_made_pods PRIVATE berth_manifest)
 target_compile_options(berth_made_pods PRIVATE -O0)

@@ -61,7 +61,9 @@ CLI::App* add_run(CLI::App& app, RunArguments& arguments, CommonArguments& commo
                    "The name of a lone profile; by default its own, or berth")
       ->type_name("NAME")
       ->check(must_not_be_empty);
-  verb->add_flag("--leader-elect", arguments.leader_elect, "Schedule only while holding a Lease. On unless =false");
+  verb->add_flag_function(
+      "--leader-elect", [&arguments](std::int64_t votes) { arguments.leader_elect = votes > 0; },
+      "Schedule only while holding a Lease. On unless =false");
   verb->add_flag("--dry-run", arguments.dry_run, "Write nothing; compare with the scheduler that places the pods");
   verb->add_flag("--call-extenders", arguments.call_extenders, "Call the extenders in --config even in a dry run");
   verb->add_option("--metrics-address", arguments.metrics_address,

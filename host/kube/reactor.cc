@@ -63,7 +63,7 @@ std::unique_ptr<Transfer> Reactor::transfer_to_server() {
   server.tls.certificate = identity_->certificate;
   server.tls.key = identity_->key;
   auto transfer = std::make_unique<Transfer>(server);
-  transfer->set(CURLOPT_PIPEWAIT, 1L);
+  // No CURLOPT_PIPEWAIT: behind an HTTP/1.1 proxy, it can leave a watch waiting for ever for its connection.
   transfer->set(CURLOPT_CONNECTTIMEOUT, 10L);
   transfer->set(CURLOPT_TCP_KEEPALIVE, 1L);
   transfer->set(CURLOPT_TCP_KEEPIDLE, 15L);

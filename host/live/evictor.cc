@@ -47,7 +47,8 @@ bool Evictor::advance(const JobPtr& job) {
 
 bool Evictor::is_leaving(const Victim& victim) {
   const CachedPod* pod = cache_.find_pod(victim.pod.key);
-  return pod == nullptr || pod->uid != victim.pod.uid || pod->pod.preempted;
+  if (pod == nullptr || pod->uid != victim.pod.uid) return true;
+  return victim.assumed_on.empty() ? pod->pod.preempted : !pod->is_assumed() || pod->holds != victim.assumed_on;
 }
 
 /// As kube-scheduler does: the condition, then a plain delete, then the event.

@@ -17,6 +17,7 @@ class Evictor {
     std::optional<Reporter::Subject> in_favour_of;
     std::string message;  ///< For its DisruptionTarget condition.
     std::string note;     ///< For its event.
+    Symbol assumed_on;    ///< If it is not bound yet, only the recall of its decision is awaited.
   };
 
   Evictor(kube::Loop& loop, Cache& cache, Writer& writer, Reporter& reporter,

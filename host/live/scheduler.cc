@@ -213,7 +213,8 @@ void Scheduler::preempt(Unit unit, Clearances& clearances) {
     }
     for (CachedPod* each : choice.victims) {
       if (each->pod.is_pending()) {
-        binder_.recall(*find(*each));  // It was only assumed, and need not be deleted.
+        victims.push_back({.pod = Reporter::Subject(*each), .assumed_on = choice.node});
+        binder_.recall(*find(*each));
         continue;
       }
       clearances[choice.node].push_back(each);

@@ -21,6 +21,7 @@ COLLECTIONS = [
     "/apis/policy/v1/namespaces/default/poddisruptionbudgets",
     f"/apis/{GANGS}/v1alpha1/namespaces/default/podgroups",
     PODS,
+    "/api/v1/namespaces/shop/pods",
     "/api/v1/namespaces/default/events",
     "/api/v1/namespaces/default/persistentvolumeclaims",
     "/api/v1/persistentvolumes",
@@ -100,6 +101,7 @@ class Plane:
     def __init__(self, cluster, token, folder):
         self.cluster, self.api, self.token, self.folder = cluster, cluster.api, token, folder
         self.replicas, self.others = [], []
+        self.never_logged = {token, "forbidden"}
 
     def __enter__(self):
         return self
@@ -112,7 +114,7 @@ class Plane:
         print(*logs, sep="\n")
         for path in COLLECTIONS:
             wait_for(f"deleting {path}", lambda path=path: self._empty(path))
-        assert not any(self.token in log or "forbidden" in log for log in logs)
+        assert not any(text in log for log in logs for text in self.never_logged)
 
     def _empty(self, path):
         self.api.raw("DELETE", f"{path}?gracePeriodSeconds=0")

@@ -90,6 +90,7 @@ def test_a_frozen_leader_writes_nothing_when_it_thaws(plane, proxy, load):
 def test_the_api_server_restarts(plane, load):
     berth = plane.start("--max-writes=1")
     berth.await_log("scheduling")
+    plane.never_logged.remove("forbidden")  # A new server takes a moment to read its roles.
     plane.cluster.restart("kube-apiserver")
     load()
     plane.add(node("late"))

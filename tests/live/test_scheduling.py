@@ -8,6 +8,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 import pytest
 
 from command import EXAMPLE, node, placements
+from lab import manifests
 from lab.cluster import wait_for
 from plane import DEPLOY, LEASE, PODS, gang, pod, refusal, thing
 
@@ -82,7 +83,7 @@ def test_preemption_nominates_waits_and_evicts_only_once(plane):
     assert [name for name, each in pods.items() if "deletionTimestamp" in each["metadata"]] == ["low-1"]
     assert pods["low-1"]["status"]["conditions"][0]["reason"] == "PreemptionByScheduler"
 
-    plane.api.delete(pods["low-1"])
+    plane.api.raw("DELETE", f"{PODS}/low-1?gracePeriodSeconds=0")
     assert plane.await_node("urgent") == "n1"
     assert "sneak" not in plane.bound()
 
@@ -238,6 +239,13 @@ def test_sigterm_finishes_binds_and_releases_the_lease(plane, proxy):
     assert plane.api.call("GET", LEASE)["spec"]["holderIdentity"] == ""
 
 
+def test_leader_election_can_be_turned_off(plane, proxy):
+    plane.add(node("n1"), pod("p"))
+    plane.start("--leader-elect=false", proxy=proxy)
+    assert plane.await_node("p") == "n1"
+    assert not any("/leases" in path for _, path in proxy.requests)
+
+
 @pytest.mark.parametrize("overlay", [DEPLOY, DEPLOY / "gpu"], ids=["cpu", "gpu"])
 def test_the_deployment_meets_the_restricted_standard(plane, overlay):
     plane.cluster.kubectl("label", "--overwrite", "ns", "kube-system", "pod-security.kubernetes.io/warn=restricted")
@@ -247,7 +255,7 @@ def test_the_deployment_meets_the_restricted_standard(plane, overlay):
 
 
 def test_place_reads_a_cluster_as_it_reads_its_files(plane, proxy):
-    plane.cluster.kubectl("create", "-f", EXAMPLE / "cluster.yaml")
+    plane.cluster.load(manifests.read([EXAMPLE / "cluster.yaml"]))
     kubeconfig = plane.kubeconfig({"token": plane.cluster.token}, proxy.server_port)
     assert placements("--kubeconfig", kubeconfig, "-f", EXAMPLE / "shop.yaml") == placements("-f", EXAMPLE)
     assert {method for method, _ in proxy.requests} == {"GET"}

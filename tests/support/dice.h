@@ -1,12 +1,19 @@
 #pragma once
 
 #include <fmt/format.h>
+#include <gtest/gtest.h>
 
 #include <random>
 
 #include "host/model/symbol.h"
 
 namespace berth::test {
+
+/// `--gtest_shuffle --gtest_repeat=N` gives other seeds.
+inline std::uint64_t seed_for(int nodes, int trial) {
+  const int run = GTEST_FLAG_GET(shuffle) ? testing::UnitTest::GetInstance()->random_seed() : 0;
+  return (std::uint64_t{100'000} * nodes + run) * 100 + trial;
+}
 
 /// Seeded choices, which do not depend on the standard library's distributions.
 class Dice {

@@ -57,11 +57,6 @@ Answers evaluate_plainly(const Cluster& cluster, const SchedulerConfig& config) 
   return answers_of(decisions);
 }
 
-std::uint64_t seed_for(int nodes, int trial) {
-  const int run = GTEST_FLAG_GET(shuffle) ? testing::UnitTest::GetInstance()->random_seed() : 0;
-  return (std::uint64_t{100'000} * nodes + run) * 100 + trial;
-}
-
 TemporaryFile::TemporaryFile(std::string_view content)
     : path_(std::filesystem::temp_directory_path() / "berth-test-XXXXXX") {
   close(mkstemp(path_.data()));

@@ -9,6 +9,7 @@
 #include "cpu_fallback/cpu_backend.h"
 #include "host/manifest/load.h"
 #include "host/solver/solver.h"
+#include "tests/support/dice.h"
 
 namespace berth::test {
 
@@ -32,9 +33,6 @@ struct Engine {
 };
 
 Answers evaluate_plainly(const Cluster& cluster, const SchedulerConfig& config);
-
-/// `--gtest_shuffle --gtest_repeat=N` gives other seeds.
-std::uint64_t seed_for(int nodes, int trial);
 
 /// A file that lasts as long as the object.
 class TemporaryFile {

@@ -39,7 +39,7 @@ spec:
             - {name: config, mountPath: /etc/berth, readOnly: true}
       volumes:
         - name: config
-          configMap: {name: berth}
+          configMap: {name: berth-config}
 ---
 apiVersion: policy/v1
 kind: PodDisruptionBudget

@@ -6,5 +6,5 @@ labels:
     includeSelectors: true
 resources: [rbac.yaml, deployment.yaml]
 configMapGenerator:
-  - name: berth
+  - name: berth-config
     files: [config.yaml]
