@@ -70,7 +70,8 @@ void Reflector::read_page(const Reply& reply, const std::string& token) {
 }
 
 void Reflector::watch() {
-  const auto lifetime = std::chrono::seconds(static_cast<int>(180 * (1 + loop_.random())));
+  // Short, since only its end shows that a server has taken the request and hung.
+  const auto lifetime = std::chrono::seconds(static_cast<int>(40 + 20 * loop_.random()));
   unread_.clear();
   Request request{.path = path(fmt::format("watch=1&allowWatchBookmarks=true&timeoutSeconds={}&resourceVersion={}",
                                            lifetime.count(), escaped_for_url(version_))),
