@@ -13,6 +13,7 @@ add_subdirectory(kernels)
 add_subdirectory(cpu_fallback)
 add_subdirectory(host)
 include(cmake/install.cmake)
+include(cmake/package.cmake)
 
 if(BERTH_TESTS)
   enable_testing()

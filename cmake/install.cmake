@@ -1,4 +1,4 @@
-# Installs the program, and libberth with the one header that custom plugins need.
+# Installs the program with its examples and docs, and libberth with the one header that custom plugins need.
 include(CMakePackageConfigHelpers)
 include(GNUInstallDirs)
 
@@ -14,6 +14,21 @@ add_library(berth::berth ALIAS berth_shared)
 
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/berth)
 install(TARGETS berth)
+install(DIRECTORY configs/ DESTINATION ${CMAKE_INSTALL_DATADIR}/berth)
+install(FILES README.md LICENSE TYPE DOC)
+install(DIRECTORY docs TYPE DOC)
+
+# kubectl finds its plugins by name.
+file(CREATE_LINK berth ${PROJECT_BINARY_DIR}/kubectl-berth SYMBOLIC)
+install(FILES ${PROJECT_BINARY_DIR}/kubectl-berth TYPE BIN)
+
+add_custom_command(OUTPUT berth.bash berth.zsh DEPENDS berth
+                   COMMAND berth completion bash > berth.bash
+                   COMMAND berth completion zsh > berth.zsh)
+add_custom_target(berth_completions ALL DEPENDS berth.bash berth.zsh)
+install(FILES ${PROJECT_BINARY_DIR}/berth.bash DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions RENAME berth)
+install(FILES ${PROJECT_BINARY_DIR}/berth.zsh DESTINATION ${CMAKE_INSTALL_DATADIR}/zsh/vendor-completions RENAME _berth)
+
 install(TARGETS berth_shared EXPORT berth)
 install(DIRECTORY include/berth TYPE INCLUDE)
 install(EXPORT berth NAMESPACE berth:: FILE berthConfig.cmake DESTINATION ${package_folder})

@@ -1,3 +1,3 @@
-foreach(folder model manifest encode solver reference http extender kube live report cli)
+foreach(folder model manifest encode solver reference plan http extender kube live report cli)
   add_subdirectory(${folder})
 endforeach()

@@ -88,6 +88,8 @@ class Backend {
 
   /// How many pods a batch with shortlists should have. Longer batches use shortlists up.
   virtual std::int32_t batch_pods() const = 0;
+  /// Whether solvers on several threads may share it.
+  virtual bool serves_many_threads() const { return false; }
 
   /// Returns when every job's results are in place.
   virtual void match(const Tables& tables, const TableChanges& changes, const Batch& batch) = 0;

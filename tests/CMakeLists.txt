@@ -5,13 +5,14 @@ add_subdirectory(shim)
 
 berth_library(test_support
   support/random_additions.cc support/random_cluster.cc support/solve.cc
-  USES berth_cpu berth_cuda_shim berth_manifest berth_reference berth_solver GTest::gtest)
+  USES berth_cpu berth_cuda_shim berth_plan GTest::gtest)
 target_compile_options(berth_test_support PRIVATE -O0)
 
 add_executable(berth_tests
   unit/config_test.cc unit/cuda_backend_test.cc unit/filters_test.cc unit/gangs_test.cc unit/manifest_test.cc
   unit/preemption_test.cc unit/quantity_test.cc unit/scores_test.cc unit/selector_test.cc unit/volumes_test.cc
-  unit/workloads_test.cc property/cycle_test.cc property/incremental_test.cc property/parity_test.cc)
+  unit/workloads_test.cc property/cycle_test.cc property/incremental_test.cc property/parity_test.cc
+  property/plan_test.cc)
 target_link_libraries(berth_tests PRIVATE berth_test_support GTest::gmock_main)
 # Tables of cases take long to optimise, and gain nothing by it.
 target_compile_options(berth_tests PRIVATE -O0)
@@ -26,3 +27,8 @@ gtest_discover_tests(berth_simulation)
 add_executable(berth_made_pods live/made_pods.cc)
 target_link_libraries(berth_made_pods PRIVATE berth_manifest)
 target_compile_options(berth_made_pods PRIVATE -O0)
+
+# It links only in the fuzz preset.
+add_executable(berth_fuzz EXCLUDE_FROM_ALL fuzz/fuzz.cc)
+target_link_libraries(berth_fuzz PRIVATE berth_kube)
+target_link_options(berth_fuzz PRIVATE -fsanitize=fuzzer)

@@ -1,4 +1,4 @@
-"""The bench/run and bench/race commands."""
+"""The commands in bench/."""
 
 from __future__ import annotations
 
@@ -13,7 +13,7 @@ from pathlib import Path
 from lab import case, manifests, race
 from lab.api import Object
 
-from . import chart, measure, workloads
+from . import chart, live, measure, workloads
 
 BUILD = Path(__file__).resolve().parents[2] / "build"
 
@@ -34,6 +34,10 @@ HEADINGS = {
     "kube_all_nodes": "KUBE ALL µs",
     "kube_sampled": "KUBE SAMPLED µs",
     "times_faster": "× ALL NODES",
+    "sweep_seconds": "SWEEP s",
+    "times_place": "× PLACE",
+    "figure": "FIGURE".ljust(60),
+    "value": "VALUE",
 }
 
 
@@ -84,6 +88,19 @@ def _race(arguments: argparse.Namespace) -> Iterator[Object]:
         }
 
 
+def _sweep(arguments: argparse.Namespace) -> Iterator[Object]:
+    for row, folder in _cases(arguments):
+        place = _best(measure.compare_backends(arguments.berth, folder, ["cpu"], arguments.repeat)["cpu"])
+        seconds = measure.time_sweep(arguments.berth, folder, arguments.repeat)
+        yield {**row, "sweep_seconds": round(seconds, 3), "times_place": round(seconds / place.seconds["solve"], 1)}
+
+
+def _live(arguments: argparse.Namespace) -> Iterator[Object]:
+    for nodes in arguments.nodes:
+        for figure, value in live.measure(arguments.berth, nodes, arguments.seed, arguments.burst, arguments.minutes):
+            yield {"nodes": nodes, "figure": figure, "value": str(value)}
+
+
 def _parse(argv: list[str]) -> argparse.Namespace:
     parser = argparse.ArgumentParser(prog="bench")
     verbs = parser.add_subparsers(required=True)
@@ -93,14 +110,22 @@ def _parse(argv: list[str]) -> argparse.Namespace:
         verb.add_argument(
             "--workloads", nargs="+", choices=names, default=[n for n in names if n not in workloads.FORMS]
         )
-        verb.add_argument("--nodes", type=int, nargs="+", default=[10000], help="sizes; pods grow in proportion")
-        verb.add_argument("--seed", type=int, default=1)
-        verb.add_argument("--repeat", type=int, default=5, help="runs of berth, of which the quickest counts")
-        verb.add_argument("--berth", type=Path, default=BUILD / "berth")
-        verb.add_argument("--cache", type=Path, default=BUILD / "workloads", help="where generated files are kept")
-        verb.add_argument("--json", type=Path, help="also write the results here")
     run.add_argument("--chart", type=Path, help="write an SVG of the CPU's time against the number of nodes")
     race_verb.add_argument("--first", type=int, default=500, help="pods that kube-scheduler is timed on")
+    live_verb = verbs.add_parser("live", prog="bench/live")
+    live_verb.set_defaults(rows=_live, chart=None, repeat=1)
+    live_verb.add_argument("--burst", type=int, default=10000, help="pods that berth and the bare client each bind")
+    live_verb.add_argument("--minutes", type=float, default=10, help="of churn")
+    sweep = verbs.add_parser("sweep", prog="bench/sweep")
+    sweep.set_defaults(rows=_sweep, chart=None, workloads=["rollouts"])
+    for verb in (run, race_verb, sweep):
+        verb.add_argument("--repeat", type=int, default=5, help="runs of berth, of which the quickest counts")
+        verb.add_argument("--cache", type=Path, default=BUILD / "workloads", help="where generated files are kept")
+    for verb in (run, race_verb, sweep, live_verb):
+        verb.add_argument("--nodes", type=int, nargs="+", default=[10000], help="sizes; pods grow in proportion")
+        verb.add_argument("--seed", type=int, default=1)
+        verb.add_argument("--berth", type=Path, default=BUILD / "berth")
+        verb.add_argument("--json", type=Path, help="also write the results here")
     arguments = parser.parse_args(argv)
     if not arguments.berth.exists():
         parser.error(f"{arguments.berth} does not exist; run scripts/build")

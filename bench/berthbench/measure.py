@@ -106,3 +106,23 @@ def compare_backends(berth: Path, folder: Path, backends: list[str], repeat: int
             raise WrongAnswer(f"{folder.name}: the {backend} backend's answer differs from the first")
         runs[backend].append(run)
     return runs
+
+
+def time_sweep(berth: Path, folder: Path, repeat: int) -> float:
+    """Seconds to lose each node in turn. A few of the scenarios are checked against a drain."""
+
+    def ask(*words: str) -> Object:
+        done = subprocess.run([berth, *words, "-f", folder / "cluster.json", "-o", "json"], capture_output=True)
+        answer: Object = json.loads(done.stdout)
+        return answer
+
+    runs = [ask("sweep", "--by=kubernetes.io/hostname") for _ in range(repeat)]
+    scenarios = runs[0]["scenarios"]
+    if any(run["scenarios"] != scenarios for run in runs):
+        raise WrongAnswer(f"{folder.name}: sweeps differ")
+    for scenario in scenarios[:: max(1, len(scenarios) // 4)]:
+        # Like a sweep, and unlike place, a drain leaves pending pods alone.
+        moved = ask("drain", scenario["domain"])["placements"]
+        if (len(moved), sum(not each["node"] for each in moved)) != (scenario["displaced"], scenario["stranded"]):
+            raise WrongAnswer(f"{folder.name}: the loss of {scenario['domain']} differs")
+    return float(min(run["seconds"]["solve"] for run in runs))

@@ -23,12 +23,12 @@ namespace {
 
 SchedulerConfig configure(const RunArguments& arguments) {
   const Symbol name(arguments.scheduler_name.value_or("berth"));
-  SchedulerConfig config = arguments.config.empty() ? SchedulerConfig{} : load_config(arguments.config, name);
-  if (config.profiles.size() == 1 && (arguments.config.empty() || arguments.scheduler_name)) {
+  SchedulerConfig config = arguments.configs.empty() ? SchedulerConfig{} : load_config(arguments.configs.front(), name);
+  if (config.profiles.size() == 1 && (arguments.configs.empty() || arguments.scheduler_name)) {
     config.profiles.front().scheduler_name = name;
   } else if (arguments.scheduler_name && !config.find_profile(name)) {
-    throw InputError(
-        fmt::format("--scheduler-name: {} has several profiles, and none is named {}", arguments.config, name.text()));
+    throw InputError(fmt::format("--scheduler-name: {} has several profiles, and none is named {}",
+                                 arguments.configs.front(), name.text()));
   }
   if (!config.extenders.empty() && (!arguments.dry_run || arguments.call_extenders)) {
     config.extender_calls = make_http_extenders(config.extenders, false,

@@ -11,10 +11,10 @@ Budgets::Budgets(std::vector<DisruptionBudget> budgets) : budgets_(std::move(bud
   }
 }
 
-SelectorIndex::Ids Budgets::covering(const Pod& pod) const {
+SelectorIndex::Ids Budgets::select(const Pod& pod, bool (DisruptionBudget::*applies)(const Pod&) const) const {
   SelectorIndex::Ids found;
   for (const std::int32_t id : index_.selectors_for(pod.from->name_space, pod.from->labels)) {
-    if (budgets_[id].covers(pod)) found.push_back(id);
+    if ((budgets_[id].*applies)(pod)) found.push_back(id);
   }
   return found;
 }

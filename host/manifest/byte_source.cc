@@ -15,6 +15,9 @@ namespace berth {
 namespace {
 
 constexpr std::size_t kLargestRead = std::size_t{1} << 24;
+/// Dumps shrink 10- to 100-fold, and gzip can reach 1,000.
+constexpr std::size_t kMostRatio = 300;
+constexpr std::size_t kFreeExpansion = std::size_t{32} << 20;
 
 std::string from_utf16(std::string& bytes, const std::string& name) {
   std::string text(bytes.size() / 2 * 3, '\0');
@@ -46,6 +49,11 @@ bool ByteSource::read_more(std::string& buffer, std::size_t bytes) {
   gzerror(file_.get(), &status);
   if (status == Z_ERRNO) throw InputError(fmt::format("{}: {}", name_, std::generic_category().message(errno)));
   if (status != Z_OK) throw InputError(fmt::format("{}: the gzip data is damaged or cut short", name_));
+  if (const auto expanded = static_cast<std::size_t>(gztell(file_.get()));
+      expanded > kFreeExpansion && expanded / kMostRatio > bytes_read() && bytes_read() > 0) {
+    throw InputError(fmt::format("{}: the gzip data expands more than {}-fold; unpack it first if it is genuine", name_,
+                                 kMostRatio));
+  }
   buffer.resize(had + got);
   return got > 0;
 }
@@ -65,6 +73,8 @@ std::string read_start(ByteSource& source, std::size_t bytes) {
     source.read_rest(start);
     return from_utf16(start, source.name());
   }
+  if (start.find('\0') != std::string::npos)
+    throw InputError(fmt::format("{}: is not text in UTF-8, nor in UTF-16 with a byte-order mark", source.name()));
   if (start.starts_with(kUtf8Mark)) start.erase(0, kUtf8Mark.size());
   return start;
 }

@@ -8,6 +8,10 @@
 
 namespace berth {
 
+/// Ten times what etcd stores.
+inline constexpr std::size_t kMaxObjectBytes = std::size_t{16} << 20;
+inline constexpr std::string_view kObjectIsTooLarge = "an object is larger than the limit of 16 MiB";
+
 /// The parser reads this far past the end of a piece of JSON.
 inline constexpr std::size_t kJsonPadding = 64;
 

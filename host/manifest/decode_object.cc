@@ -100,6 +100,25 @@ bool is_preempted(const Field& conditions) {
   return found;
 }
 
+/// A running pod that someone has written by hand, with no conditions, counts as ready.
+Health decode_health(const Field& status, bool is_from_server) {
+  if (status["phase"].text() == "Pending") return Health::kStarting;
+  const Field conditions = status["conditions"];
+  bool is_ready = !conditions && !is_from_server;
+  conditions.for_each(
+      [&](const Field& each) { is_ready |= each["type"].text() == "Ready" && each["status"].text() == "True"; });
+  return is_ready ? Health::kReady : Health::kNotReady;
+}
+
+std::optional<DisruptionBudget::Threshold> decode_threshold(const Field& field) {
+  if (!field) return std::nullopt;
+  if (!field.is_text()) return {{field.int32(0), false}};
+  const std::string_view text = field.text();
+  const std::int64_t percent = text.ends_with('%') ? parse_integer(text.substr(0, text.size() - 1)).value_or(-1) : -1;
+  if (percent < 0 || percent > 100) field.fail("must be a number, or a percentage such as 25%");
+  return {{static_cast<std::int32_t>(percent), true}};
+}
+
 /// The pods that a Job should have running now.
 std::int32_t active_pods_of_job(const Field& spec, const Field& status) {
   bool over = spec["suspend"].flag();
@@ -115,6 +134,19 @@ std::int32_t active_pods_of_job(const Field& spec, const Field& status) {
   std::int64_t open = std::int64_t{spec["completions"].int32(0)} - succeeded;
   for (const auto& [first, last] : decode_index_ranges(status["failedIndexes"])) open -= last - first + 1;
   return static_cast<std::int32_t>(std::clamp<std::int64_t>(open, 0, parallelism));
+}
+
+/// Of an operator's resource, by the fields that such kinds commonly have.
+bool seems_to_make_pods(const Field& field, int depth = 0) {
+  constexpr int kDeepest = 3;
+  bool found = false;
+  if (field.is_object() && depth <= kDeepest) {
+    field.for_each_member([&](std::string_view key, const Field& member) {
+      found |= key == "replicas" || key == "instances" || (key == "containers" && member.is_list()) ||
+               seems_to_make_pods(member, depth + 1);
+    });
+  }
+  return found;
 }
 
 class ObjectDecoder {
@@ -138,7 +170,9 @@ class ObjectDecoder {
     if (kind == "PodGroup" && group == "scheduling.k8s.io") return upstream_gang();
     if (auto object = decode_storage(group, kind, root_, context_.default_namespace))
       return std::make_unique<StorageObject>(std::move(*object));
-    if (group == "batch" && kind == "CronJob") return UnseenPods{describe_object(root_, context_)};
+    if ((group == "batch" && kind == "CronJob") ||
+        (group.find('.') != std::string_view::npos && seems_to_make_pods(spec_)))
+      return UnseenPods{describe_object(root_, context_)};
     if ((group.empty() || group == "extensions") && owner_kind("apps", kind) != OwnerKind::kOther) {
       root_["apiVersion"].fail("must be apps/v1");
     }
@@ -201,6 +235,11 @@ class ObjectDecoder {
             .started = decode_time(status_["startTime"]),
             .uid = digest_uid(metadata_["uid"].text())};
     pod.preempted = pod.terminating && is_preempted(status_["conditions"]);
+    if (!pod.node.empty()) {
+      const Field annotations = metadata_["annotations"];
+      pod.is_mirror = static_cast<bool>(annotations["kubernetes.io/config.mirror"]);
+      pod.health = decode_health(status_, admitted);
+    }
     return {std::move(pod), context_.origin, admitted, !metadata_["name"]};
   }
 
@@ -263,6 +302,16 @@ class ObjectDecoder {
                          status_["disruptionsAllowed"].int32()});
     status_["disruptedPods"].for_each_member(
         [&](std::string_view pod, const Field& /*time*/) { budget->disrupted_pods.emplace_back(pod); });
+    budget->has_selector = static_cast<bool>(spec_["selector"]);
+    budget->min_available = decode_threshold(spec_["minAvailable"]);
+    budget->max_unavailable = decode_threshold(spec_["maxUnavailable"]);
+    if (budget->min_available && budget->max_unavailable)
+      spec_.fail("must not have both minAvailable and maxUnavailable");
+    budget->always_lets_unhealthy_go = spec_["unhealthyPodEvictionPolicy"].text() == "AlwaysAllow";
+    // The API server gives a new budget a status of zeros.
+    if (status_["observedGeneration"] || status_["expectedPods"].int32() > 0 || budget->disruptions_allowed > 0) {
+      budget->status = {status_["currentHealthy"].int32(), status_["desiredHealthy"].int32()};
+    }
     return budget;
   }
 

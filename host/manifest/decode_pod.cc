@@ -142,7 +142,10 @@ PodSpec decode_pod_spec(const Field& spec, const Field& status) {
 
   if (const Symbol name = spec["schedulerName"].symbol(); !name.empty()) decoded.scheduler_name = name;
   decoded.gated = spec["schedulingGates"].size() > 0;
-  if (const Field volumes = spec["volumes"]) decoded.volumes = decode_volumes(volumes);
+  if (const Field volumes = spec["volumes"]) {
+    decoded.volumes = decode_volumes(volumes);
+    volumes.for_each([&](const Field& each) { decoded.has_empty_dir |= static_cast<bool>(each["emptyDir"]); });
+  }
   decoded.has_resource_claims = spec["resourceClaims"].size() > 0;
 
   decoded.priority_class = spec["priorityClassName"].symbol();

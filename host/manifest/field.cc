@@ -102,7 +102,9 @@ void Field::allow_only(std::initializer_list<std::string_view> keys) const {
   });
 }
 
-void Field::fail(std::string_view problem) const {
+void Field::fail(std::string_view problem) const { throw error(problem); }
+
+FieldError Field::error(std::string_view problem) const {
   FieldPath path;
   for (const Field* field = this; field->parent_ != nullptr; field = field->parent_) {
     if (field->index_ == kNoIndex) {
@@ -112,7 +114,7 @@ void Field::fail(std::string_view problem) const {
     }
   }
   std::ranges::reverse(path);
-  throw FieldError(std::move(path), problem);
+  return {std::move(path), problem};
 }
 
 void Field::fail_type(std::string_view expected) const {

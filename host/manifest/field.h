@@ -76,6 +76,8 @@ class Field {
 
   std::string json() const { return simdjson::minify(value_); }
   bool is_list() const { return present_ && value_.is_array(); }
+  bool is_text() const { return present_ && value_.is_string(); }
+  bool is_object() const { return present_ && value_.is_object(); }
   std::size_t size() const { return present_ ? array().size() : 0; }
 
   template <class Visit>
@@ -102,6 +104,7 @@ class Field {
   /// Fails on any member that is not listed.
   void allow_only(std::initializer_list<std::string_view> keys) const;
 
+  FieldError error(std::string_view problem) const;
   [[noreturn]] void fail(std::string_view problem) const;
 
  private:

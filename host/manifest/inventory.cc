@@ -16,6 +16,22 @@ void Inventory::add(std::vector<Object> objects) {
   }
 }
 
+void Inventory::adopt_surroundings_of(const Inventory& other) {
+  const auto adopt = [this](const auto& list) {
+    for (const auto& each : list.items()) put(each);
+  };
+  adopt(other.namespaces);
+  adopt(other.services);
+  adopt(other.priority_classes);
+  adopt(other.runtime_classes);
+  adopt(other.limit_ranges);
+  note_slips(other.slips);
+  const auto theirs = StorageInventory(other.storage).finish();
+  for (const auto& [name, claim] : theirs->claims) storage.put(claim);
+  for (const auto& [name, volume] : theirs->volumes) storage.put(volume);
+  for (const auto& [name, storage_class] : theirs->classes) storage.put(storage_class);
+}
+
 const PodObject* Inventory::find_pod(Symbol name_space, std::string_view name) const {
   const auto found = pod_index_.find(PodName(name_space, name));
   return found == pod_index_.end() ? nullptr : found->object;

@@ -42,7 +42,14 @@ struct PlacedWorkload {
 
 class Inventory {
  public:
+  static constexpr std::size_t kMostSlips = 20;
+
   void add(std::vector<Object> objects);
+  void note_slips(std::span<const std::string> found) {
+    std::ranges::copy(found.first(std::min(found.size(), kMostSlips - slips.size())), std::back_inserter(slips));
+  }
+  /// Takes in what the other's pods depend on, such as its classes, claims and Services.
+  void adopt_surroundings_of(const Inventory& other);
 
   /// The pod of that name, or null.
   const PodObject* find_pod(Symbol name_space, std::string_view name) const;
@@ -59,6 +66,7 @@ class Inventory {
   Gangs gangs;
   StorageInventory storage;
   std::vector<std::string> unseen;
+  std::vector<std::string> slips;  ///< Misspelt fields.
 
  private:
   struct PodName {

@@ -8,8 +8,6 @@
 namespace berth {
 namespace {
 
-constexpr std::size_t kMaxObjectBytes = std::size_t{64} << 20;
-
 std::shared_ptr<const std::string> padded(std::string text) {
   text.reserve(text.size() + kJsonPadding);
   return std::make_shared<const std::string>(std::move(text));
@@ -125,13 +123,14 @@ JsonSplitter::Step JsonSplitter::finish_list(Chunk& chunk) {
 }
 
 void JsonSplitter::add_piece(Chunk& chunk, const char* begin, const char* end) {
+  if (static_cast<std::size_t>(end - begin) > kMaxObjectBytes) fail(begin, kObjectIsTooLarge);
   chunk.pieces.push_back({{begin, end}, Piece::Form::kJson, block_offset_ + (begin - block_->data())});
   rest_ = {end, rest_.end()};
 }
 
 void JsonSplitter::refill() {
   if (at_end_) fail(rest_.end(), "the JSON ends too soon; was the file cut short?");
-  if (rest_.size() > kMaxObjectBytes) fail(rest_.begin(), "an object is larger than the limit of 64 MiB");
+  if (rest_.size() > kMaxObjectBytes) fail(rest_.begin(), kObjectIsTooLarge);
   const std::size_t bytes = std::max(block_bytes_, rest_.size());
   std::string block;
   block.reserve(rest_.size() + bytes + kJsonPadding);

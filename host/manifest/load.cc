@@ -5,6 +5,7 @@
 #include <filesystem>
 
 #include "host/manifest/read_file.h"
+#include "host/manifest/scale.h"
 #include "host/manifest/workloads.h"
 
 namespace berth {
@@ -95,13 +96,43 @@ std::vector<Pod> merge_pods(Inventory& inventory, Expansion& expansion) {
   return pods;
 }
 
+void scale_workloads(const LoadOptions& options, Inventory& inventory) {
+  try {
+    for (const std::string& each : options.scales) scale_workload(each, Symbol(options.default_namespace), inventory);
+  } catch (const InputError& error) {
+    throw InputError(fmt::format("--scale: {}", error.what()));
+  }
+}
+
+Inventory read_sample(const LoadOptions& options, Inventory& inventory, Problems& problems) {
+  if (options.sample_path.empty()) return {};
+  Inventory sample = read_all({{options.sample_path}, false, options.default_namespace, options.keep}, problems);
+  inventory.adopt_surroundings_of(sample);
+  if (sample.pods.empty() && sample.workloads.items().size() == 1)
+    sample.workloads.items().front().workload->replicas = 1;
+  return sample;
+}
+
+std::vector<Pod> admit_sample(const std::string& path, Inventory& sample, Admission& admission, Cluster& cluster) {
+  Problems problems;
+  admit_pods(sample, admission, problems);
+  Expansion expansion = expand_workloads(sample, admission, problems);
+  problems.throw_if_any();
+  std::ranges::copy(expansion.controllers, std::back_inserter(cluster.controllers));
+  std::vector<Pod> pods = merge_pods(sample, expansion);
+  if (pods.empty()) throw InputError(path + ": has no pod, and no workload that makes one");
+  return pods;
+}
+
 }  // namespace
 
 Loaded load_cluster(const LoadOptions& options) {
   Problems problems;
   Inventory inventory = read_all(options, problems);
+  Inventory sample = read_sample(options, inventory, problems);
   problems.throw_if_any();
 
+  scale_workloads(options, inventory);
   Admission admission(inventory.priority_classes.items(), inventory.runtime_classes.items(),
                       inventory.limit_ranges.items());
   admit_pods(inventory, admission, problems);
@@ -113,7 +144,14 @@ Loaded load_cluster(const LoadOptions& options) {
 
   Loaded loaded{{inventory.nodes.items(), merge_pods(inventory, expansion), inventory.namespaces.items(),
                  inventory.services.items(), std::move(expansion.controllers), inventory.budgets.items(),
-                 std::move(inventory.gangs), std::move(inventory.storage).finish()}};
+                 std::move(inventory.gangs), std::move(inventory.storage).finish()},
+                inventory.slips};
+  for (const PlacedWorkload& each : inventory.workloads.items()) {
+    loaded.cluster.scales[{each.workload->name_space, each.workload->id}] = {each.workload->replicas,
+                                                                             each.workload->owner};
+  }
+  if (!options.sample_path.empty())
+    loaded.sample = admit_sample(options.sample_path, sample, admission, loaded.cluster);
   if (!inventory.unseen.empty()) {
     constexpr std::size_t kNamed = 3;
     const std::size_t count = inventory.unseen.size();

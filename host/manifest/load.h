@@ -19,11 +19,17 @@ struct LoadOptions {
   std::function<void(double)> on_progress;
   /// Gives the objects that come before the files' own.
   std::function<std::vector<Object>()> read_first;
+  /// KIND/NAME=COUNT, for each workload to scale.
+  std::vector<std::string> scales;
+  /// A file whose pods are not added to the cluster, but are admitted as if they were.
+  std::string sample_path;
 };
 
 struct Loaded {
   Cluster cluster;
   std::vector<std::string> warnings;
+  /// A lone workload gives one replica. Several objects give all of their pods.
+  std::vector<Pod> sample;
 };
 
 inline Keep what_to_keep(const SchedulerConfig& config) {

@@ -110,6 +110,7 @@ struct Workload {
   /// What its controller's labels tell this template or this Job apart by. Empty unless the server has said.
   Symbol revision;
   IndexRanges closed_indexes;
+  bool is_scaled = false;  ///< By a what-if.
 };
 
 /// An object of a kind that makes pods which berth cannot see.

@@ -21,6 +21,8 @@ Field PieceParser::parse(const Piece& piece) {
     return Field(root);
   }
   try {
+    if (piece.text.size() > kMaxObjectBytes && piece.text.find("\nitems:") == std::string_view::npos)
+      throw YamlError(0, std::string(kObjectIsTooLarge));
     const ConvertedYaml converted = yaml_to_json(piece.text);
     origin_.line = static_cast<std::int32_t>(piece.position + converted.first_line);
     if (const auto error = parser_.parse(converted.json).get(root)) {

@@ -10,6 +10,7 @@
 #include "host/manifest/decode_object.h"
 #include "host/manifest/json_splitter.h"
 #include "host/manifest/piece_parser.h"
+#include "host/manifest/spelling.h"
 #include "host/manifest/yaml_splitter.h"
 
 namespace berth {
@@ -18,6 +19,7 @@ namespace {
 struct Decoded {
   std::vector<Object> objects;
   std::vector<std::string> problems;
+  std::vector<std::string> slips;
 };
 
 /// A file's chunks. Its content decides the format: JSON for as long as it is JSON, then YAML.
@@ -101,13 +103,28 @@ class ChunkDecoder {
         within.list_kind = root["kind"].text();
         items.for_each([&](const Field& item) { decode_object_or_list(item, within); });
       } else if (std::optional<Object> object = decode_object(root, context)) {
-        decoded_.objects.push_back(std::move(*object));
+        note_slips(decoded_.objects.emplace_back(std::move(*object)), root, context);
       }
     } catch (const FieldError& error) {
-      const std::string object = describe_object(root, context);
-      decoded_.problems.push_back(fmt::format("{}: {}{}{}", parser_.origin_of(error).to_string(), object,
-                                              object.empty() ? "" : ": ", error.what()));
+      decoded_.problems.push_back(locate(error, root, context));
     }
+  }
+
+  /// What has come from an API server has none.
+  void note_slips(const Object& object, const Field& root, const DecodeContext& context) {
+    const auto* pod = std::get_if<PodObject>(&object);
+    const auto* workload = std::get_if<std::unique_ptr<Workload>>(&object);
+    const bool is_new = pod != nullptr ? !pod->admitted : workload != nullptr && !(*workload)->from_server;
+    if (!is_new || decoded_.slips.size() >= Inventory::kMostSlips) return;
+    for (const FieldError& slip : find_slips(root, workload != nullptr)) {
+      if (decoded_.slips.size() < Inventory::kMostSlips) decoded_.slips.push_back(locate(slip, root, context));
+    }
+  }
+
+  std::string locate(const FieldError& error, const Field& root, const DecodeContext& context) const {
+    const std::string object = describe_object(root, context);
+    return fmt::format("{}: {}{}{}", parser_.origin_of(error).to_string(), object, object.empty() ? "" : ": ",
+                       error.what());
   }
 
   PieceParser parser_;
@@ -139,6 +156,7 @@ void read_file(const std::string& path, const ReadOptions& options, PodPools& po
   const auto decode = [&](const Chunk& chunk) { return decoders.local().decode(chunk); };
   const auto gather = [&](Decoded decoded) {
     inventory.add(std::move(decoded.objects));
+    inventory.note_slips(decoded.slips);
     for (const std::string& problem : decoded.problems) problems.add(problem);
   };
   tbb::parallel_pipeline(std::size_t{4} * tbb::this_task_arena::max_concurrency(),

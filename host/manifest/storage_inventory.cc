@@ -20,16 +20,16 @@ Symbol default_class(const Storage& storage) {
 }  // namespace
 
 void StorageInventory::put(StorageObject object) {
-  std::visit([this](auto& each) { put(std::move(each)); }, object);
+  std::visit([this](auto& each) { store(std::move(each)); }, object);
 }
 
 /// Applying a manifest again leaves a claim that exists with the volume that it has.
-void StorageInventory::put(Claim claim) {
+void StorageInventory::store(Claim claim) {
   Claim& stored = storage_.claims[{claim.name_space, claim.name}];
   if (stored.uid.empty() || !claim.uid.empty()) stored = std::move(claim);
 }
 
-void StorageInventory::put(CsiDriverObject driver) {
+void StorageInventory::store(CsiDriverObject driver) {
   storage_.drivers_with_capacity.erase(driver.name);
   if (driver.reports_capacity) storage_.drivers_with_capacity.insert(driver.name);
 }

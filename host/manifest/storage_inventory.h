@@ -7,6 +7,9 @@ namespace berth {
 /// The storage objects read so far. A later copy of one replaces the earlier.
 class StorageInventory {
  public:
+  StorageInventory() = default;
+  explicit StorageInventory(Storage start) : storage_(std::move(start)) {}
+
   void put(StorageObject object);
 
   /// Adds the claims that controllers would make for a new pod, unless they exist.
@@ -15,13 +18,13 @@ class StorageInventory {
   std::shared_ptr<const Storage> finish() &&;
 
  private:
-  void put(Claim claim);
-  void put(PersistentVolume volume) { storage_.volumes[volume.name] = std::move(volume); }
-  void put(StorageClass storage_class) { storage_.classes[storage_class.name] = std::move(storage_class); }
-  void put(CsiNodeObject node) { storage_.nodes[node.name] = {std::move(node.limits)}; }
-  void put(CsiDriverObject driver);
-  void put(CapacityObject object) { capacities_[{object.name_space, object.name}] = std::move(object.capacity); }
-  void put(AttachmentObject attachment) { attachments_[attachment.name] = attachment; }
+  void store(Claim claim);
+  void store(PersistentVolume volume) { storage_.volumes[volume.name] = std::move(volume); }
+  void store(StorageClass storage_class) { storage_.classes[storage_class.name] = std::move(storage_class); }
+  void store(CsiNodeObject node) { storage_.nodes[node.name] = {std::move(node.limits)}; }
+  void store(CsiDriverObject driver);
+  void store(CapacityObject object) { capacities_[{object.name_space, object.name}] = std::move(object.capacity); }
+  void store(AttachmentObject attachment) { attachments_[attachment.name] = attachment; }
 
   Storage storage_;
   absl::flat_hash_map<std::pair<Symbol, Symbol>, std::optional<StorageCapacity>> capacities_;

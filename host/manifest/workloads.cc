@@ -62,14 +62,6 @@ std::int64_t next_open_index(const Workload& job, std::int64_t index) {
   return index;
 }
 
-/// A StatefulSet's pod whose ordinal is out of range stands in for none that is missing.
-bool is_surplus(const Pod& pod, const Workload& workload) {
-  if (workload.id.kind != OwnerKind::kStatefulSet) return false;
-  const auto ordinal = parse_integer(std::string_view(pod.name).substr(pod.name.rfind('-') + 1));
-  return ordinal && pod.name == fmt::format("{}-{}", workload.id.name.text(), *ordinal) &&
-         (*ordinal < workload.first_ordinal || *ordinal - workload.first_ordinal >= workload.replicas);
-}
-
 class Expander {
  public:
   Expander(const Inventory& inventory, Admission& admission) : inventory_(inventory), admission_(admission) {
@@ -115,7 +107,7 @@ class Expander {
 
   std::int64_t active_count(const Workload& workload) {
     return std::ranges::count_if(active_pods_[{workload.name_space, workload.id}],
-                                 [&](const Pod* pod) { return !is_surplus(*pod, workload); });
+                                 [&](const Pod* pod) { return !is_out_of_range(*pod, workload); });
   }
 
   PodTemplate template_of(const Workload& workload) {
@@ -202,7 +194,8 @@ class Expander {
         if (is_stateful) own.labels[kPodName] = Symbol(name);
         from = admitted(std::move(own));
       }
-      pods.push_back({std::move(name), from, controller.pod_node});
+      pods.push_back(
+          {.name = std::move(name), .from = from, .node = controller.pod_node, .is_what_if = named_after.is_scaled});
     }
     return pods;
   }
@@ -222,11 +215,8 @@ class Expander {
         continue;
       }
       count_new(1);
-      PodSpec pinned = spec;
-      pinned.node_affinity.required = {{.on_name = {{kNameField, Operator::kIn, {node->name}}}}};
       PodTemplate from = template_of(daemon_set);
-      from.spec = std::make_shared<const PodSpec>(std::move(pinned));
-
+      from.spec = pinned_to(node->name, spec);
       const std::string wanted = fmt::format("{}-{}", daemon_set.id.name.text(), node->name.text());
       std::string name = wanted;
       for (int attempt = 1; !claim_name(daemon_set, name); ++attempt) name = fmt::format("{}-{}", wanted, attempt);
@@ -244,6 +234,18 @@ class Expander {
 };
 
 }  // namespace
+
+bool is_out_of_range(const Pod& pod, const Workload& workload) {
+  if (workload.id.kind != OwnerKind::kStatefulSet) return false;
+  const auto ordinal = parse_integer(std::string_view(pod.name).substr(pod.name.rfind('-') + 1));
+  return ordinal && pod.name == fmt::format("{}-{}", workload.id.name.text(), *ordinal) &&
+         (*ordinal < workload.first_ordinal || *ordinal - workload.first_ordinal >= workload.replicas);
+}
+
+std::shared_ptr<const PodSpec> pinned_to(Symbol node, PodSpec spec) {
+  spec.node_affinity.required = {{.on_name = {{kNameField, Operator::kIn, {node}}}}};
+  return std::make_shared<const PodSpec>(std::move(spec));
+}
 
 Expansion expand_workloads(const Inventory& inventory, Admission& admission, Problems& problems) {
   Expansion expansion;

@@ -17,6 +17,11 @@ struct Expansion {
   absl::flat_hash_set<std::pair<Symbol, Owner>> superseded;
 };
 
+/// A StatefulSet's pod whose ordinal is out of range stands in for none that is missing.
+bool is_out_of_range(const Pod& pod, const Workload& workload);
+/// As a DaemonSet ties a pod to its node.
+std::shared_ptr<const PodSpec> pinned_to(Symbol node, PodSpec spec);
+
 Expansion expand_workloads(const Inventory& inventory, Admission& admission, Problems& problems);
 
 }  // namespace berth

@@ -1,6 +1,7 @@
 #include "host/manifest/yaml_splitter.h"
 
 #include <optional>
+#include <set>
 
 namespace berth {
 namespace {
@@ -22,18 +23,23 @@ bool is_blank(std::string_view line) {
   return first == std::string_view::npos || line[first] == '#';
 }
 
-/// Whether a node might carry an anchor, to which another item could refer. An anchor opens a value.
-bool may_have_anchor(std::string_view text) {
-  for (auto at = text.find('&'); at != std::string_view::npos; at = text.find('&', at + 1)) {
-    const auto name_end = text.find_first_of(" \t\r\n,[]{}", at);
-    const std::string_view name = text.substr(at + 1, name_end - at - 1);
-    if (name.empty() || name.starts_with('&') ||
-        (at > 0 && !is_space(text[at - 1]) && text[at - 1] != '[' && text[at - 1] != ',')) {
-      continue;
-    }
-    if (text.find("*" + std::string(name), at) != std::string_view::npos) return true;
+/// The words that follow the sign where a value could open: `&` for anchors, `*` for aliases.
+std::set<std::string_view> names_after(char sign, std::string_view text) {
+  constexpr std::string_view kBreaks = " \t\r\n,[]{}";
+  std::set<std::string_view> names;
+  for (auto at = text.find(sign); at != std::string_view::npos; at = text.find(sign, at + 1)) {
+    if (at > 0 && kBreaks.find(text[at - 1]) == std::string_view::npos) continue;
+    const std::string_view name = text.substr(at + 1, text.find_first_of(kBreaks, at) - at - 1);
+    if (!name.empty()) names.insert(name);
   }
-  return false;
+  return names;
+}
+
+/// Whether one item might refer to another.
+bool may_have_anchor(std::string_view text) {
+  const std::set<std::string_view> anchors = names_after('&', text);
+  return !anchors.empty() &&
+         std::ranges::any_of(names_after('*', text), [&](std::string_view alias) { return anchors.contains(alias); });
 }
 
 struct SplitList {

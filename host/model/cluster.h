@@ -39,6 +39,11 @@ struct Gang {
 };
 using Gangs = absl::flat_hash_map<std::pair<Symbol, Symbol>, Gang>;
 
+struct WorkloadScale {
+  std::int32_t replicas;
+  Owner owner;
+};
+
 struct Cluster {
   std::vector<NodePtr> nodes;
   std::vector<Pod> pods;  ///< In input order.
@@ -48,6 +53,7 @@ struct Cluster {
   std::vector<DisruptionBudget> budgets;
   Gangs gangs;
   std::shared_ptr<const Storage> storage = std::make_shared<Storage>();
+  absl::flat_hash_map<std::pair<Symbol, Owner>, WorkloadScale> scales;  ///< Of the workloads in the input.
 
   /// The pending pods by priority, then creation time, then input order.
   std::vector<const Pod*> queue() const;

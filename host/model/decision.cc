@@ -175,6 +175,10 @@ bool eviction_may_lift(Reason reason) {
   return std::ranges::find(kLiftable, reason) != kLiftable.end();
 }
 
+std::string to_string(const Objection& objection) {
+  return fmt::format("{}{}", text_of(objection.reason), objection.detail.text());
+}
+
 void Rejections::add(Reason reason, std::int32_t rejected, Symbol detail) {
   if (rejected == 0 || (reason == Reason::kStated && detail.empty())) return;
   for (Count& count : counts) {
@@ -208,6 +212,9 @@ FailurePtr reason_not_to_try(const Pod& pod, const SchedulerConfig& config, cons
                              std::int32_t nodes) {
   const PodSpec& spec = pod.spec();
   const Profile& profile = config.profile_of(spec);
+  if (!pod.displaced_from.empty() && pod.from->owner.kind == OwnerKind::kNone) {
+    return std::make_shared<Failure>(Failure{Outcome::kLost, "lost: it has no controller to make it again"});
+  }
   if (spec.gated) return gated_failure();
   if (spec.has_resource_claims) return not_modelled("the pod uses resource claims");
   const auto judges = [&](const Extender& each) { return each.judges_nodes() && each.manages(spec); };

@@ -47,6 +47,8 @@ struct Objection {
   bool resolvable = eviction_may_lift(reason);
 };
 
+std::string to_string(const Objection& objection);
+
 /// Those of the first filter that rejects a node.
 using Objections = std::vector<Objection>;
 
@@ -85,8 +87,8 @@ struct NoPreemption {
   bool keeps_nomination() const { return cause != Cause::kNoCandidate && cause != Cause::kExtendersRefused; }
 };
 
-enum class Outcome : std::uint8_t { kUnschedulable, kGated, kWaiting, kNotModelled, kError };
-inline constexpr std::size_t kOutcomeCount = static_cast<std::size_t>(Outcome::kError) + 1;
+enum class Outcome : std::uint8_t { kUnschedulable, kGated, kWaiting, kNotModelled, kError, kLost };
+inline constexpr std::size_t kOutcomeCount = static_cast<std::size_t>(Outcome::kLost) + 1;
 
 struct Failure {
   Outcome outcome;

@@ -105,6 +105,7 @@ struct PodSpec {
   std::optional<std::int32_t> stated_priority;
   std::optional<bool> stated_may_preempt;
   bool host_network = false;
+  bool has_empty_dir = false;
 
   /// Whether the node meets the node selector and the required node affinity.
   bool selects(const Node& node) const {
@@ -162,6 +163,9 @@ inline constexpr std::int64_t kNeverCreated = std::numeric_limits<std::int64_t>:
 using PodId = std::int32_t;
 inline constexpr PodId kNoPod = -1;
 
+/// In the order in which a controller sheds pods.
+enum class Health : std::uint8_t { kStarting, kNotReady, kReady };
+
 struct Pod {
   std::string name;
   TemplatePtr from;
@@ -170,13 +174,20 @@ struct Pod {
   bool finished = false;
   bool terminating = false;
   bool preempted = false;  ///< A scheduler has chosen it as a victim.
+  bool is_mirror = false;
+  bool is_what_if = false;  ///< A what-if has made or displaced it.
+  Health health = Health::kReady;
   Symbol nominated;
   std::int64_t started = kNeverCreated;
   std::size_t uid = 0;  ///< See digest_uid().
+  Symbol displaced_from;
+  std::int64_t displaced_after_seconds = 0;
 
   const PodSpec& spec() const { return *from->spec; }
   std::string full_name() const { return std::string(from->name_space.text()) + '/' + name; }
   bool holds_node() const { return !node.empty() && !finished; }
+  /// It comes and goes with its node, and never moves.
+  bool belongs_to_node() const { return is_mirror || from->owner.kind == OwnerKind::kDaemonSet; }
   bool is_pending() const { return node.empty() && !finished && !terminating; }
 };
 

@@ -4,12 +4,6 @@
 
 namespace berth {
 
-bool DisruptionBudget::covers(const Pod& pod) const {
-  const Labels& labels = pod.from->labels;
-  return pod.from->name_space == name_space && !labels.empty() && !selector.empty() && selector.matches(labels) &&
-         std::ranges::find(disrupted_pods, pod.name, &Symbol::text) == disrupted_pods.end();
-}
-
 bool is_more_important(const Pod& a, const Pod& b) {
   if (a.from->priority != b.from->priority) return a.from->priority > b.from->priority;
   if (a.started != b.started) return a.started < b.started;

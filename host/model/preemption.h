@@ -4,18 +4,9 @@
 #include <functional>
 
 #include "host/model/decision.h"
+#include "host/model/disruption_budget.h"
 
 namespace berth {
-
-struct DisruptionBudget {
-  Symbol name_space;
-  Symbol name;
-  LabelSelector selector;  ///< To preemption, an empty one selects nothing.
-  std::int32_t disruptions_allowed = 0;
-  std::vector<Symbol> disrupted_pods;
-
-  bool covers(const Pod& pod) const;
-};
 
 /// By priority, then by start time, then by name.
 bool is_more_important(const Pod& a, const Pod& b);

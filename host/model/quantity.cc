@@ -117,6 +117,10 @@ std::int64_t Quantity::amount(Symbol resource) const {
   return static_cast<std::int64_t>(std::min<Thousandths>(exact, kMaxAmount));
 }
 
+Quantity Quantity::from_amount(Symbol resource, std::int64_t amount) {
+  return resource == names::kCpu ? from_thousandths(amount) : from_units(amount);
+}
+
 std::string Quantity::to_string() const {
   if (!is_whole()) return fmt::format("{}m", thousandths_);
   constexpr std::array kSuffixes{"", "Ki", "Mi", "Gi", "Ti", "Pi", "Ei"};

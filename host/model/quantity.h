@@ -23,6 +23,8 @@ class Quantity {
   Quantity() = default;
   static Quantity from_thousandths(Thousandths thousandths) { return Quantity(thousandths); }
   static Quantity from_units(std::int64_t units) { return Quantity(Thousandths{units} * 1000); }
+  /// The inverse of amount().
+  static Quantity from_amount(Symbol resource, std::int64_t amount);
 
   /// Rounds away from zero to a thousandth, and saturates at 2^63 - 1.
   static std::optional<Quantity> parse(std::string_view text);

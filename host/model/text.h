@@ -1,5 +1,6 @@
 #pragma once
 
+#include <concepts>
 #include <string>
 #include <string_view>
 
@@ -17,6 +18,11 @@ inline std::string json_string(std::string_view text) {
 inline std::string_view cut_to(std::string_view text, std::size_t bytes) {
   while (bytes > 0 && bytes < text.size() && (text[bytes] & 0xC0) == 0x80) --bytes;
   return text.substr(0, bytes);
+}
+
+/// "1 pod", "2 pods".
+inline std::string counted(std::integral auto count, std::string_view noun) {
+  return std::to_string(count).append(" ").append(noun).append(count == 1 ? "" : "s");
 }
 
 /// The text with control characters spelt out, so that a name cannot drive the terminal.

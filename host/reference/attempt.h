@@ -17,12 +17,15 @@ class Attempt {
   /// Adds another pod to a copy of a host or, with -1, removes it. Every move must be undone in the end.
   void move(Host& copy, const Pod& other, int pods);
 
+  Objections filter(Plugin plugin, const Host& host) const;
+  const Spread& spread() const { return spread_; }
+  const PodAffinity& pod_affinity() const { return affinity_; }
+
   ScoreTable score(const Hosts& feasible) const;
   std::vector<Binding> bindings_on(const Host& host) const;
 
  private:
   Objections first_objections(const Host& host) const;
-  Objections filter(Plugin plugin, const Host& host) const;
 
   Objections shortages(const Host& host) const;
   std::optional<Scores> score(Plugin plugin, const Hosts& feasible) const;

@@ -24,6 +24,14 @@ Evaluation Evaluator::next() {
   return result;
 }
 
+Evaluator::Survey Evaluator::survey(const Pod& pod) const {
+  Attempt attempt(world_, pod, config_.profile_of(pod.spec()), nullptr);
+  Survey survey{std::vector<Objections>(world_.hosts.size())};
+  const Hosts feasible = find_feasible(pod, attempt, world_.all_hosts(), survey.objections);
+  if (!feasible.empty()) survey.scores = choose(pod, attempt, feasible).scores;
+  return survey;
+}
+
 Decision Evaluator::attempt(std::int32_t position, const Terms& terms) {
   const Pod& pod = *lineup_.pods.at(position);
   try {
@@ -53,11 +61,7 @@ std::optional<Evaluation> Evaluator::find_node(const Pod& pod, Attempt& attempt,
     Hosts feasible;
     if (std::ranges::count(world_.nominees, &pod) > 0)
       feasible = find_feasible(pod, attempt, {world_.find(pod.nominated)}, objections);
-    if (feasible.empty()) {
-      Hosts all;
-      for (const Host& host : world_.hosts) all.push_back(&host);
-      feasible = find_feasible(pod, attempt, all, objections);
-    }
+    if (feasible.empty()) feasible = find_feasible(pod, attempt, world_.all_hosts(), objections);
     return feasible.empty() ? std::nullopt : std::optional(choose(pod, attempt, feasible));
   } catch (const AttemptError&) {
     std::erase(world_.nominees, &pod);

@@ -23,6 +23,14 @@ class Evaluator final : private GangGround {
   /// Decides for the next of the cluster's pending pods, in the solver's order.
   Evaluation next();
 
+  struct Survey {
+    std::vector<Objections> objections;  ///< For each of the world's hosts.
+    std::optional<ScoreTable> scores;
+  };
+  /// Judges every node for a pod by itself, and places nothing. Throws AttemptError.
+  Survey survey(const Pod& pod) const;
+  const World& world() const { return world_; }
+
  private:
   Decision attempt(std::int32_t position, const Terms& terms) override;
   void begin_trial() override { saved_.push_back(world_); }

@@ -5,13 +5,6 @@
 namespace berth::reference {
 namespace {
 
-bool term_matches(const World& world, const AffinityTerm& term, const PodTemplate& owner, const PodTemplate& other) {
-  if (!term.selector || !term.selector->matches(other.labels)) return false;
-  if (term.namespaces.empty() && !term.namespace_selector) return other.name_space == owner.name_space;
-  return std::ranges::count(term.namespaces, other.name_space) > 0 ||
-         (term.namespace_selector && term.namespace_selector->matches(world.namespaces.of(other.name_space)));
-}
-
 bool is_required_affinity(const AffinityTerm& term) { return term.required() && !term.repels; }
 
 void add_to(auto& table, const Host& host, Symbol key, std::int64_t amount) {
@@ -27,6 +20,13 @@ std::int64_t sum_over_labels(const auto& table, const Host& host) {
 }
 
 }  // namespace
+
+bool term_matches(const World& world, const AffinityTerm& term, const PodTemplate& owner, const PodTemplate& other) {
+  if (!term.selector || !term.selector->matches(other.labels)) return false;
+  if (term.namespaces.empty() && !term.namespace_selector) return other.name_space == owner.name_space;
+  return std::ranges::count(term.namespaces, other.name_space) > 0 ||
+         (term.namespace_selector && term.namespace_selector->matches(world.namespaces.of(other.name_space)));
+}
 
 PodAffinity::PodAffinity(const World& world, const PodTemplate& pod, const Profile& profile)
     : world_(world), pod_(pod), profile_(profile) {
@@ -81,15 +81,20 @@ void PodAffinity::add_terms_of(const Host& host, const PodTemplate& other, std::
   }
 }
 
-std::optional<Reason> PodAffinity::filter(const Host& host) const {
-  if (is_skipped_) return std::nullopt;
+const AffinityTerm* PodAffinity::first_unmet(const Host& host) const {
   for (const AffinityTerm& term : pod_.spec->pod_affinity) {
     if (!is_required_affinity(term)) continue;
     const Symbol* value = host.label(term.topology_key);
-    if (value == nullptr) return Reason::kPodAffinity;
+    if (value == nullptr) return &term;
     const auto matches_here = static_cast<std::int64_t>(attracting_.count({term.topology_key, *value}));
-    if (!meets_affinity(matches_here, !attracting_.empty(), is_attracted_by(pod_))) return Reason::kPodAffinity;
+    if (!meets_affinity(matches_here, !attracting_.empty(), is_attracted_by(pod_))) return &term;
   }
+  return nullptr;
+}
+
+std::optional<Reason> PodAffinity::filter(const Host& host) const {
+  if (is_skipped_) return std::nullopt;
+  if (first_unmet(host) != nullptr) return Reason::kPodAffinity;
   if (sum_over_labels(repelling_, host) > 0) return Reason::kPodAntiAffinity;
   if (sum_over_labels(repelled_by_, host) > 0) return Reason::kExistingAntiAffinity;
   return std::nullopt;

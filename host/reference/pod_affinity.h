@@ -7,6 +7,8 @@
 
 namespace berth::reference {
 
+bool term_matches(const World& world, const AffinityTerm& term, const PodTemplate& owner, const PodTemplate& other);
+
 /// InterPodAffinity, for one attempt.
 class PodAffinity {
  public:
@@ -16,6 +18,9 @@ class PodAffinity {
   void shift(const Host& host, const PodTemplate& other, std::int64_t pods);
 
   std::optional<Reason> filter(const Host& host) const;
+  /// Of the required terms that attract. Null if all are met.
+  const AffinityTerm* first_unmet(const Host& host) const;
+  bool own_term_matches(const AffinityTerm& term, const PodTemplate& other) const;
   /// Nothing if the plugin is skipped.
   std::optional<Scores> score(const Hosts& feasible) const;
 
@@ -23,7 +28,6 @@ class PodAffinity {
   /// By topology key and value.
   using Table = std::map<std::pair<Symbol, Symbol>, std::int64_t>;
 
-  bool own_term_matches(const AffinityTerm& term, const PodTemplate& other) const;
   bool is_attracted_by(const PodTemplate& other) const;
   void add_own_terms(const Host& host, const PodTemplate& other, std::int64_t pods);
   void add_terms_of(const Host& host, const PodTemplate& other, std::int64_t pods);

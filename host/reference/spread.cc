@@ -94,16 +94,25 @@ void Spread::shift(const Host& host, const Pod& other, int pods) {
   }
 }
 
-std::optional<Reason> Spread::filter(const Host& host) const {
-  for (const auto& [constraint, by_value, least] : hard_) {
-    const Symbol* value = host.label(constraint.topology_key);
-    if (value == nullptr) return Reason::kSpreadLabel;
-    const bool matches_self = constraint.selector && constraint.selector->matches(pod_.labels);
-    const std::int64_t baseline = spread_baseline(least, std::ssize(by_value), constraint.min_domains);
-    if (exceeds_skew(count_at(by_value, *value), matches_self, baseline, constraint.max_skew))
-      return Reason::kSpreadSkew;
+std::int64_t Spread::skew_on(Symbol domain, const Counted& counted) const {
+  const auto& [constraint, by_value, least] = counted;
+  const bool matches_self = constraint.selector && constraint.selector->matches(pod_.labels);
+  return spread_skew(count_at(by_value, domain), matches_self,
+                     spread_baseline(least, std::ssize(by_value), constraint.min_domains));
+}
+
+const Spread::Counted* Spread::first_broken(const Host& host) const {
+  for (const Counted& each : hard_) {
+    const Symbol* value = host.label(each.constraint.topology_key);
+    if (value == nullptr || skew_on(*value, each) > each.constraint.max_skew) return &each;
   }
-  return std::nullopt;
+  return nullptr;
+}
+
+std::optional<Reason> Spread::filter(const Host& host) const {
+  const Counted* broken = first_broken(host);
+  if (broken == nullptr) return std::nullopt;
+  return host.label(broken->constraint.topology_key) == nullptr ? Reason::kSpreadLabel : Reason::kSpreadSkew;
 }
 
 std::optional<Scores> Spread::score(const Hosts& feasible) const {

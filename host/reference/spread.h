@@ -10,16 +10,6 @@ namespace berth::reference {
 /// PodTopologySpread, for one attempt.
 class Spread {
  public:
-  Spread(const World& world, const PodTemplate& pod, const Profile& profile);
-
-  /// For the filter: another pod comes to the host or, with -1, leaves it.
-  void shift(const Host& host, const Pod& other, int pods);
-
-  std::optional<Reason> filter(const Host& host) const;
-  /// Nothing if the plugin is skipped.
-  std::optional<Scores> score(const Hosts& feasible) const;
-
- private:
   struct Counted {
     SpreadConstraint constraint;
     std::map<Symbol, std::int64_t> by_value;
@@ -28,6 +18,20 @@ class Spread {
     void find_least();
   };
 
+  Spread(const World& world, const PodTemplate& pod, const Profile& profile);
+
+  /// For the filter: another pod comes to the host or, with -1, leaves it.
+  void shift(const Host& host, const Pod& other, int pods);
+
+  std::optional<Reason> filter(const Host& host) const;
+  /// Null if the host passes.
+  const Counted* first_broken(const Host& host) const;
+  /// With the pod in the domain.
+  std::int64_t skew_on(Symbol domain, const Counted& counted) const;
+  /// Nothing if the plugin is skipped.
+  std::optional<Scores> score(const Hosts& feasible) const;
+
+ private:
   static bool has_all_keys(const Host& host, const std::vector<Counted>& group);
   bool is_counted(const Pod& other, const SpreadConstraint& constraint) const;
   bool includes(const Host& host, const SpreadConstraint& constraint) const;

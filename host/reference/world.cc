@@ -43,6 +43,12 @@ World::World(const Cluster& from) : cluster(&from), bindings(*from.storage) {
   }
 }
 
+Hosts World::all_hosts() const {
+  Hosts all;
+  for (const Host& host : hosts) all.push_back(&host);
+  return all;
+}
+
 Host* World::find(Symbol node) {
   const auto host = std::ranges::lower_bound(hosts, node.text(), {}, name_of);
   return host != hosts.end() && host->node->name == node ? &*host : nullptr;

@@ -53,6 +53,7 @@ struct World {
 
   /// Null for an unknown node, on which pods are invisible.
   Host* find(Symbol node);
+  Hosts all_hosts() const;
 
   const Cluster* cluster;
   std::vector<Host> hosts;  ///< By name.

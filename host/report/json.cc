@@ -1,7 +1,7 @@
 #include <fmt/format.h>
 
 #include "host/model/text.h"
-#include "host/report/report.h"
+#include "host/report/answer.h"
 
 namespace berth {
 namespace {
@@ -13,6 +13,7 @@ std::string_view name_of(Outcome outcome) {
     case Outcome::kWaiting: return "Waiting";
     case Outcome::kError: return "SchedulerError";
     case Outcome::kNotModelled: return "NotModelled";
+    case Outcome::kLost: return "Lost";
   }
   return {};
 }
@@ -21,6 +22,11 @@ void append_victims(std::string& json, std::span<const Pod* const> victims) {
   std::string_view separator = R"(,"victims":[)";
   for (const Pod* victim : victims) append_json_string(json.append(std::exchange(separator, ",")), victim->full_name());
   json += ']';
+}
+
+void append_origin(std::string& json, const Pod& pod) {
+  append_json_string(json.append(R"(,"from":)"), pod.displaced_from.text());
+  if (pod.displaced_after_seconds > 0) json += fmt::format(R"(,"afterSeconds":{})", pod.displaced_after_seconds);
 }
 
 void append_scores(std::string& json, const ScoreTable& table) {
@@ -40,17 +46,18 @@ void append_scores(std::string& json, const ScoreTable& table) {
 
 }  // namespace
 
-void write_json(const PlaceReport& report, std::FILE* out) {
+void write_json(const Answer& answer, const Provenance& provenance, std::FILE* out) {
   constexpr std::size_t kBufferBytes = 1 << 16;
-  std::string json = fmt::format(R"({{"backend":"{}","seconds":{{)", report.backend);
+  std::string json = fmt::format(R"({{"backend":"{}","profiles":{},"seconds":{{)", provenance.backend,
+                                 json_list(provenance.profiles, json_string));
   std::string_view separator;
-  for (const auto& [stage, seconds] : report.seconds)
+  for (const auto& [stage, seconds] : provenance.seconds)
     json += fmt::format(R"({}"{}":{:.6f})", std::exchange(separator, ","), stage, seconds);
   json += R"(},"placements":[)";
 
   separator = "\n";
   std::string name;
-  for (const Decision& decision : report.decisions) {
+  for (const Decision& decision : answer.decisions) {
     json.append(std::exchange(separator, ",\n")).append(R"({"pod":)");
     append_json_string(json, name.assign(decision.pod->from->name_space.text()).append("/").append(decision.pod->name));
     if (decision.failure) {
@@ -59,15 +66,16 @@ void write_json(const PlaceReport& report, std::FILE* out) {
     } else {
       append_json_string(json.append(R"(,"node":)"), decision.node.text());
     }
+    if (!decision.pod->displaced_from.empty()) append_origin(json, *decision.pod);
     if (!decision.victims.empty()) append_victims(json, decision.victims);
-    if (const auto scores = report.scores_of ? report.scores_of(decision) : std::nullopt) append_scores(json, *scores);
+    if (const auto scores = answer.scores_of ? answer.scores_of(decision) : std::nullopt) append_scores(json, *scores);
     json += '}';
     if (json.size() >= kBufferBytes) {
       fmt::print(out, "{}", json);
       json.clear();
     }
   }
-  fmt::print(out, "{}\n]}}\n", json);
+  fmt::print(out, "{}\n]{}}}\n", json, answer.json ? answer.json() : "");
 }
 
 }  // namespace berth

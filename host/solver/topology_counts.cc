@@ -151,7 +151,7 @@ std::optional<Reason> TopologyCounts::rejection(std::int32_t channel, Reading re
     case Role::kHardSpread: {
       if (reading == kUnlabelled) return Reason::kSpreadLabel;
       const std::int64_t baseline = spread_baseline(least_count, states_[channel].domains, rule.min_domains);
-      return unless(!exceeds_skew(reading, rule.matches_self, baseline, rule.max_skew), Reason::kSpreadSkew);
+      return unless(spread_skew(reading, rule.matches_self, baseline) <= rule.max_skew, Reason::kSpreadSkew);
     }
     case Role::kAffinity:
       return unless(reading != kUnlabelled && meets_affinity(reading, attracting_pods > 0, rule.matches_self),

@@ -26,8 +26,8 @@ BERTH_RULE std::int64_t spread_baseline(std::int64_t least_count, std::int64_t d
   return domains < min_domains ? 0 : least_count;
 }
 
-BERTH_RULE bool exceeds_skew(std::int64_t count, bool matches_self, std::int64_t baseline, std::int32_t max_skew) {
-  return count + (matches_self ? 1 : 0) - baseline > max_skew;
+BERTH_RULE std::int64_t spread_skew(std::int64_t count, bool matches_self, std::int64_t baseline) {
+  return count + (matches_self ? 1 : 0) - baseline;
 }
 
 /// Host only: a device's logarithm may differ in the last bit.

@@ -36,3 +36,8 @@ def test_every_stage_is_timed(tmp_path):
     stages = json.loads(done.stdout)["benchmarks"]
     assert not any(stage.get("error_occurred") for stage in stages)
     assert {"bare_simdjson", "load", "encode_queue", "match", "reserve"} <= {s["name"].split("/")[0] for s in stages}
+
+
+def test_a_sweep_is_timed(tmp_path, capsys):
+    assert cli.main(["sweep", f"--berth={BUILD / 'berth'}", f"--cache={tmp_path}", "--nodes=12", "--repeat=1"]) == 0
+    assert "rollouts" in capsys.readouterr().out

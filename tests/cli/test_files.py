@@ -36,6 +36,12 @@ FORMS = {
     "byte-order mark": TEXT.encode("utf-8-sig"),
     "utf-16": json.dumps(LIST).encode("utf-16"),
     "gzip": gzip.compress(TEXT.encode()),
+    "powershell": TEXT.replace("\n", "\r\n").encode("utf-16"),
+    "no items": f"{TEXT}---\napiVersion: v1\nitems: null\nkind: List\n".encode(),
+    "null fields": TEXT.replace(
+        "      containers:", "      affinity: null\n      nodeSelector:\n      containers:"
+    ).encode(),
+    "a bare =": f"{TEXT}---\napiVersion: v1\nkind: ConfigMap\ndata:\n  signs:\n  - =\n".encode(),
     "empty documents": f"---\n# Source: chart/empty.yaml\n---\n{TEXT}---\n".encode(),
     "a kind of another group": f"{TEXT}---\n{json.dumps(KNATIVE)}".encode(),
     "a separator in a block scalar": f"{TEXT}---\n{CONFIG_MAP}".encode(),
@@ -47,10 +53,10 @@ def test_gives_the_clean_answer(form, example_answer):
     assert placements("-f", "-", stdin=FORMS[form]) == example_answer
 
 
-@pytest.mark.parametrize("form", ["json list", "utf-16", "gzip"])
+@pytest.mark.parametrize("form", ["json list", "utf-16", "gzip", "yaml list"])
 def test_a_file_cut_short_is_refused(form):
     whole = FORMS[form]
-    for length in (len(whole) // 2, len(whole) - 1):
+    for length in (len(whole) // 2, len(whole) - (11 if form == "yaml list" else 1)):
         done = run("place", "-f", "-", stdin=whole[:length])
         assert (done.returncode, done.stdout) == (2, "")
 

@@ -79,7 +79,10 @@ class Scenario {
     } else if (kind < 40) {
       const std::string gang = new_name("gang");
       api_.put_gang(gang, kGangSize);
-      for (int count = 0; count < kGangSize; ++count) api_.put({new_name("member"), 2, kTopPriority, false, gang});
+      // Some are half bound already, as a crash leaves them.
+      const bool has_begun = timeline_.chance(30);
+      api_.put({new_name("member"), 2, kTopPriority, false, gang, has_begun ? node : "", has_begun});
+      for (int count = 1; count < kGangSize; ++count) api_.put({new_name("member"), 2, kTopPriority, false, gang});
     } else if (kind < 46) {
       api_.put({new_name("foreign"), 1 + timeline_.below(2), 0, false, "", node, true});
     } else if (kind < 60) {

@@ -23,7 +23,21 @@ def placements(*arguments, **options):
 
 
 def place_objects(objects, *arguments):
-    return placements("-f", "-", *arguments, stdin="\n".join(map(json.dumps, objects)).encode())
+    return ask("place", objects, *arguments)["placements"]
+
+
+def run_on(verb, objects, *arguments):
+    return run(verb, *arguments, "-f", "-", stdin="\n".join(map(json.dumps, objects)).encode())
+
+
+def ask(verb, objects, *arguments):
+    done = run_on(verb, objects, "-o", "json", *arguments)
+    assert done.returncode in (0, 1), done.stderr
+    return {**json.loads(done.stdout), "exit": done.returncode}
+
+
+def by_name(answer):
+    return {each["pod"].removeprefix("default/"): each for each in answer["placements"]}
 
 
 def node(name, cpu="4", **labels):
@@ -38,3 +52,18 @@ def node(name, cpu="4", **labels):
 def pod(name, cpu="1", **spec):
     containers = [{"name": "main", "image": "app", "resources": {"requests": {"cpu": cpu}}}]
     return {"apiVersion": "v1", "kind": "Pod", "metadata": {"name": name}, "spec": {"containers": containers, **spec}}
+
+
+def owned(name, host, cpu="1", kind="ReplicaSet", owner="web", **spec):
+    """A running pod that has a controller."""
+    made = pod(name, cpu, nodeName=host, **spec)
+    version = "batch/v1" if kind == "Job" else "apps/v1"
+    reference = {"apiVersion": version, "kind": kind, "name": owner, "uid": owner, "controller": True}
+    made["metadata"].update(labels={"app": owner}, ownerReferences=[reference])
+    return made
+
+
+def workload(kind, name, replicas=None, cpu="1", **spec):
+    template = {"metadata": {"labels": {"app": name}}, "spec": pod("", cpu, **spec)["spec"]}
+    spec = {"replicas": replicas, "selector": {"matchLabels": {"app": name}}, "template": template}
+    return {"apiVersion": "apps/v1", "kind": kind, "metadata": {"name": name}, "spec": spec}

@@ -21,7 +21,7 @@ def _algorithm_totals(port: int, ca_file: str) -> tuple[float, int]:
     return float(found.get("sum", 0)), int(float(found.get("count", 0)))
 
 
-def _run(cluster: Cluster, config: Object, pods: list[Object]) -> Object:
+def time_pods(cluster: Cluster, config: Object, pods: list[Object]) -> Object:
     port = free_port()
     scheduler = cluster.start_scheduler(
         config,
@@ -55,5 +55,5 @@ def time_kube_scheduler(objects: list[Object], config: Object, count: int) -> Ob
         for turn, (name, percentage) in enumerate((("allNodes", 100), ("sampled", 0))):
             pods = waiting[turn * count : (turn + 1) * count]
             cluster.load(pods)
-            results[name] = _run(cluster, {**config, "percentageOfNodesToScore": percentage}, pods)
+            results[name] = time_pods(cluster, {**config, "percentageOfNodesToScore": percentage}, pods)
     return results

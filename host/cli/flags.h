@@ -1,0 +1,18 @@
+#pragma once
+
+#include <functional>
+
+#include "host/cli/verbs.h"
+
+namespace berth {
+
+struct Invocation {
+  std::function<ExitStatus()> verb;
+  int threads;
+  int verbosity = 0;
+};
+
+/// Throws InputError.
+Invocation parse_command_line(int argc, char** argv);
+
+}  // namespace berth

@@ -1,0 +1,131 @@
+#include "host/cli/offline.h"
+
+#include <spdlog/spdlog.h>
+#include <unistd.h>
+
+#include <set>
+
+#include "host/cli/backends.h"
+#include "host/cli/progress_bar.h"
+#include "host/extender/http_extenders.h"
+#include "host/kube/kubeconfig.h"
+#include "host/live/read_cluster.h"
+#include "host/manifest/config.h"
+#include "host/model/input_error.h"
+#include "host/plan/input_gaps.h"
+
+namespace berth {
+namespace {
+
+std::vector<SchedulerConfig> read_configs(const OfflineArguments& arguments) {
+  std::vector<SchedulerConfig> configs;
+  for (const std::string& path : arguments.configs) {
+    SchedulerConfig& config = configs.emplace_back(load_config(path));
+    if (!arguments.call_extenders || config.extenders.empty()) continue;
+    // The plain evaluator asks every question again.
+    config.extender_calls = make_http_extenders(config.extenders, arguments.runs_evaluator,
+                                                [](const std::string& text) { spdlog::warn("{}", printable(text)); });
+  }
+  if (configs.empty()) configs.emplace_back();
+  return configs;
+}
+
+Loaded read_input(std::string_view verb, const OfflineArguments& arguments, std::span<const SchedulerConfig> configs,
+                  const std::string& sample_path) {
+  ProgressBar bar("Reading");
+  LoadOptions options{.paths = arguments.paths,
+                      .recursive = arguments.recursive,
+                      .default_namespace = arguments.name_space,
+                      .keep = std::max(what_to_keep(configs.front()), what_to_keep(configs.back())),
+                      .on_progress = bar.callback(),
+                      .scales = arguments.scales,
+                      .sample_path = sample_path};
+  if (!arguments.kubeconfig.empty() || !arguments.context.empty()) {
+    options.read_first = [&] {
+      return live::read_cluster(kube::find_cluster(arguments.kubeconfig, arguments.context), options.keep);
+    };
+  } else if (arguments.paths.empty()) {
+    throw InputError(fmt::format("--filename or --kubeconfig is required; see berth {} --help", verb));
+  }
+  return load_cluster(options);
+}
+
+bool wants_colour() {
+  const char* refusal = std::getenv("NO_COLOR");  // NOLINT(concurrency-mt-unsafe): nothing sets it
+  return isatty(STDOUT_FILENO) != 0 && (refusal == nullptr || *refusal == '\0');
+}
+
+}  // namespace
+
+OfflineRun::OfflineRun(std::string_view verb, const OfflineArguments& arguments, const std::string& sample_path)
+    : arguments_(arguments),
+      provenance_{verb},
+      configs_(read_configs(arguments)),
+      loaded_(keep_until_exit(read_input(verb, arguments, configs_, sample_path))) {
+  for (const std::string& warning : loaded_.warnings) warn(warning);
+  for (const std::string& gap : plan::find_gaps(cluster())) warn(gap);
+  if (draws_nodes()) panels.loads[0] = plan::measure_loads(cluster(), {});
+  plan::apply(arguments.what_if, cluster());
+  const double seconds = provenance_.seconds.emplace_back("load", stopwatch_.lap()).second;
+  spdlog::info("read {} nodes and {} pods in {:.3f} s", cluster().nodes.size(), cluster().pods.size(), seconds);
+}
+
+plan::Engine OfflineRun::engine(std::size_t pods, std::size_t config) {
+  if (!backend_) backend_ = choose_backend(arguments_.backend, cluster().nodes.size(), pods);
+  return {configs_[config], *backend_, host_kernels(choose_instruction_set())};
+}
+
+void OfflineRun::warn(const std::string& text) {
+  spdlog::warn("{}", provenance_.warnings.emplace_back(printable(text)));
+}
+
+void OfflineRun::name_profiles(std::span<const Decision> decisions) {
+  absl::flat_hash_set<Symbol> wanted;
+  const PodSpec* last = nullptr;
+  for (const Decision& decision : decisions) {
+    if (std::exchange(last, &decision.pod->spec()) != &decision.pod->spec()) wanted.insert(last->scheduler_name);
+  }
+  for (std::size_t index = 0; index < configs_.size(); ++index) {
+    const SchedulerConfig& config = configs_[index];
+    const std::string_view first = config.profiles.front().scheduler_name.text();
+    std::set<std::string_view> used;
+    std::set<std::string_view> unknown;
+    for (const Symbol name : wanted) (config.find_profile(name) ? used : unknown).insert(name.text());
+    if (!unknown.empty())
+      warn(fmt::format("no profile is named {}, so its pods use the first one, {}", fmt::join(unknown, " or "), first));
+    if (!unknown.empty() || used.empty()) used.insert(first);
+    for (const std::string_view name : used) {
+      provenance_.profiles.push_back(
+          fmt::format("{} ({})", name, arguments_.configs.empty() ? "built in" : arguments_.configs[index]));
+    }
+  }
+}
+
+ExitStatus OfflineRun::finish(const Answer& answer, const StageSeconds* stages) {
+  auto& seconds = provenance_.seconds;
+  const double solve = seconds.emplace_back("solve", stopwatch_.lap()).second;
+  if (stages != nullptr) {
+    seconds.insert(
+        seconds.end(),
+        {{"encode", solve - stages->match - stages->reserve}, {"match", stages->match}, {"reserve", stages->reserve}});
+  }
+  provenance_.backend = backend_->name();
+  spdlog::info("decided in {:.3f} s on the {} backend", solve, provenance_.backend);
+  name_profiles(answer.decisions);
+  const auto returning = std::ranges::count_if(
+      answer.decisions, [](const Decision& each) { return !each.failure && each.node == each.pod->displaced_from; });
+  if (returning > 0)
+    warn(fmt::format("the node that displaced {} is tolerated, and chosen again", counted(returning, "pod")));
+
+  if (arguments_.output == "json") {
+    write_json(answer, provenance_, stdout);
+  } else if (draws_nodes()) {
+    if (panels.loads[1].empty()) panels.loads[1] = plan::measure_loads(cluster(), answer.decisions);
+    write_html(answer, provenance_, cluster(), panels, stdout);
+  } else {
+    write_text(answer, provenance_, {arguments_.output == "wide", wants_colour()}, stdout);
+  }
+  return answer.is_good ? kAllFit : kSomeDoNotFit;
+}
+
+}  // namespace berth

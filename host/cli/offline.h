@@ -1,0 +1,47 @@
+// What the offline verbs do before and after their own work.
+#pragma once
+
+#include "host/cli/verbs.h"
+#include "host/manifest/load.h"
+#include "host/model/stopwatch.h"
+#include "host/plan/engine.h"
+#include "host/report/verbs.h"
+
+namespace berth {
+
+class OfflineRun {
+ public:
+  /// Reads the configurations and the input, and applies the what-if flags.
+  OfflineRun(std::string_view verb, const OfflineArguments& arguments, const std::string& sample_path = "");
+
+  Cluster& cluster() { return loaded_.cluster; }
+  std::span<const Pod> sample() const { return loaded_.sample; }
+  /// The first call chooses the backend, for about so many pods.
+  plan::Engine engine(std::size_t pods, std::size_t config = 0);
+  bool draws_nodes() const { return arguments_.output == "html"; }
+
+  void warn(const std::string& text);
+  /// Writes the answer. Unless the verb has set them, the heat map shows the input and the outcome.
+  ExitStatus finish(const Answer& answer, const StageSeconds* stages = nullptr);
+
+  Panels panels;
+
+ private:
+  void name_profiles(std::span<const Decision> decisions);
+
+  const OfflineArguments& arguments_;
+  Stopwatch stopwatch_;
+  Provenance provenance_;
+  std::vector<SchedulerConfig> configs_;
+  Loaded& loaded_;
+  std::unique_ptr<Backend> backend_;
+};
+
+/// The process is about to end, and freeing a million small objects would only delay that.
+template <class T>
+T& keep_until_exit(T&& value) {
+  static std::vector<T*>& kept = *new std::vector<T*>;
+  return *kept.emplace_back(new T(std::forward<T>(value)));
+}
+
+}  // namespace berth

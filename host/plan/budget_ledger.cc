@@ -1,0 +1,100 @@
+#include "host/plan/budget_ledger.h"
+
+#include <fmt/format.h>
+
+namespace berth::plan {
+namespace {
+
+bool is_healthy(const Pod& pod) { return pod.health == Health::kReady && !pod.terminating && !pod.finished; }
+
+/// The replicas that the pods' controllers want. Nothing if one of them has no scale.
+std::optional<std::int64_t> scale_of(std::span<const Pod* const> pods, const Cluster& cluster) {
+  absl::flat_hash_set<Owner> counted_owners;
+  std::int64_t scale = 0;
+  for (const Pod* pod : pods) {
+    Owner owner = pod->from->owner;
+    if (owner.kind == OwnerKind::kDaemonSet || owner.kind == OwnerKind::kJob) return std::nullopt;
+    if (owner.kind == OwnerKind::kNone) continue;
+    const WorkloadScale* workload = find_in(cluster.scales, {pod->from->name_space, owner});
+    if (workload == nullptr) {
+      // The input leaves the owner out, so it is taken to have the pods that it wants.
+      scale += pod->finished || pod->terminating ? 0 : 1;
+      continue;
+    }
+    if (const WorkloadScale* parent = find_in(cluster.scales, {pod->from->name_space, workload->owner})) {
+      owner = std::exchange(workload, parent)->owner;
+    }
+    if (counted_owners.insert(owner).second) scale += workload->replicas;
+  }
+  return scale;
+}
+
+}  // namespace
+
+BudgetLedger::BudgetLedger(const Cluster& cluster) : budgets_(cluster.budgets), index_(cluster.budgets) {
+  std::vector<std::vector<const Pod*>> guarded(budgets_.size());
+  for (const Pod& pod : cluster.pods) {
+    for (const std::int32_t budget : index_.guarding(pod)) guarded[budget].push_back(&pod);
+  }
+  for (const DisruptionBudget& budget : budgets_) {
+    const std::vector<const Pod*>& pods = guarded[accounts_.size()];
+    // What-if flags outdate a status.
+    if (!budget.status || std::ranges::any_of(pods, &Pod::is_what_if)) {
+      accounts_.push_back(compute(budget, pods, cluster));
+      continue;
+    }
+    const auto [healthy, desired] = *budget.status;
+    const std::int64_t lack = std::min<std::int64_t>(std::int64_t{healthy} - desired, 0);
+    accounts_.push_back({healthy, desired, budget.disruptions_allowed > 0 ? budget.disruptions_allowed : lack});
+  }
+}
+
+BudgetLedger::Account BudgetLedger::compute(const DisruptionBudget& budget, std::span<const Pod* const> pods,
+                                            const Cluster& cluster) {
+  Account account{std::ranges::count_if(pods, [](const Pod* pod) { return pod->holds_node() && is_healthy(*pod); })};
+  const bool needs_scale = budget.max_unavailable || (budget.min_available && budget.min_available->is_percent);
+  const std::int64_t expected = needs_scale            ? scale_of(pods, cluster).value_or(0)
+                                : budget.min_available ? std::ssize(pods)
+                                                       : 0;
+  if (budget.min_available) account.desired = budget.min_available->of(expected);
+  if (budget.max_unavailable)
+    account.desired = std::max<std::int64_t>(expected - budget.max_unavailable->of(expected), 0);
+  account.allowed = account.healthy - account.desired;
+  account.is_computable = expected > 0;
+  return account;
+}
+
+std::string BudgetLedger::refusal(const Pod& pod) const {
+  if (pod.health == Health::kStarting || pod.terminating) return "";
+  const auto guards = index_.guarding(pod);
+  if (guards.empty()) return "";
+  if (guards.size() > 1) {
+    return "This pod has more than one PodDisruptionBudget, which the eviction subresource does not support";
+  }
+  const DisruptionBudget& budget = budgets_[guards.front()];
+  const auto [healthy, desired, allowed, is_computable] = accounts_[guards.front()];
+  if (!is_healthy(pod) && (budget.always_lets_unhealthy_go || (healthy >= desired && desired > 0))) return "";
+  if (!is_computable) {
+    return fmt::format("The disruption budget {} allows no disruption, as it cannot tell how many pods to expect",
+                       budget.name.text());
+  }
+  return allowed > 0 ? ""
+                     : fmt::format("The disruption budget {} needs {} healthy pods and has {} currently",
+                                   budget.name.text(), desired, healthy);
+}
+
+void BudgetLedger::count(const Pod& pod, int pods) {
+  // The replacement of a pod that is not ready may well not be either.
+  if (!is_healthy(pod)) return;
+  for (const std::int32_t budget : index_.guarding(pod)) {
+    accounts_[budget].healthy += pods;
+    accounts_[budget].allowed += pods;
+  }
+}
+
+Symbol BudgetLedger::budget_of(const Pod& pod) const {
+  const auto guards = index_.guarding(pod);
+  return guards.empty() ? Symbol() : budgets_[guards.front()].name;
+}
+
+}  // namespace berth::plan

@@ -1,0 +1,36 @@
+#pragma once
+
+#include "host/encode/budgets.h"
+#include "host/model/cluster.h"
+
+namespace berth::plan {
+
+/// The Eviction API and the disruption controller, through the course of a drain.
+class BudgetLedger {
+ public:
+  /// Computes the status of each budget that has none.
+  explicit BudgetLedger(const Cluster& cluster);
+
+  /// Why the running pod may not be evicted now. Empty if it may.
+  std::string refusal(const Pod& pod) const;
+  /// A pod like this one has left or, with 1, has become ready.
+  void count(const Pod& pod, int pods);
+  /// The name of a budget that guards the pod, if any does.
+  Symbol budget_of(const Pod& pod) const;
+
+ private:
+  struct Account {
+    std::int64_t healthy = 0;
+    std::int64_t desired = 0;
+    std::int64_t allowed = 0;  ///< Below 0 while pods are lacking.
+    bool is_computable = true;
+  };
+
+  static Account compute(const DisruptionBudget& budget, std::span<const Pod* const> pods, const Cluster& cluster);
+
+  std::span<const DisruptionBudget> budgets_;
+  Budgets index_;
+  std::vector<Account> accounts_;
+};
+
+}  // namespace berth::plan

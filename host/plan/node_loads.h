@@ -1,0 +1,22 @@
+#pragma once
+
+#include "host/model/cluster.h"
+#include "host/model/decision.h"
+
+namespace berth::plan {
+
+struct NodeLoad {
+  NodePtr node;
+  SymbolMap<std::int64_t> requested;  ///< With the number of pods.
+  bool is_empty = true;               ///< It has only DaemonSets' and static pods.
+
+  std::int64_t allocatable(Symbol resource) const { return node->allocatable.get(resource).amount(resource); }
+  std::int64_t free(Symbol resource) const {
+    return std::max<std::int64_t>(allocatable(resource) - requested.get(resource), 0);
+  }
+};
+
+/// Once the decisions have been carried out. In the order of the cluster's nodes.
+std::vector<NodeLoad> measure_loads(const Cluster& cluster, std::span<const Decision> decisions);
+
+}  // namespace berth::plan

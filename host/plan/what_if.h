@@ -1,0 +1,32 @@
+// Changes to a cluster's nodes, and what becomes of their pods.
+#pragma once
+
+#include "host/model/cluster.h"
+
+namespace berth::plan {
+
+/// As on the command line. NODES is a name, or a label selector with `=` in it.
+struct WhatIf {
+  std::vector<std::string> cordon;
+  std::vector<std::string> remove_nodes;
+  std::vector<std::string> taint;      ///< NODES:KEY[=VALUE]:EFFECT
+  std::vector<std::string> add_nodes;  ///< LIKE_NODE=COUNT
+};
+
+/// Selectors choose among the nodes that the cluster had before. Throws InputError.
+void apply(const WhatIf& what_if, Cluster& cluster);
+
+using NodeNames = absl::flat_hash_set<Symbol>;
+
+/// These two throw InputError if they find none.
+const NodePtr& node_named(std::string_view name, std::span<const NodePtr> nodes);
+NodeNames nodes_matching(std::string_view selector, std::span<const NodePtr> nodes);
+
+void cordon(const NodeNames& names, Cluster& cluster);
+void remove_nodes(const NodeNames& names, Cluster& cluster);
+
+/// Takes a running pod off its node. It is then pending, and stands for its replacement; or it is finished, if it
+/// belonged to the node or was leaving anyway.
+void displace(Pod& pod);
+
+}  // namespace berth::plan

@@ -1,0 +1,84 @@
+// What a verb has to say, before it is written as text, JSON or HTML.
+#pragma once
+
+#include <cstdio>
+
+#include "host/model/decision.h"
+#include "host/model/text.h"
+#include "host/plan/node_loads.h"
+
+namespace berth {
+
+using TextRow = std::vector<std::string>;
+
+struct Section {
+  std::string text;
+  TextRow heading;
+  std::size_t row_count = 0;
+  /// Rows are made on demand, as most are never shown.
+  std::function<TextRow(std::size_t)> row;
+
+  template <class Item, class ToRow>
+  static Section listing(std::string text, TextRow heading, std::vector<Item> items, ToRow to_row) {
+    const std::size_t count = items.size();
+    return {std::move(text), std::move(heading), count,
+            [items = std::move(items), to_row](std::size_t index) { return to_row(items[index]); }};
+  }
+};
+
+/// What people read.
+struct Page {
+  std::string headline;
+  std::vector<Section> sections;
+
+  /// Leaves out a table with no rows.
+  void add(Section section) {
+    if (section.heading.empty() || section.row_count > 0) sections.push_back(std::move(section));
+  }
+};
+
+struct Answer {
+  bool is_good = true;
+  std::span<const Decision> decisions;
+  /// Told whether to list every pod.
+  std::function<Page(bool)> page;
+  /// The verb's own JSON members, each after a comma.
+  std::function<std::string()> json;
+  /// If set, it is called once for each decision, in order. Tables are too large to keep.
+  std::function<std::optional<ScoreTable>(const Decision&)> scores_of;
+};
+
+/// How an answer came about.
+struct Provenance {
+  std::string_view verb;
+  std::string_view backend;
+  std::vector<std::string> profiles;
+  std::vector<std::pair<std::string_view, double>> seconds;
+  std::vector<std::string> warnings;
+};
+
+struct TextStyle {
+  bool is_wide;
+  bool has_colour;
+};
+
+/// The two sides of the heat map.
+struct Panels {
+  std::array<std::string, 2> titles{"Before", "After"};
+  std::array<std::vector<plan::NodeLoad>, 2> loads;
+};
+
+void write_text(const Answer& answer, const Provenance& provenance, TextStyle style, std::FILE* out);
+void write_json(const Answer& answer, const Provenance& provenance, std::FILE* out);
+void write_html(const Answer& answer, const Provenance& provenance, const Cluster& cluster, const Panels& panels,
+                std::FILE* out);
+
+/// A JSON list of what `to_json` gives for each item.
+template <class Items, class ToJson>
+std::string json_list(const Items& items, const ToJson& to_json) {
+  std::string json = "[";
+  for (const auto& item : items) json.append(json.size() > 1 ? "," : "").append(to_json(item));
+  return json + "]";
+}
+
+}  // namespace berth

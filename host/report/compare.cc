@@ -1,0 +1,74 @@
+#include <fmt/format.h>
+
+#include "host/report/placements.h"
+#include "host/report/verbs.h"
+
+namespace berth {
+namespace {
+
+using plan::Packing;
+
+std::string rounded(Symbol resource, Quantity quantity) {
+  const double units = static_cast<double>(quantity.thousandths()) / 1000;
+  if (resource == names::kCpu) return fmt::format("{:.1f}", units);
+  return is_extended(resource) ? fmt::format("{:.0f}", units) : fmt::format("{:.1f}Gi", units / (1 << 30));
+}
+
+Page page_of_comparison(const std::array<Packing, 2>& packings, const std::array<std::string, 2>& names, bool is_wide) {
+  const Packing& first = packings[0];
+  const Packing& second = packings[1];
+  auto differences = plan::find_differences(first, second);
+  const auto moved = std::ranges::stable_partition(
+      differences, [](const auto& each) { return each.first->failure || each.second->failure; });
+  Page page{fmt::format("Of {}, {} places {} and {} places {}. Placed by only one: {}. On different nodes: {}.",
+                        counted(first.decisions.size(), "pending pod"), names[0], first.placed, names[1], second.placed,
+                        differences.size() - moved.size(), moved.size())};
+
+  std::vector<TextRow> rows;
+  for (const auto& [title, figure] : {std::pair{"Pods placed", &Packing::placed},
+                                      {"Pods preempted", &Packing::evicted},
+                                      {"Nodes left empty", &Packing::empty_nodes}}) {
+    rows.push_back({title, fmt::to_string(first.*figure), fmt::to_string(second.*figure)});
+  }
+  for (const auto& [resource, amount] : first.stranded) {
+    rows.push_back({fmt::format("Stranded {}", resource.text()), rounded(resource, amount),
+                    rounded(resource, second.stranded.get(resource))});
+  }
+  page.add(Section::listing("", {"", names[0], names[1]}, std::move(rows), std::identity{}));
+
+  if (!is_wide) differences.erase(moved.begin(), moved.end());
+  page.add(Section::listing("", {"POD", names[0], names[1], "WHY"}, std::move(differences), [](const auto& each) {
+    const auto fate = [](const Decision* decision) {
+      return std::string(decision->failure ? status_of(*decision) : decision->node.text());
+    };
+    return TextRow{each.first->pod->full_name(), fate(each.first), fate(each.second),
+                   why(each.first->failure ? *each.first : *each.second)};
+  }));
+  return page;
+}
+
+std::string json_of(const Packing& packing, const std::string& name) {
+  std::vector<std::string> stranded;
+  for (const auto& [resource, amount] : packing.stranded)
+    stranded.push_back(fmt::format(R"({}:"{}")", json_string(resource.text()), amount.to_string()));
+  return fmt::format(R"({{"config":{},"placed":{},"preempted":{},"emptyNodes":{},"stranded":{{{}}}}})",
+                     json_string(name), packing.placed, packing.evicted, packing.empty_nodes, fmt::join(stranded, ","));
+}
+
+}  // namespace
+
+Answer answer_comparison(const std::array<Packing, 2>& packings, const std::array<std::string, 2>& names) {
+  const auto json = [&] {
+    const auto node = [](const Decision* each) { return each->failure ? "null" : json_string(each->node.text()); };
+    return fmt::format(
+        R"(,"configs":[{},{}],"differences":{})", json_of(packings[0], names[0]), json_of(packings[1], names[1]),
+        json_list(plan::find_differences(packings[0], packings[1]), [&](const auto& each) {
+          return fmt::format(R"({{"pod":{},"nodes":[{},{}]}})", json_string(each.first->pod->full_name()),
+                             node(each.first), node(each.second));
+        }));
+  };
+  return {are_all_placed(packings[0].decisions) && are_all_placed(packings[1].decisions), packings[1].decisions,
+          [&](bool is_wide) { return page_of_comparison(packings, names, is_wide); }, json};
+}
+
+}  // namespace berth

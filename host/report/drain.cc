@@ -1,0 +1,66 @@
+#include <fmt/format.h>
+
+#include "host/report/placements.h"
+#include "host/report/verbs.h"
+
+namespace berth {
+namespace {
+
+using plan::DrainPlan;
+
+std::string headline_of_drain(const DrainPlan& plan) {
+  const std::string nodes =
+      plan.nodes.size() == 1 ? std::string(plan.nodes.front().text()) : counted(plan.nodes.size(), "node");
+  const auto moved = std::ranges::count_if(
+      plan.decisions, [](const Decision& each) { return !each.failure && !each.pod->displaced_from.empty(); });
+  std::string text = plan.blocked.empty() ? fmt::format("Draining {} moves {}.", nodes, counted(moved, "pod"))
+                                          : fmt::format("Draining {} is blocked by {}, after moving {}.", nodes,
+                                                        counted(plan.blocked.size(), "pod"), moved);
+  text += describe_setbacks(plan.decisions);
+  if (!plan.slowed.empty())
+    text += fmt::format(" Budgets slow it: {} must wait for a replacement.", counted(plan.slowed.size(), "pod"));
+  if (!plan.held.empty()) text += fmt::format(" A block leaves {} in place.", counted(plan.held.size(), "other pod"));
+  return text;
+}
+
+Section notes(std::string text, std::string subject, const std::vector<DrainPlan::Note>& list) {
+  const bool has_flags = !list.empty() && !list.front().flag.empty();
+  return Section::listing(std::move(text),
+                          {"NAMESPACE", std::move(subject), "NODE", "WHY", has_flags ? "LIFTED BY" : ""}, list,
+                          [](const DrainPlan::Note& each) {
+                            const Pod& pod = *each.pod;
+                            return TextRow{std::string(pod.from->name_space.text()), pod.name,
+                                           std::string((pod.node.empty() ? pod.displaced_from : pod.node).text()),
+                                           each.reason, std::string(each.flag)};
+                          });
+}
+
+std::string json_of(const std::vector<DrainPlan::Note>& list) {
+  return json_list(list, [](const DrainPlan::Note& each) {
+    const std::string reason =
+        each.flag.empty() ? each.reason : fmt::format("{} (use {} to override)", each.reason, each.flag);
+    return fmt::format(R"({{"pod":{},"reason":{}{}}})", json_string(each.pod->full_name()), json_string(reason),
+                       each.flag.empty() ? "" : fmt::format(R"(,"flag":"{}")", each.flag));
+  });
+}
+
+}  // namespace
+
+Answer answer_drain(const DrainPlan& plan) {
+  const auto page = [&](bool is_wide) {
+    Page page{headline_of_drain(plan)};
+    page.add(notes("", "BLOCKS", plan.blocked));
+    if (!is_wide) add_setbacks(plan.decisions, page);
+    add_placements(plan.decisions, true, page);
+    page.add(notes("", "SLOWED", plan.slowed));
+    if (is_wide) page.add(notes("", "HELD", plan.held));
+    page.add(notes("", "SKIPPED", plan.skipped));
+    return page;
+  };
+  return {plan.blocked.empty() && are_all_placed(plan.decisions), plan.decisions, page, [&] {
+            return fmt::format(R"(,"blocked":{},"skipped":{},"held":{},"slowed":{})", json_of(plan.blocked),
+                               json_of(plan.skipped), json_of(plan.held), json_of(plan.slowed));
+          }};
+}
+
+}  // namespace berth

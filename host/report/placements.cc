@@ -1,0 +1,207 @@
+#include "host/report/placements.h"
+
+#include <absl/container/flat_hash_map.h>
+#include <absl/container/flat_hash_set.h>
+#include <fmt/format.h>
+
+#include <numeric>
+
+#include "host/report/verbs.h"
+
+namespace berth {
+namespace {
+
+struct OutcomeWords {
+  std::string_view status;
+  std::string_view of_one;
+  std::string_view of_many;
+};
+constexpr std::array<OutcomeWords, kOutcomeCount> kOutcomeWords{{
+    {"Does not fit", "does not fit", "do not fit"},
+    {"Gated", "is gated", "are gated"},
+    {"Waiting", "waits for a PodGroup", "wait for a PodGroup"},
+    {"Not modelled", "cannot be modelled", "cannot be modelled"},
+    {"Error", "met an error", "met an error"},
+    {"Lost", "is lost", "are lost"},
+}};
+
+/// The pods of one workload, or bare pods with one template, that met the same fate.
+using Group = std::vector<const Decision*>;
+
+std::vector<Group> fold(std::span<const Decision> decisions, bool placed) {
+  std::vector<Group> groups;
+  absl::flat_hash_map<std::tuple<Symbol, Owner, const PodTemplate*, std::string_view>, std::size_t> places;
+  for (const Decision& decision : decisions) {
+    if (!decision.failure != placed) continue;
+    const PodTemplate& from = *decision.pod->from;
+    const auto [place, is_new] =
+        places.try_emplace({from.name_space, from.owner, from.owner.kind == OwnerKind::kNone ? &from : nullptr,
+                            placed ? std::string_view() : decision.failure->message},
+                           groups.size());
+    if (is_new) groups.emplace_back();
+    groups[place->second].push_back(&decision);
+  }
+  return groups;
+}
+
+std::string name_of(const Group& group) {
+  const Pod& first = *group.front()->pod;
+  if (first.from->owner.kind != OwnerKind::kNone) return std::string(first.from->owner.name.text());
+  return group.size() == 1 ? first.name : fmt::format("{} .. {}", first.name, group.back()->pod->name);
+}
+
+std::string nodes_of(const Group& group) {
+  constexpr std::size_t kMostNamed = 3;
+  absl::flat_hash_map<std::string_view, std::size_t> pods_on;
+  for (const Decision* decision : group) ++pods_on[decision->node.text()];
+  std::vector<std::pair<std::string_view, std::size_t>> nodes(pods_on.begin(), pods_on.end());
+  std::ranges::sort(
+      nodes, [](const auto& a, const auto& b) { return std::tie(b.second, a.first) < std::tie(a.second, b.first); });
+
+  std::vector<std::string> shown;
+  for (const auto& [name, pods] : std::span(nodes).first(std::min(nodes.size(), kMostNamed))) {
+    shown.push_back(pods == 1 ? std::string(name) : fmt::format("{} ({})", name, pods));
+  }
+  const std::size_t others = nodes.size() - shown.size();
+  return fmt::format("{}{}", fmt::join(shown, ", "), others > 0 ? fmt::format(" and {} more", others) : "");
+}
+
+Section folded(std::span<const Decision> decisions, bool placed) {
+  return Section::listing("", {"NAMESPACE", "NAME", "PODS", "STATUS", placed ? "NODES" : "WHY"},
+                          fold(decisions, placed), [placed](const Group& group) {
+                            const Decision& first = *group.front();
+                            return TextRow{std::string(first.pod->from->name_space.text()), name_of(group),
+                                           fmt::to_string(group.size()), std::string(status_of(first)),
+                                           placed ? nodes_of(group) : why(first)};
+                          });
+}
+
+Section evictions(std::span<const Decision> decisions) {
+  std::vector<std::pair<const Pod*, const Decision*>> victims;
+  for (const Decision& decision : decisions) {
+    for (const Pod* victim : decision.victims) victims.emplace_back(victim, &decision);
+  }
+  return Section::listing("", {"NAMESPACE", "EVICTED", "NODE", "FOR"}, std::move(victims), [](const auto& each) {
+    const auto [victim, decision] = each;
+    return TextRow{std::string(victim->from->name_space.text()), victim->name, std::string(decision->node.text()),
+                   decision->pod->full_name()};
+  });
+}
+
+std::string origin_of(const Pod& pod) {
+  const std::int64_t seconds = pod.displaced_after_seconds;
+  return fmt::format("{}{}", pod.displaced_from.text(), seconds > 0 ? fmt::format(" after {}s", seconds) : "");
+}
+
+Section each_pod(std::span<const Decision> decisions) {
+  const bool any_moved =
+      std::ranges::any_of(decisions, [](const Decision& each) { return !each.pod->displaced_from.empty(); });
+  const auto trimmed = [any_moved](TextRow row) {
+    if (!any_moved) row.erase(row.begin() + 3);
+    return row;
+  };
+  return {
+      "", trimmed({"NAMESPACE", "POD", "STATUS", "FROM", any_moved ? "TO" : "NODE", "WHY"}), decisions.size(),
+      [=](std::size_t index) {
+        const Decision& each = decisions[index];
+        return trimmed({std::string(each.pod->from->name_space.text()), each.pod->name, std::string(status_of(each)),
+                        origin_of(*each.pod), each.failure ? "<none>" : std::string(each.node.text()), why(each)});
+      }};
+}
+
+std::string summarise(std::span<const Decision> decisions, std::size_t nodes) {
+  if (decisions.empty()) return fmt::format("No pods are pending. The cluster has {}.", counted(nodes, "node"));
+  absl::flat_hash_set<Symbol> used;
+  std::size_t placed = 0;
+  std::size_t displaced = 0;
+  for (const Decision& decision : decisions) {
+    displaced += decision.pod->displaced_from.empty() ? 0 : 1;
+    if (decision.failure) continue;
+    used.insert(decision.node);
+    ++placed;
+  }
+  return fmt::format("Placed {} of {}{}, on {} of {}.{}", placed, counted(decisions.size(), "pending pod"),
+                     displaced > 0 ? fmt::format(" ({} displaced)", displaced) : "", used.size(),
+                     counted(nodes, "node"), describe_setbacks(decisions));
+}
+
+}  // namespace
+
+bool are_all_placed(std::span<const Decision> decisions) {
+  return std::ranges::none_of(decisions, [](const Decision& each) { return each.failure != nullptr; });
+}
+
+std::string_view status_of(const Decision& decision) {
+  return decision.failure ? kOutcomeWords[static_cast<std::size_t>(decision.failure->outcome)].status : "Placed";
+}
+
+std::string why(const Decision& decision) {
+  if (decision.failure) return std::string(decision.failure->cause());
+  std::string text;
+  for (const Pod* victim : decision.victims) text += (text.empty() ? "evicts " : ", ") + victim->full_name();
+  return text;
+}
+
+std::string describe_setbacks(std::span<const Decision> decisions) {
+  std::array<std::size_t, kOutcomeCount> failed{};
+  std::size_t evicted = 0;
+  for (const Decision& decision : decisions) {
+    if (decision.failure) ++failed[static_cast<std::size_t>(decision.failure->outcome)];
+    evicted += decision.victims.size();
+  }
+  std::string text = evicted > 0 ? fmt::format(" That evicts {}.", counted(evicted, "running pod")) : "";
+  for (std::size_t outcome = 0; outcome < kOutcomeCount; ++outcome) {
+    const OutcomeWords& words = kOutcomeWords[outcome];
+    if (failed[outcome] > 0)
+      text += fmt::format(" {} {}.", failed[outcome], failed[outcome] == 1 ? words.of_one : words.of_many);
+  }
+  return text;
+}
+
+void add_setbacks(std::span<const Decision> decisions, Page& page) {
+  page.add(folded(decisions, false));
+  page.add(evictions(decisions));
+}
+
+void add_placements(std::span<const Decision> decisions, bool every_pod, Page& page) {
+  if (every_pod) return page.add(each_pod(decisions));
+  add_setbacks(decisions, page);
+  page.add(folded(decisions, true));
+}
+
+std::vector<std::int64_t> totals_of(const ScoreTable& table) {
+  std::vector<std::int64_t> totals(table.nodes.size());
+  for (const auto& [plugin, scores] : table.plugins)
+    std::ranges::transform(totals, scores, totals.begin(), std::plus{});
+  return totals;
+}
+
+Section score_section(const Decision& decision, const ScoreTable& table, bool every_node) {
+  constexpr std::size_t kMostNodes = 5;
+  const std::vector<std::int64_t> totals = totals_of(table);
+  std::vector<std::size_t> order(totals.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::stable_sort(order, std::greater{},
+                           [&](std::size_t at) { return std::pair(totals[at], table.nodes[at] == decision.node); });
+  if (!every_node) order.resize(std::min(order.size(), kMostNodes));
+
+  TextRow heading{"NODE", "TOTAL"};
+  for (const auto& [plugin, scores] : table.plugins) heading.emplace_back(plugin);
+  return Section::listing(
+      fmt::format("Scores of {}, best of {}:", decision.pod->full_name(), counted(totals.size(), "feasible node")),
+      std::move(heading), std::move(order), [&table, totals](std::size_t at) {
+        TextRow row{std::string(table.nodes[at].text()), fmt::to_string(totals[at])};
+        for (const auto& [plugin, scores] : table.plugins) row.push_back(fmt::to_string(scores[at]));
+        return row;
+      });
+}
+
+Answer answer_placements(std::span<const Decision> decisions, std::size_t nodes) {
+  return {are_all_placed(decisions), decisions, [=](bool every_pod) {
+            Page page{summarise(decisions, nodes)};
+            add_placements(decisions, every_pod, page);
+            return page;
+          }};
+}
+
+}  // namespace berth

@@ -1,0 +1,38 @@
+#include <fmt/format.h>
+
+#include "host/report/placements.h"
+#include "host/report/verbs.h"
+
+namespace berth {
+
+Answer answer_sweep(std::span<const plan::Scenario> scenarios, std::string_view label,
+                    std::span<const Decision> worst) {
+  const auto harmful = std::ranges::count_if(scenarios, [](const plan::Scenario& each) { return each.stranded > 0; });
+  const auto page = [=](bool is_wide) {
+    Page page{fmt::format("Losing one {} strands pods in {} of {}.", label,
+                          harmful > 0 ? fmt::to_string(harmful) : "none", counted(scenarios.size(), "case"))};
+    page.add({"",
+              {"DOMAIN", "NODES", "DISPLACED", "STRANDED", "OF WHICH LOST", "PREEMPTED"},
+              scenarios.size(),
+              [scenarios](std::size_t index) {
+                const plan::Scenario& each = scenarios[index];
+                return TextRow{std::string(each.domain.text()), fmt::to_string(each.nodes.size()),
+                               fmt::to_string(each.displaced),  fmt::to_string(each.stranded),
+                               fmt::to_string(each.lost),       fmt::to_string(each.evicted)};
+              }});
+    if (scenarios.empty() || (!is_wide && describe_setbacks(worst).empty())) return page;
+    page.add({fmt::format("The worst is {}.{}", scenarios.front().domain.text(), describe_setbacks(worst))});
+    is_wide ? add_placements(worst, true, page) : add_setbacks(worst, page);
+    return page;
+  };
+  return {harmful == 0, worst, page, [=] {
+            return R"(,"scenarios":)" + json_list(scenarios, [](const plan::Scenario& each) {
+                     return fmt::format(
+                         R"({{"domain":{},"nodes":{},"displaced":{},"stranded":{},"lost":{},"preempted":{}}})",
+                         json_string(each.domain.text()), each.nodes.size(), each.displaced, each.stranded, each.lost,
+                         each.evicted);
+                   });
+          }};
+}
+
+}  // namespace berth

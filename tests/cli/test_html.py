@@ -1,0 +1,58 @@
+"""The page, as headless Chromium shows it."""
+
+import html
+import re
+import subprocess
+import urllib.parse
+
+import pytest
+
+from command import EXAMPLE, ROOT, node, pod, run, run_on
+
+
+@pytest.fixture
+def show(tmp_path):
+    def render(page, search):
+        (tmp_path / "page.html").write_text(page)
+        flags = ["--no-sandbox", "--disable-gpu", "--disable-background-networking", f"--user-data-dir={tmp_path}"]
+        address = f"{(tmp_path / 'page.html').as_uri()}#{urllib.parse.quote(search)}"
+        done = subprocess.run(
+            ["chromium", "--headless", *flags, "--dump-dom", address],
+            capture_output=True,
+            text=True,
+            timeout=120,
+            check=True,
+        )
+        return re.sub(r"<script.*?</script>", "", done.stdout, flags=re.S)
+
+    return render
+
+
+@pytest.mark.parametrize(
+    "question",
+    [
+        ["place", "--remove-nodes=worker-2"],
+        ["explain", "shop/recommender-2"],
+        ["drain", "worker-1", "--force"],
+        ["capacity", "--grow=gpu-1"],
+        ["capacity", "--pod", ROOT / "configs/questions/front-end.yaml"],
+        ["sweep", "--by=topology.kubernetes.io/zone"],
+        ["compare", "--config", ROOT / "configs/default.yaml", "--config", ROOT / "configs/bin-packing.yaml"],
+    ],
+    ids=lambda question: question[0],
+)
+def test_every_verb_has_a_page(show, question):
+    page = run(*question, "-f", EXAMPLE, "-o", "html").stdout
+    shown = show(page, "worker-1")
+    assert html.escape(run(*question, "-f", EXAMPLE).stdout.splitlines()[0], quote=False) in shown
+    assert shown.count("<canvas") == 2
+    assert "<td>cpu 50%, memory 75%, 1 pods</td>" in shown or question[0] == "compare"
+    assert "<td>shop/postgres-0</td>" in shown
+    assert not re.search(r"\b(src|href)=|url\(", page)
+
+
+def test_names_and_labels_stay_text(show):
+    odd = '</script><!--<img id="injected">'
+    shown = show(run_on("place", [node(odd, **{"rack": odd}), pod(odd)], "-o", "html").stdout, "injected")
+    assert "<img" not in shown
+    assert f"<td>default/{html.escape(odd, quote=False)}</td>" in shown
