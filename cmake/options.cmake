@@ -29,9 +29,13 @@ if(BERTH_SANITIZE)
 endif()
 add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:${berth_cxx_options}>")
 
-# berth_library(NAME SOURCES... [USES LIBRARIES...]) makes the target berth_NAME for one folder.
+# berth_library(NAME SOURCES... [COLD] [USES LIBRARIES...]) makes the target berth_NAME for one folder.
+# A COLD one has no inner loop, and builds in half the time for being optimised less.
 function(berth_library name)
-  cmake_parse_arguments(PARSE_ARGV 1 library "" "" USES)
+  cmake_parse_arguments(PARSE_ARGV 1 library COLD "" USES)
   add_library(berth_${name} STATIC ${library_UNPARSED_ARGUMENTS})
   target_link_libraries(berth_${name} PUBLIC ${library_USES})
+  if(library_COLD)
+    target_compile_options(berth_${name} PRIVATE $<$<CONFIG:Release>:-O1>)
+  endif()
 endfunction()

@@ -18,7 +18,14 @@ struct EntryPoints {
 
   [[gnu::flatten]] static void shortlist(const Tables& tables, const ShortlistJob& job) {
     if (delegates(tables.shapes[job.shape])) return portable_kernels().host.shortlist(tables, job);
-    match_shortlist<Target>(tables, job);
+    const MatchedShape matched = evaluate_masks<Target>(tables, job.shape, job.masks);
+    job.shortlist->extremes = find_extremes<Target>(matched);
+    refill(matched, *job.shortlist);
+  }
+
+  [[gnu::flatten, gnu::noinline]] static void refill(const MatchedShape& matched, Shortlist& list) {
+    if (delegates(matched.shape)) return portable_kernels().host.refill(matched, list);
+    search_shortlist<Target>(matched, list);
   }
 
   [[gnu::flatten]] static void some_keys(const MatchedShape& matched, const Extremes& extremes,
@@ -53,7 +60,7 @@ struct EntryPoints {
     return nodes;
   }
 
-  static constexpr KernelSet kSet{{evaluate, shortlist, some_keys, all_keys, summary, shortage, count}, row};
+  static constexpr KernelSet kSet{{evaluate, shortlist, refill, some_keys, all_keys, summary, shortage, count}, row};
 };
 
 }  // namespace berth

@@ -69,10 +69,7 @@ void fill_shortlist(const MatchedShape& matched, Shortlist& list) {
 }
 
 template <class Target>
-void match_shortlist(const Tables& tables, const ShortlistJob& job) {
-  const MatchedShape matched = evaluate_masks<Target>(tables, job.shape, job.masks);
-  Shortlist& list = *job.shortlist;
-  list.extremes = find_extremes<Target>(matched);
+void search_shortlist(const MatchedShape& matched, Shortlist& list) {
   if (list.extremes.taint_witness == kNoNode) {
     BestKeys().write(list);
   } else if (Estimator<Target>::serves(matched)) {

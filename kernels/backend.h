@@ -68,7 +68,8 @@ struct Batch {
   std::vector<RowJob> rows;
   std::vector<CountJob> counts;
 
-  bool empty() const { return shortlists.empty() && rows.empty() && counts.empty(); }
+  std::size_t size() const { return shortlists.size() + rows.size() + counts.size(); }
+  bool empty() const { return size() == 0; }
 };
 
 /// How the tables differ from those of the last batch, for a backend that keeps a copy.
@@ -93,6 +94,15 @@ class Backend {
 
   /// Returns when every job's results are in place.
   virtual void match(const Tables& tables, const TableChanges& changes, const Batch& batch) = 0;
+
+  /// Whether the two calls below leave the caller free meanwhile.
+  virtual bool works_in_background() const { return false; }
+  /// match() in two halves, for shortlists only. The nodes' columns may change between them, and the results are then
+  /// as of some moment between. A batch that is never finished is dropped.
+  virtual void start_match(const Tables& tables, const TableChanges& changes, const Batch& batch) {
+    match(tables, changes, batch);
+  }
+  virtual void finish_match(const Tables& /*tables*/, const Batch& /*batch*/) {}
 };
 
 /// No CPU kernel judges more nodes at once.
@@ -107,6 +117,8 @@ struct KeySummary {
 struct HostKernels {
   void (*evaluate)(const Tables& tables, Range expression, Word* mask);
   void (*shortlist)(const Tables& tables, const ShortlistJob& job);
+  /// Lists the best of the nodes that are eligible now, against the list's own extremes.
+  void (*refill)(const MatchedShape& matched, Shortlist& list);
 
   /// The keys of eligible `nodes`, in their order. Both arrays must be padded to whole vectors.
   void (*rescore)(const MatchedShape& matched, const Extremes& extremes, std::span<const NodeId> nodes, Key* keys);

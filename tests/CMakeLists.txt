@@ -5,17 +5,24 @@ add_subdirectory(shim)
 
 berth_library(test_support
   support/random_additions.cc support/random_cluster.cc support/solve.cc
-  USES berth_cpu berth_cuda_shim berth_plan GTest::gtest)
+  USES berth_cpu berth_plan GTest::gtest)
 target_compile_options(berth_test_support PRIVATE -O0)
+
+# Tables of cases take long to optimise, and gain nothing by it.
+add_library(berth_property_tests OBJECT
+  property/cycle_test.cc property/incremental_test.cc property/parity_test.cc property/plan_test.cc)
+target_link_libraries(berth_property_tests PUBLIC berth_test_support GTest::gmock_main)
+target_compile_options(berth_property_tests PUBLIC -O0)
+
+# The same on a real GPU.
+add_executable(berth_device_tests EXCLUDE_FROM_ALL)
+target_link_libraries(berth_device_tests PRIVATE berth_property_tests berth_test_support berth_cuda)
 
 add_executable(berth_tests
   unit/config_test.cc unit/cuda_backend_test.cc unit/filters_test.cc unit/gangs_test.cc unit/manifest_test.cc
   unit/preemption_test.cc unit/quantity_test.cc unit/scores_test.cc unit/selector_test.cc unit/volumes_test.cc
-  unit/workloads_test.cc property/cycle_test.cc property/incremental_test.cc property/parity_test.cc
-  property/plan_test.cc)
-target_link_libraries(berth_tests PRIVATE berth_test_support GTest::gmock_main)
-# Tables of cases take long to optimise, and gain nothing by it.
-target_compile_options(berth_tests PRIVATE -O0)
+  unit/workloads_test.cc)
+target_link_libraries(berth_tests PRIVATE berth_property_tests berth_test_support berth_cuda_shim)
 gtest_discover_tests(berth_tests)
 
 add_executable(berth_simulation

@@ -42,7 +42,12 @@ class Running:
         return {name: float(value) for name, value in re.findall(r"^(\w\S*) (\S+)$", self.get("/metrics"), re.M)}
 
     def await_metric(self, name: str, least: float) -> None:
-        wait_for(name, lambda: self.metrics().get(name, 0) >= least, 600)
+        deadline = time.monotonic() + 600
+        wait_for("berth's start", self.metrics)
+        while (lack := least - self.metrics().get(name, 0)) > 0:
+            if time.monotonic() > deadline:
+                raise WrongAnswer(f"{name} did not reach {least}")
+            time.sleep(min(0.05 + lack / 5000, 1))  # Each scrape costs berth CPU.
 
     def cpu_seconds(self) -> float:
         user, system = (self._process / "stat").read_text().split()[13:15]

@@ -1,7 +1,7 @@
 berth_library(cli
   backends.cc command_line.cc completion.cc flags.cc offline.cc place.cc probe_server.cc progress_bar.cc questions.cc
   run.cc version.cc
-  USES berth_cpu berth_extender berth_live berth_report CLI11::CLI11 PkgConfig::httplib)
+  COLD USES berth_cpu berth_extender berth_live berth_report CLI11::CLI11 PkgConfig::httplib)
 target_compile_definitions(berth_cli PRIVATE BERTH_VERSION="${PROJECT_VERSION}")
 
 # berth_cli leaves the CUDA backend to the program, so that the tests can bring the host shim's.

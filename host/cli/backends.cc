@@ -5,6 +5,7 @@
 #include <cstdlib>
 
 #include "host/model/input_error.h"
+#include "host/model/selector.h"
 #include "kernels/cuda/cuda_backend.h"
 #include "kernels/fallback_backend.h"
 
@@ -29,7 +30,7 @@ std::unique_ptr<Backend> choose_lasting_backend(std::string_view choice, const s
     cuda = make_cuda_backend();
   } catch (const BackendError& error) {
     if (choice == "cuda") throw;
-    spdlog::info("using the CPU: {}", error.what());
+    spdlog::warn("using the CPU: {}", error.what());
     return cpu;
   }
   return std::make_unique<FallbackBackend>(std::move(cuda), std::move(cpu), [on_failure](const BackendError& error) {
@@ -40,9 +41,12 @@ std::unique_ptr<Backend> choose_lasting_backend(std::string_view choice, const s
 
 std::unique_ptr<Backend> choose_backend(std::string_view choice, std::size_t nodes, std::size_t pending_pods) {
   // Starting CUDA takes up to a second, in which the CPU gets through about this much.
-  constexpr std::size_t kLeastPairsForCuda = 20'000'000'000;
+  constexpr std::int64_t kLeastPairsForCuda = 20'000'000'000;
+  const char* stated = std::getenv("BERTH_CUDA_FROM");  // NOLINT(concurrency-mt-unsafe): nothing sets it
+  const std::optional<std::int64_t> least = stated != nullptr ? parse_integer(stated) : kLeastPairsForCuda;
+  if (!least) throw InputError("BERTH_CUDA_FROM: must be a number of nodes times pods");
   if (choice == "cuda") return make_cuda_backend();
-  return choose_lasting_backend(nodes * pending_pods >= kLeastPairsForCuda ? choice : "cpu", [] {});
+  return choose_lasting_backend(std::cmp_greater_equal(nodes * pending_pods, *least) ? choice : "cpu", [] {});
 }
 
 CudaStatus cuda_status() {

@@ -74,10 +74,24 @@ std::vector<std::span<const NodeId>> cut_into_blocks(std::span<const NodeId> gro
   return blocks;
 }
 
+void write_groups(const Lists& groups, std::int32_t padded_slots, Partition& partition) {
+  constexpr std::int32_t kMostGroups = 16;
+  if (groups.size() > kMostGroups) return;
+  partition.group_of.resize(padded_slots);
+  for (std::int32_t group = 0; group < groups.size(); ++group) {
+    std::vector<Word>& mask = partition.group_masks.emplace_back(padded_slots / kWordBits);
+    for (const NodeId slot : groups[group]) {
+      mask[word_of(slot)] |= bit_of(slot);
+      partition.group_of[slot] = static_cast<std::uint8_t>(group);
+    }
+  }
+}
+
 Partition build_partition(const NodeTable& nodes, const std::vector<const Topology*>& topologies) {
   const Lists groups = group_nodes(nodes, topologies);
   Partition partition;
   partition.place_of.resize(nodes.padded_slots());
+  write_groups(groups, nodes.padded_slots(), partition);
   Pairs members;
   members.reserve(nodes.slot_count());
   std::vector<NodeId> scattered;

@@ -57,6 +57,9 @@ struct Partition {
   Lists blocks;
   std::vector<Place> place_of;
   std::vector<Lists> blocks_in_domain;  ///< For each topology of narrow grain.
+  /// A group is all the nodes that agree so. These are empty unless there are only a few.
+  std::vector<std::vector<Word>> group_masks;
+  std::vector<std::uint8_t> group_of;
 };
 
 /// Builds topologies and partitions on demand, and keeps them until a node's labels change.

@@ -1,3 +1,3 @@
 berth_library(extender
   http_extenders.cc objects_json.cc
-  USES berth_model berth_http)
+  COLD USES berth_model berth_http)

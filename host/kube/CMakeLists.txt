@@ -1,3 +1,3 @@
 berth_library(kube
   credentials.cc elector.cc exec_plugin.cc kubeconfig.cc loop.cc reactor.cc reflector.cc
-  USES berth_http berth_manifest)
+  COLD USES berth_http berth_manifest)

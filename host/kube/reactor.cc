@@ -63,7 +63,6 @@ std::unique_ptr<Transfer> Reactor::transfer_to_server() {
   server.tls.certificate = identity_->certificate;
   server.tls.key = identity_->key;
   auto transfer = std::make_unique<Transfer>(server);
-  // No CURLOPT_PIPEWAIT: behind an HTTP/1.1 proxy, it can leave a watch waiting for ever for its connection.
   transfer->set(CURLOPT_CONNECTTIMEOUT, 10L);
   transfer->set(CURLOPT_TCP_KEEPALIVE, 1L);
   transfer->set(CURLOPT_TCP_KEEPIDLE, 15L);
@@ -89,6 +88,8 @@ Errand Reactor::send(Request request, OnReply on_reply) {
   if (call.identity && !call.identity->token.empty())
     headers.push_back("Authorization: Bearer " + call.identity->token);
   Transfer& transfer = *call.transfer;
+  // A burst of writes waits to share one connection. Reads must not: over HTTP/1.1 a watch could wait for ever.
+  transfer.set(CURLOPT_PIPEWAIT, request.body.empty() ? 0L : 1L);
   transfer.set(CURLOPT_ACCEPT_ENCODING, request.body.empty() && !call.on_bytes ? "gzip" : nullptr);
   transfer.prepare(request.method, request.path, headers, std::move(request.body), whole_milliseconds(request.timeout));
   transfer.set(CURLOPT_PRIVATE, &calls_.emplace(++last_id_, std::move(call)).first->first);
@@ -176,7 +177,7 @@ void Reactor::wait() {
   // libcurl visits every transfer at each turn. With this many out, the server is the slow part, and a
   // moment's pause lets one turn serve many replies.
   constexpr std::size_t kBusyCalls = 24;
-  if (calls_.size() >= kBusyCalls) std::this_thread::sleep_for(std::min<Duration>(longest, 4ms));
+  if (calls_.size() >= kBusyCalls) std::this_thread::sleep_for(std::min<Duration>(longest, 8ms));
   curl_multi_poll(multi_.get(), nullptr, 0, static_cast<int>(whole_milliseconds(longest)), nullptr);
 }
 

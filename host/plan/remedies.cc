@@ -25,7 +25,22 @@ struct Candidate {
   std::string text;
   std::function<void(PodSpec&)> change_pod;
   std::function<void(Cluster&)> change_cluster;
+  bool changes_replicas = false;  ///< Also those that have a node, whose own rules would still repel the pod.
 };
+
+bool is_replica(const Pod& other, const Pod& pod) {
+  return pod.from->owner.kind != OwnerKind::kNone && other.from->owner == pod.from->owner &&
+         other.from->name_space == pod.from->name_space;
+}
+
+void give_template(Pod& pod, const std::function<void(PodSpec&)>& change) {
+  PodSpec spec = pod.spec();
+  if (change) change(spec);
+  PodTemplate from = *pod.from;
+  from.spec = std::make_shared<const PodSpec>(std::move(spec));
+  from.may_preempt = false;
+  pod.from = std::make_shared<const PodTemplate>(std::move(from));
+}
 
 void lower_request(PodSpec& spec, Symbol resource, std::int64_t to) {
   const auto total = [&] { return total_requests(spec, RequestUse::kFilter).get(resource).amount(resource); };
@@ -79,13 +94,17 @@ std::optional<Candidate> change_to_pod(const Miss& miss) {
                        }};
     case kPodAffinity:
     case kPodAntiAffinity:
-      return Candidate{kSoften, fmt::format("make the {} preferred", miss.cause), [&miss](PodSpec& spec) {
+      return Candidate{kSoften,
+                       fmt::format("make the {} preferred", miss.cause),
+                       [&miss](PodSpec& spec) {
                          for (AffinityTerm& each : spec.pod_affinity) {
                            if (each.required() && each.topology_key == miss.subject &&
                                each.repels == (miss.reason == kPodAntiAffinity))
                              each.weight = 100;
                          }
-                       }};
+                       },
+                       {},
+                       true};
     default: return std::nullopt;
   }
 }
@@ -101,7 +120,7 @@ Candidate uncordon(Symbol name) {
 }
 
 /// From the nearest node of each cause.
-std::vector<Candidate> list_candidates(std::span<const NodeVerdict> nodes, const Cluster& cluster) {
+std::vector<Candidate> list_candidates(const Pod& pod, std::span<const NodeVerdict> nodes, const Cluster& cluster) {
   constexpr std::size_t kMostOfAKind = 4;
   std::vector<Candidate> candidates;
   std::map<Reason, absl::flat_hash_set<std::string>> causes;
@@ -113,7 +132,7 @@ std::vector<Candidate> list_candidates(std::span<const NodeVerdict> nodes, const
         causes[miss.reason].insert(miss.cause).second) {
       if (std::optional<Candidate> change = change_to_pod(miss)) candidates.push_back(std::move(*change));
       if (miss.reason == Reason::kCordoned) candidates.push_back(uncordon(node.name));
-      if (miss.other != nullptr) {
+      if (miss.other != nullptr && !is_replica(*miss.other, pod)) {
         candidates.push_back(
             {kMoveOther,
              fmt::format("remove {} from {}", miss.other->full_name(), miss.other->node.text()),
@@ -143,13 +162,12 @@ Symbol try_candidate(const Candidate& candidate, const Pod& pod, std::span<const
     if (daemon.is_pending()) queue.push_back(&daemon);
   }
   for (const Pod* each : with) {
-    PodSpec spec = each->spec();
-    if (candidate.change_pod && spec == pod.spec()) candidate.change_pod(spec);
-    PodTemplate from = *each->from;
-    from.spec = std::make_shared<const PodSpec>(std::move(spec));
-    from.may_preempt = false;
-    copy_of(each)->from = std::make_shared<const PodTemplate>(std::move(from));
+    give_template(*copy_of(each), each->spec() == pod.spec() ? candidate.change_pod : nullptr);
     queue.push_back(copy_of(each));
+  }
+  for (Pod& other : changed.pods) {
+    if (candidate.changes_replicas && other.holds_node() && is_replica(other, pod))
+      give_template(other, candidate.change_pod);
   }
   ClusterState state(changed);
   const std::vector<Decision> decisions = engine.place(queue, state, nominees_beside(queue, changed));
@@ -163,7 +181,7 @@ std::vector<Remedy> find_remedies(const Pod& pod, std::span<const Pod* const> wi
   constexpr std::size_t kMost = 3;
   std::vector<Remedy> remedies;
   double last_size = -1;
-  for (const Candidate& candidate : list_candidates(nodes, cluster)) {
+  for (const Candidate& candidate : list_candidates(pod, nodes, cluster)) {
     if (remedies.size() == kMost) break;
     if (candidate.size == last_size) continue;  // One of a kind is enough.
     const Symbol node = try_candidate(candidate, pod, with, cluster, engine);

@@ -11,7 +11,7 @@ struct Attempt {
   const ReserveContext& context;
   const Pod& pod;
   const Entrant& entrant;
-  const TopologyCounts* counts;  ///< Null for the empty plan.
+  const TopologyCounts* counts;  ///< May be null if the plan has no filters.
 
   std::span<const Word> domain;  ///< The nodes that its gang may use. Empty for all of them.
   const PodVolumes* volumes = nullptr;

@@ -5,7 +5,7 @@
 
 namespace berth {
 
-/// Where reserve finds a pod's node. A pinned pod may have neither.
+/// Where reserve finds a pod's node. A pinned pod may have neither, and one for a LoneSearch has neither.
 struct Source {
   Row* row = nullptr;
   const ShortlistJob* shortlist = nullptr;
@@ -25,11 +25,10 @@ class Batcher {
 
   /// Matches a new batch unless the last one has the position. A gang's trials may go back.
   const Source& source_at(std::int32_t position) {
-    if (position < start_ || position >= start_ + std::ssize(sources_)) match_from(position);
-    return sources_[position - start_];
+    if (!current_.has(position)) move_to(position);
+    return current_.sources[position - current_.start];
   }
   ShortlistRepair& shortlists() { return repair_; }
-
   /// Spent on matching so far.
   double seconds() const { return seconds_; }
 
@@ -40,25 +39,37 @@ class Batcher {
     std::int32_t pods;
   };
 
-  void match_from(std::int32_t start);
+  /// A batch, with the room for its results.
+  struct Lot {
+    std::int32_t start = 0;
+    std::size_t journal_size = 0;  ///< When it was matched.
+    std::vector<Source> sources;
+    Batch batch;
+    std::vector<Shortlist> shortlists;
+    AlignedVector<Word> masks;
+
+    std::int32_t end() const { return start + next_id(sources); }
+    bool has(std::int32_t position) const { return position >= start && position < end(); }
+  };
+
+  void move_to(std::int32_t position);
   void find_stints();
   bool wants_row(std::int32_t position) const;
-  bool add(std::int32_t position, std::int32_t start);
-  void place_shortlists();
+  bool is_lone(const Entrant& entrant) const;
+  void fill(Lot& lot, std::int32_t start, bool may_have_rows);
+  bool add(Lot& lot, bool may_have_rows);
+  TableChanges unsent_changes();
 
   const ReserveContext& context_;
   Backend& backend_;
   std::int32_t batch_pods_;
   RowPool rows_;
   std::vector<Stint> stints_;
+  std::vector<std::int32_t> pods_of_shape_;
   std::optional<std::size_t> journal_sent_;
-
-  Batch batch_;
-  std::int32_t start_ = 0;
-  std::vector<Source> sources_;
+  Lot current_;
+  Lot ahead_;  ///< Unless its batch is empty, the backend is at work on it.
   std::vector<Row*> started_;
-  std::vector<Shortlist> shortlists_;
-  AlignedVector<Word> shortlist_masks_;
   ShortlistRepair repair_;
   double seconds_ = 0;
 };

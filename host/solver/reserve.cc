@@ -56,8 +56,10 @@ Decision Reserve::decide_ordinary(Attempt& attempt, const Source& source) {
   } else if (source.row != nullptr) {
     source.row->bar({});
     node = source.row->best_node(chooser_);
-  } else {
+  } else if (source.shortlist != nullptr) {
     node = batcher_.shortlists().best_node(*source.shortlist);
+  } else {
+    node = lone_search_.best_node(attempt.entrant.shape, context_.queue.plan(attempt.entrant.plan));
   }
   if (node != kNoNode) return place(attempt, node);
 

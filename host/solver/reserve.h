@@ -3,6 +3,7 @@
 #include "host/model/gang.h"
 #include "host/solver/batcher.h"
 #include "host/solver/diagnosis.h"
+#include "host/solver/lone_search.h"
 #include "host/solver/narrowing.h"
 #include "host/solver/preemption/nominations.h"
 #include "host/solver/preemption/preemptor.h"
@@ -47,6 +48,7 @@ class Reserve final : public GangGround {
   ReserveContext context_;
   Batcher batcher_;
   Chooser chooser_;
+  LoneSearch lone_search_{context_};
   Narrowing narrowing_;
   VolumeFilters volume_filters_;
   Nominations nominations_;

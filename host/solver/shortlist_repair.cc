@@ -4,18 +4,15 @@
 
 namespace berth {
 
-void ShortlistRepair::begin_batch() {
-  journal_read_ = batch_start_ = context_.journal.size();
-  lists_hold_ = true;
-}
-
 NodeId ShortlistRepair::best_node(const ShortlistJob& job) {
+  touched_at_.resize(context_.queue.tables().padded_nodes());
+  const bool lists_hold = departed_at_ <= batch_start_;
   for (; journal_read_ < context_.journal.size(); ++journal_read_) {
     touched_at_[context_.journal[journal_read_]] = static_cast<std::uint32_t>(journal_read_ + 1);
   }
   // While pods are only added, what fitted nowhere still does.
-  if (lists_hold_ && job.shortlist->size == 0) return kNoNode;
-  std::optional<Key> best = lists_hold_ ? repair(job) : std::nullopt;
+  if (lists_hold && job.shortlist->size == 0) return kNoNode;
+  std::optional<Key> best = lists_hold ? repair(job) : std::nullopt;
   if (!best) {
     context_.host.shortlist(context_.queue.tables(), job);
     best = job.shortlist->size == 0 ? kInfeasible : job.shortlist->keys.front();

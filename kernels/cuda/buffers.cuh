@@ -1,7 +1,6 @@
 #pragma once
 
-#include <thrust/device_vector.h>
-
+#include <memory>
 #include <span>
 #include <vector>
 
@@ -28,21 +27,32 @@ struct PinnedAllocator {
   bool operator==(const PinnedAllocator&) const = default;
 };
 
+struct OutOfDeviceMemory : BackendError {
+  using BackendError::BackendError;
+};
+
 /// Device memory that only grows, so that batches soon stop allocating.
 template <class T>
 class DeviceBuffer {
  public:
   /// The contents are lost.
   std::span<T> resize(std::size_t size) {
-    if (size > storage_.size()) {
-      storage_.clear();
-      storage_.resize(size);
+    if (size > capacity_) {
+      *this = {};
+      void* memory = nullptr;
+      const cudaError_t status = cudaMalloc(&memory, size * sizeof(T));
+      if (status == cudaErrorMemoryAllocation) {
+        static_cast<void>(cudaGetLastError());  // Or Thrust would take it for its own.
+        throw OutOfDeviceMemory("the GPU is out of memory");
+      }
+      check(status, "allocating device memory");
+      storage_.reset(static_cast<T*>(memory));
+      capacity_ = size;
     }
     size_ = size;
     return span();
   }
-
-  std::span<T> span() { return {thrust::raw_pointer_cast(storage_.data()), size_}; }
+  std::span<T> span() { return {storage_.get(), size_}; }
 
   /// Pinned values must stay as they are until the next synchronisation.
   std::span<T> upload_async(std::span<const T> values) {
@@ -55,7 +65,13 @@ class DeviceBuffer {
   }
 
  private:
-  thrust::device_vector<T> storage_;
+  struct Free {
+    /// It waits for the device, so no kernel loses its memory.
+    void operator()(T* memory) const noexcept { static_cast<void>(cudaFree(memory)); }
+  };
+
+  std::unique_ptr<T, Free> storage_;
+  std::size_t capacity_ = 0;
   std::size_t size_ = 0;
 };
 

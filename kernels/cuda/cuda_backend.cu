@@ -2,6 +2,7 @@
 #include <thrust/system_error.h>
 
 #include <algorithm>
+#include <optional>
 
 #include "kernels/cuda/count_kernel.cuh"
 #include "kernels/cuda/cuda_backend.h"
@@ -13,26 +14,26 @@ namespace berth {
 namespace gpu {
 namespace {
 
-/// A batch costs one round trip, whatever its size: tasks go up, five kernels run, results come down.
-class CudaBackend final : public Backend {
+void await_device() { check(cudaStreamSynchronize(nullptr), "matching a batch"); }
+
+/// One batch's way through the device, whatever its size: tasks go up, five kernels run, results come down.
+class RoundTrip {
  public:
-  std::string_view name() const override { return "cuda"; }
+  explicit RoundTrip(DeviceTables& tables) : tables_(tables) {}
 
-  /// Lists of kShortlistCapacity seldom run out within this many pods.
-  std::int32_t batch_pods() const override { return 256; }
+  void start_async(const Tables& host, const Batch& batch) {
+    write_tasks(host, batch);
+    run_kernels(tables_.on_device(), batch);
+    masks_.download_async();
+    counts_.download_async();
+    extremes_.download_async();
+    keys_.download_async();
+    shortlists_.download_async();
+  }
 
-  void match(const Tables& host, const TableChanges& changes, const Batch& batch) override {
-    try {
-      const Tables& tables = tables_.update(host, changes);
-      write_tasks(host, batch);
-      run_kernels(tables, batch);
-      download();
-      hand_over(host, batch);
-    } catch (const thrust::system_error& error) {
-      throw BackendError(std::string("CUDA failed: ") + error.what());
-    } catch (const std::bad_alloc& error) {
-      throw BackendError(std::string("CUDA ran out of memory: ") + error.what());
-    }
+  void finish(const Tables& host, const Batch& batch) {
+    await_device();
+    hand_over(host, batch);
   }
 
  private:
@@ -91,15 +92,6 @@ class CudaBackend final : public Backend {
            shortlists_.device.resize(lists).data());
   }
 
-  void download() {
-    masks_.download_async();
-    counts_.download_async();
-    extremes_.download_async();
-    keys_.download_async();
-    shortlists_.download_async();
-    check(cudaStreamSynchronize(nullptr), "matching a batch");
-  }
-
   void hand_over(const Tables& host, const Batch& batch) {
     auto masks = masks_.host.cbegin();
     const auto take = [](auto& from, std::size_t count, auto* into) {
@@ -129,7 +121,7 @@ class CudaBackend final : public Backend {
     }
   }
 
-  DeviceTables tables_;
+  DeviceTables& tables_;
 
   Mirrored<Range> expressions_;
   Mirrored<ShapeTask> shape_tasks_;
@@ -144,6 +136,95 @@ class CudaBackend final : public Backend {
   Mirrored<Shortlist> shortlists_;
 };
 
+/// The jobs from `first` on, and at most `count` of them.
+Batch part_of(const Batch& batch, std::size_t first, std::size_t count) {
+  Batch part;
+  std::size_t index = 0;
+  const auto take = [&](const auto& jobs, auto& into) {
+    for (const auto& job : jobs) {
+      if (index++ >= first && part.size() < count) into.push_back(job);
+    }
+  };
+  take(batch.rows, part.rows);
+  take(batch.shortlists, part.shortlists);
+  take(batch.counts, part.counts);
+  return part;
+}
+
+class CudaBackend final : public Backend {
+ public:
+  std::string_view name() const override { return "cuda"; }
+  /// Lists of kShortlistCapacity seldom run out within twice this many pods, which is as old as they get.
+  std::int32_t batch_pods() const override { return 128; }
+  bool works_in_background() const override { return true; }
+
+  void match(const Tables& host, const TableChanges& changes, const Batch& batch) override {
+    start_match(host, changes, batch);
+    finish_match(host, batch);
+  }
+
+  void start_match(const Tables& host, const TableChanges& changes, const Batch& batch) override {
+    try {
+      // A dropped batch may still be using the pinned buffers.
+      if (std::exchange(is_in_flight_, false)) await_device();
+      update_tables(host, changes);
+      is_in_flight_ = batch.size() <= most_jobs_ && try_start(host, batch);
+      if (!is_in_flight_) match_in_parts(host, batch);
+    } catch (const thrust::system_error& error) {
+      throw BackendError(std::string("CUDA failed: ") + error.what());
+    }
+  }
+
+  void finish_match(const Tables& host, const Batch& batch) override {
+    if (std::exchange(is_in_flight_, false)) trip_->finish(host, batch);
+  }
+
+ private:
+  void update_tables(const Tables& host, const TableChanges& changes) {
+    try {
+      tables_.update(host, changes);
+    } catch (const OutOfDeviceMemory&) {
+      free_trip();
+      tables_.update(host, changes);
+    }
+  }
+
+  /// False if the batch does not fit, and later ones are then made smaller.
+  bool try_start(const Tables& host, const Batch& batch) {
+    try {
+      trip_->start_async(host, batch);
+      is_trip_fresh_ = false;
+      return true;
+    } catch (const OutOfDeviceMemory&) {
+      if (batch.size() == 1 && is_trip_fresh_) throw;
+      most_jobs_ = std::max<std::size_t>(batch.size() / 2, 1);
+      free_trip();
+      return false;
+    }
+  }
+
+  void match_in_parts(const Tables& host, const Batch& batch) {
+    for (std::size_t done = 0; done < batch.size();) {
+      const Batch part = part_of(batch, done, most_jobs_);
+      if (!try_start(host, part)) continue;
+      trip_->finish(host, part);
+      done += part.size();
+    }
+  }
+
+  void free_trip() {
+    await_device();
+    trip_.emplace(tables_);
+    is_trip_fresh_ = true;
+  }
+
+  DeviceTables tables_;
+  std::optional<RoundTrip> trip_{std::in_place, tables_};
+  std::size_t most_jobs_ = SIZE_MAX;
+  bool is_in_flight_ = false;
+  bool is_trip_fresh_ = true;  ///< It holds no memory from an earlier batch.
+};
+
 }  // namespace
 }  // namespace gpu
 
@@ -152,6 +233,11 @@ std::string find_cuda_device() {
   int driver = 0;
   gpu::check(cudaDriverGetVersion(&driver), "asking for the driver's version");
   if (driver == 0) throw BackendError("no NVIDIA driver is installed");
+  if (driver / 1000 < CUDART_VERSION / 1000) {
+    throw BackendError("the NVIDIA driver supports CUDA " + std::to_string(driver / 1000) + "." +
+                       std::to_string(driver % 1000 / 10) + ", and berth needs " +
+                       std::to_string(CUDART_VERSION / 1000));
+  }
 
   constexpr int kOldestMajor = 8;
   cudaDeviceProp device{};

@@ -12,19 +12,20 @@ namespace berth::gpu {
 /// The tables on the device. They are sent whole once; after that, only the nodes that changed.
 class DeviceTables {
  public:
-  const Tables& update(const Tables& host, const TableChanges& changes) {
+  const Tables& on_device() const { return tables_; }
+
+  void update(const Tables& host, const TableChanges& changes) {
     if (changes.everything) {
       upload_all(host);
     } else if (!changes.nodes.empty()) {
       upload_nodes(host, changes.nodes);
     }
-    return tables_;
   }
 
   /// A topology's domains, which stay as they are until everything changes.
   const DomainId* domains(std::span<const DomainId> host) {
-    const auto [entry, is_new] = topologies_.try_emplace(host.data());
-    return (is_new ? entry->second.upload_async(host) : entry->second.span()).data();
+    DeviceBuffer<DomainId>& buffer = topologies_[host.data()];
+    return (buffer.span().empty() ? buffer.upload_async(host) : buffer.span()).data();
   }
 
  private:

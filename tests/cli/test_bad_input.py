@@ -16,7 +16,7 @@ EXCESSES = {
     "aliases": (lambda: LAUGHS.encode(), "aliases expand past"),
     "json object": (lambda: b'{"a":"' + b"x" * 70 * MIB + b'"}', "larger than the limit of 16 MiB"),
     "yaml object": (lambda: b"a: " + b"x" * 17 * MIB, "larger than the limit of 16 MiB"),
-    "gzip": (lambda: gzip.compress(b"\n" * 10 * MIB) * 1000, "expands more than"),
+    "gzip": (lambda: gzip.compress(b"#\n" * 5 * MIB) * 1000, "expands more than"),
     "replicas": (lambda: json.dumps(workload("Deployment", "web", 2_000_000_000)).encode(), "would pass the limit"),
     "not text": (lambda: "kind: Pod".encode("utf-16-le"), "is not text"),
 }

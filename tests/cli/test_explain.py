@@ -111,7 +111,9 @@ def test_a_change_that_would_not_work_is_not_offered():
 
 def test_more_replicas_than_domains():
     replicas = workload("Deployment", "web", 3, affinity={"podAntiAffinity": {REQUIRED: [WEB]}})
-    [note] = ask("explain", [node("n1", zone="a"), node("n2", zone="b"), replicas], "web-2")["notes"]
+    answer = ask("explain", [node("n1", zone="a"), node("n2", zone="b"), replicas], "web-2")
+    assert answer["remedies"][0]["change"] == "make the anti-affinity to app=web by zone preferred"
+    [note] = answer["notes"]
     assert note.startswith("3 replicas must each have their own zone") and note.endswith("only 2.")
 
 

@@ -23,7 +23,7 @@ def show(tmp_path):
             timeout=120,
             check=True,
         )
-        return re.sub(r"<script.*?</script>", "", done.stdout, flags=re.S)
+        return re.sub(r'<script.*?</script>| class=""', "", done.stdout, flags=re.S)
 
     return render
 

@@ -39,12 +39,12 @@ TEST_P(Parity, CpuAgreesWithThePlainEvaluator) {
   }
 }
 
-TEST_P(Parity, ShimmedKernelsAgreeWithThePlainEvaluator) {
+TEST_P(Parity, KernelsAgreeWithThePlainEvaluator) {
   for (int trial = 50; trial < (nodes() < 1000 ? 54 : 52); ++trial) {
     RandomCluster random(seed(trial), nodes());
     const Cluster cluster = random.cluster(pending());
     const SchedulerConfig config = random.config();
-    const Engine engine{.shimmed_cuda = true, .batch_pods = trial % 2 == 0 ? 0 : 1 + random.below(20)};
+    const Engine engine{.uses_cuda = true, .batch_pods = trial % 2 == 0 ? 0 : 1 + random.below(20)};
     ASSERT_THAT(engine.place(cluster, config), testing::ElementsAreArray(evaluate_plainly(cluster, config)))
         << "seed " << seed(trial) << ", " << engine.to_string();
   }

@@ -14,7 +14,7 @@ namespace {
 struct Fiber {
   ucontext_t context;
   bool finished;
-  std::array<std::byte, 32 << 10> stack;
+  std::array<std::byte, 128 << 10> stack;  ///< The sanitizers make frames several times larger.
 };
 
 struct Block {

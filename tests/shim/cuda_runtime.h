@@ -3,13 +3,17 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <cstdlib>
 #include <cstring>
 #include <functional>
+#include <map>
+#include <string>
 
 #include "tests/shim/block_runner.h"
 
 // NOLINTBEGIN(bugprone-reserved-identifier, readability-identifier-naming, modernize-avoid-c-arrays): CUDA's names
+#define CUDART_VERSION 13000
 #define __global__
 #define __grid_constant__
 #define __launch_bounds__(threads)
@@ -48,8 +52,19 @@ struct Machine {
   int compute_major = 9;
   cudaError_t allocation = cudaSuccess;
   cudaError_t launch = cudaSuccess;
+  std::size_t device_bytes = SIZE_MAX;  ///< That are free.
+  int batches_until_failure = INT32_MAX;
 };
-inline Machine machine;
+/// For the whole program, BERTH_SHIM_FAULT names a fault.
+inline Machine machine = [] {
+  const char* fault = secure_getenv("BERTH_SHIM_FAULT");
+  return std::map<std::string, Machine>{
+      {"no-driver", {.driver_version = 0}},  {"old-driver", {.driver_version = 11040}},
+      {"no-device", {.has_device = false}},  {"old-device", {.compute_major = 7}},
+      {"no-memory", {.device_bytes = 0}},    {"launch", {.launch = cudaErrorLaunchFailure}},
+      {"late", {.batches_until_failure = 0}}}[fault != nullptr ? fault : ""];
+}();
+inline std::map<void*, std::size_t> device_allocations;
 
 }  // namespace berth::shim
 
@@ -87,12 +102,29 @@ inline cudaError_t cudaFreeHost(void* memory) {
   return cudaSuccess;
 }
 
+inline cudaError_t cudaMalloc(void** memory, std::size_t bytes) {
+  if (bytes > berth::shim::machine.device_bytes) return cudaErrorMemoryAllocation;
+  berth::shim::machine.device_bytes -= bytes;
+  *memory = std::memset(std::malloc(bytes), 0xA5, bytes);  // A device's is not cleared either.
+  berth::shim::device_allocations[*memory] = bytes;
+  return cudaSuccess;
+}
+
+inline cudaError_t cudaFree(void* memory) {
+  berth::shim::machine.device_bytes += berth::shim::device_allocations.extract(memory).mapped();
+  return cudaFreeHost(memory);
+}
+
+inline cudaError_t cudaGetLastError() { return cudaSuccess; }
+
 inline cudaError_t cudaMemcpyAsync(void* to, const void* from, std::size_t bytes, cudaMemcpyKind /*kind*/) {
   std::memcpy(to, from, bytes);
   return cudaSuccess;
 }
 
-inline cudaError_t cudaStreamSynchronize(cudaStream_t /*stream*/) { return cudaSuccess; }
+inline cudaError_t cudaStreamSynchronize(cudaStream_t /*stream*/) {
+  return berth::shim::machine.batches_until_failure-- > 0 ? cudaSuccess : cudaErrorLaunchFailure;
+}
 
 template <class... Parameters, class... Arguments>
 cudaError_t cudaLaunchKernelEx(const cudaLaunchConfig_t* config, void (*kernel)(Parameters...),

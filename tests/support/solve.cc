@@ -35,7 +35,7 @@ std::vector<Decision> Engine::place(std::span<const Pod* const> pods, ClusterSta
                                     const SchedulerConfig& config) const {
   const tbb::global_control allowed(tbb::global_control::max_allowed_parallelism, threads);
   return tbb::task_arena(threads).execute([&] {
-    const std::unique_ptr<Backend> backend = shimmed_cuda ? make_cuda_backend() : make_cpu_backend(instructions);
+    const std::unique_ptr<Backend> backend = uses_cuda ? make_cuda_backend() : make_cpu_backend(instructions);
     return Solver(config, *backend, host_kernels(instructions), {batch_pods, most_rows}).place(pods, state);
   });
 }
@@ -46,7 +46,7 @@ Answers Engine::place(const Cluster& cluster, const SchedulerConfig& config) con
 }
 
 std::string Engine::to_string() const {
-  return fmt::format("{} with {}, {} threads, batches of {}, {} rows", shimmed_cuda ? "shimmed CUDA" : "CPU",
+  return fmt::format("{} with {}, {} threads, batches of {}, {} rows", uses_cuda ? "CUDA" : "CPU",
                      name_of(instructions), threads, batch_pods, most_rows);
 }
 

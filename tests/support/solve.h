@@ -20,7 +20,7 @@ Answers answers_of(std::span<const Decision> decisions);
 
 /// How the solver is run. None of it may change an answer.
 struct Engine {
-  bool shimmed_cuda = false;
+  bool uses_cuda = false;
   InstructionSet instructions = supported_instruction_sets().back();
   int threads = 2;
   std::int32_t batch_pods = 0;

@@ -21,7 +21,7 @@ inline void expect_answers(const std::vector<TableRow>& rows) {
     std::string all;
     for (const std::string& answer : answers) all += answer + "; ";
     EXPECT_THAT(all, testing::HasSubstr(in_answers));
-    EXPECT_EQ(Engine{.shimmed_cuda = true}.place(cluster, {}), answers);
+    EXPECT_EQ(Engine{.uses_cuda = true}.place(cluster, {}), answers);
     EXPECT_EQ(evaluate_plainly(cluster, {}), answers);
   }
 }

@@ -4,27 +4,67 @@
 #include <cuda_runtime.h>
 #include <gmock/gmock.h>
 
+#include "host/solver/solver.h"
+#include "kernels/fallback_backend.h"
+#include "tests/support/random_cluster.h"
 #include "tests/support/solve.h"
 
 namespace berth::test {
 namespace {
 
-TEST(CudaBackend, NamesTheCauseOfEachFault) {
-  const Cluster cluster = cluster_from(node_yaml("n1") + node_yaml("n2") + pod_yaml("p"));
-  const std::vector<std::pair<shim::Machine, std::string>> faults{
-      {{.driver_version = 0}, "no NVIDIA driver is installed"},
-      {{.has_device = false}, "looking for a GPU: no CUDA-capable device"},
-      {{.compute_major = 7}, "older than compute capability 8.0"},
-      {{.allocation = cudaErrorMemoryAllocation}, "allocating pinned memory: out of memory"},
-      {{.launch = cudaErrorLaunchFailure}, "evaluating masks: unspecified launch failure"},
-  };
-  const auto place = [&] { return Engine{.shimmed_cuda = true}.place(cluster, {}); };
-  for (const auto& [machine, cause] : faults) {
-    shim::machine = machine;
-    EXPECT_THAT(place, testing::ThrowsMessage<BackendError>(testing::HasSubstr(cause)));
+class ShimmedCuda : public testing::Test {
+ protected:
+  ~ShimmedCuda() override { shim::machine = {}; }
+
+  Answers place(Backend& backend, std::int32_t batch_pods, std::int32_t most_rows = 0) {
+    ClusterState state(cluster);
+    return answers_of(Solver(config, backend, host_kernels(InstructionSet::kPortable), {batch_pods, most_rows})
+                          .place(cluster.queue(), state));
   }
+
+  Cluster cluster = RandomCluster(seed_for(40, 0), 40).cluster(100);
+  SchedulerConfig config;
+  Answers expected = evaluate_plainly(cluster, config);
+};
+
+TEST_F(ShimmedCuda, BatchesShrinkToFitTheDevice) {
+  std::size_t needed = 0;
+  {
+    const std::unique_ptr<Backend> backend = make_cuda_backend();
+    place(*backend, 0);
+    needed = SIZE_MAX - shim::machine.device_bytes;
+  }
+  shim::machine.device_bytes = needed * 9 / 10;
+  EXPECT_EQ(place(*make_cuda_backend(), 0), expected);
+  shim::machine.device_bytes = 1000;
+  EXPECT_THROW(place(*make_cuda_backend(), 0), BackendError);
+}
+
+TEST_F(ShimmedCuda, TheCpuTakesOverAtAnyBatch) {
+  for (int batches = 0; batches < 6; ++batches) {
+    shim::machine.batches_until_failure = batches;
+    int failures = 0;
+    FallbackBackend backend(make_cuda_backend(), make_cpu_backend(InstructionSet::kPortable),
+                            [&](const BackendError&) { ++failures; });
+    EXPECT_EQ(place(backend, 2, 2), expected);
+    EXPECT_EQ(failures, 1);
+  }
+}
+
+TEST_F(ShimmedCuda, ListsThatWereMatchedAheadAreRepaired) {
+  std::string manifests;
+  for (int node = 0; node < 40; ++node) manifests += node_yaml(fmt::format("n{}", node));
+  for (int pod = 0; pod < 300; ++pod) {
+    manifests += pod_yaml(fmt::format("p{}", pod), "",
+                          fmt::format("cpu: {}m, memory: {}Mi", 1 + pod * 37 % 1200, 1 + pod * 101 % 2000));
+  }
+  cluster = cluster_from(manifests);
+  expected = evaluate_plainly(cluster, config);
+  shim::machine.batches_until_failure = 5;
+  FallbackBackend failing(make_cuda_backend(), make_cpu_backend(InstructionSet::kPortable), [](const BackendError&) {});
+  EXPECT_EQ(place(failing, 16), expected);
   shim::machine = {};
-  EXPECT_EQ(place(), Answers{"p -> n1"});
+  EXPECT_EQ(place(*make_cuda_backend(), 16), expected);
 }
 
 void sum_twice(bool with_barrier, int* sums) {

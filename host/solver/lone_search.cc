@@ -1,0 +1,153 @@
+#include "host/solver/lone_search.h"
+
+#include "host/solver/node_masks.h"
+
+namespace berth {
+
+bool LoneSearch::serves(const Plan& plan) {
+  return !plan.partition->group_masks.empty() && std::ranges::all_of(plan.channels, [](const Channel& each) {
+    return each.role == Channel::Role::kSoftSpread &&
+           (each.topology->by_node || each.topology->grain == Topology::Grain::kBroad);
+  });
+}
+
+NodeId LoneSearch::best_node(ShapeId shape, const Plan& plan) {
+  const Tables& tables = context_.queue.tables();
+  masks_.resize(static_cast<std::size_t>(tables.shapes[shape].mask_count()) * tables.word_count);
+  Shortlist list;
+  context_.host.shortlist(tables, {shape, masks_.data(), &list});
+  if (list.size == 0) return kNoNode;
+
+  const MatchedShape matched{tables, tables.shapes[shape], masks_.data()};
+  keep_feasible(matched.shape);
+  count(plan);
+  form_tiers(*plan.partition);
+  score_tiers(plan, context_.config.profiles[matched.shape.scoring].weight(Plugin::kPodTopologySpread));
+
+  const NodeTable& nodes = context_.state.nodes();
+  const auto listed = std::span(list.keys).first(list.size);
+  Key best = kInfeasible;
+  for (const Tier& tier : tiers_) {
+    if (listed.front() + tier.bonus <= best) break;
+    select(tier, *plan.partition);
+    const auto found =
+        std::ranges::find_if(listed, [&](Key key) { return contains(masks_.data(), nodes.node_of(key)); });
+    if (found != listed.end()) {
+      best = std::max(best, *found + tier.bonus);
+    } else if (list.cutoff + tier.bonus > best) {
+      Shortlist within{list.extremes};
+      context_.host.refill(matched, within);
+      best = std::max(best, within.keys.front() + tier.bonus);
+    }
+  }
+  return nodes.node_of(best);
+}
+
+void LoneSearch::keep_feasible(const Shape& shape) {
+  const Tables& tables = context_.queue.tables();
+  feasible_.assign(masks_.begin(), masks_.begin() + tables.word_count);
+  for (const Ask& ask : slice(tables.asks, shape.fit)) {
+    scratch_ = feasible_;
+    context_.host.keep_short(tables, ask.free, ask.amount, scratch_.data());
+    subtract(feasible_, scratch_);
+  }
+}
+
+/// Nodes that have a count of their own leave the feasible ones, and become holders.
+void LoneSearch::count(const Plan& plan) {
+  const Tables& tables = context_.queue.tables();
+  own_counts_.resize(tables.padded_nodes());
+  scratch_.resize(tables.word_count);
+  counts_.resize(plan.channels.size());
+  holders_.clear();
+  for (std::size_t index = 0; index < plan.channels.size(); ++index) {
+    const Channel& channel = plan.channels[index];
+    const Topology& topology = *channel.topology;
+    context_.host.evaluate(tables, channel.included, scratch_.data());
+    if (!topology.by_node) counts_[index].assign(topology.domain_count(), 0);
+    for (const auto [counter, weight] : channel.feeds) {
+      for (const Arrival arrival : context_.state.census().log(counter)) {
+        const std::int64_t change = count_change(arrival, scratch_.data(), weight);
+        if (!topology.by_node) {
+          counts_[index][topology.domain_of[arrival.node]] += change;
+          continue;
+        }
+        own_counts_[arrival.node] += static_cast<std::int32_t>(change);
+        holders_.emplace_back(arrival.node, 0);
+      }
+    }
+  }
+  for (auto& [node, pods] : holders_) pods = std::exchange(own_counts_[node], 0);
+  std::erase_if(holders_,
+                [&](const auto& each) { return each.second == 0 || !contains(feasible_.data(), each.first); });
+  for (const auto& [node, pods] : holders_) set_bit(feasible_, node, false);
+}
+
+void LoneSearch::form_tiers(const Partition& partition) {
+  tiers_.clear();
+  for (const auto& [node, pods] : holders_) {
+    const std::int32_t group = partition.group_of[node];
+    const auto is_own = [group, count = pods](const Tier& each) {
+      return each.group == group && each.own_count == count;
+    };
+    const auto tier = std::ranges::find_if(tiers_, is_own);
+    ++(tier != tiers_.end() ? *tier : tiers_.emplace_back(Tier{group, pods, 0, node})).nodes;
+  }
+  for (std::int32_t group = 0; group < next_id(partition.group_masks); ++group) {
+    Tier tier{group, 0};
+    select(tier, partition);
+    tier.nodes = context_.host.count_nodes(context_.queue.tables(), masks_.data());
+    if (tier.nodes == 0) continue;
+    const auto word = std::ranges::find_if(masks_, std::identity{});
+    tier.example = static_cast<NodeId>((word - masks_.begin()) * kWordBits + std::countr_zero(*word));
+    tiers_.push_back(tier);
+  }
+}
+
+void LoneSearch::score_tiers(const Plan& plan, std::int64_t weight) {
+  for (Tier& tier : tiers_) {
+    tier.is_spread = plan.lenient || std::ranges::all_of(plan.channels, [&](const Channel& each) {
+                       return each.topology->is_labelled(tier.example);
+                     });
+  }
+  for (std::size_t index = 0; index < plan.channels.size(); ++index) {
+    const Topology& topology = *plan.channels[index].topology;
+    absl::InlinedVector<DomainId, 16> seen;
+    std::int64_t domains = 0;
+    for (const Tier& tier : tiers_) {
+      const DomainId domain = topology.domain_of[tier.example];
+      if (!tier.is_spread || std::ranges::count(seen, domain) > 0) continue;
+      seen.push_back(domain);
+      domains += topology.by_node ? tier.nodes : 1;
+    }
+    const double per_pod = spread_weight(domains);
+    for (Tier& tier : tiers_) {
+      if (!topology.is_labelled(tier.example)) continue;
+      const std::int64_t pods = topology.by_node ? tier.own_count : counts_[index][topology.domain_of[tier.example]];
+      tier.parts += spread_part(pods, per_pod, plan.channels[index].max_skew);
+    }
+  }
+  RawBounds bounds;
+  for (const Tier& tier : tiers_) {
+    if (tier.is_spread) bounds.include(spread_raw_score(tier.parts));
+  }
+  for (Tier& tier : tiers_) {
+    if (tier.is_spread) tier.bonus = key_points(weight * spread_score(spread_raw_score(tier.parts), bounds));
+  }
+  std::ranges::sort(tiers_, std::greater{}, &Tier::bonus);
+}
+
+/// Makes the tier's nodes the eligible ones.
+void LoneSearch::select(const Tier& tier, const Partition& partition) {
+  const std::span<Word> eligible(masks_.data(), feasible_.size());
+  if (tier.own_count == 0) {
+    std::ranges::transform(feasible_, partition.group_masks[tier.group], eligible.begin(), std::bit_and{});
+    return;
+  }
+  std::ranges::fill(eligible, 0);
+  for (const auto& [node, pods] : holders_) {
+    if (pods == tier.own_count && partition.group_of[node] == tier.group) set_bit(eligible, node, true);
+  }
+}
+
+}  // namespace berth

@@ -1,0 +1,48 @@
+#pragma once
+
+#include "host/solver/row.h"
+
+namespace berth {
+
+/// Finds the node for a pod that softly spreads, but whose shape is too rare to repay a row: one pod in a running
+/// scheduler, or each of a lost node's.
+///
+/// Nodes fall into a few *tiers* with equal spreading scores. Each tier is searched as a shortlist is, from the best
+/// tier down, until none could catch up.
+class LoneSearch {
+ public:
+  explicit LoneSearch(const ReserveContext& context) : context_(context) {}
+
+  static bool serves(const Plan& plan);
+  /// kNoNode if the pod fits nowhere.
+  NodeId best_node(ShapeId shape, const Plan& plan);
+
+ private:
+  /// The feasible nodes of one of the partition's groups that hold so many of the counted pods.
+  struct Tier {
+    std::int32_t group;
+    std::int32_t own_count;
+    std::int32_t nodes;
+    NodeId example;
+    bool is_spread = false;
+    double parts = 0;
+    Key bonus = 0;
+  };
+
+  void keep_feasible(const Shape& shape);
+  void count(const Plan& plan);
+  void form_tiers(const Partition& partition);
+  void score_tiers(const Plan& plan, std::int64_t weight);
+  void select(const Tier& tier, const Partition& partition);
+
+  const ReserveContext& context_;
+  AlignedVector<Word> masks_;
+  AlignedVector<Word> feasible_;
+  AlignedVector<Word> scratch_;
+  std::vector<std::vector<std::int64_t>> counts_;  ///< By channel and broad domain.
+  std::vector<std::int32_t> own_counts_;           ///< By node. All zero between searches.
+  std::vector<std::pair<NodeId, std::int32_t>> holders_;
+  std::vector<Tier> tiers_;
+};
+
+}  // namespace berth
