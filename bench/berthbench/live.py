@@ -125,15 +125,17 @@ def _lone_pods(cluster: Cluster, running: Running, pods: list[Object], minutes: 
 def _churn(cluster: Cluster, running: Running, pods: list[Object], minutes: float) -> Figures:
     """Each pod has a name of its own, and is deleted five seconds later."""
     alive: deque[Object] = deque()
-    before, started, samples = running.metrics()[BOUND], time.monotonic(), []
-    count = max(1, round(minutes * 60 * CHURN_PODS_A_SECOND))
-    for index, pod in enumerate(itertools.islice(itertools.cycle(pods), count)):
-        time.sleep(max(0, started + index / CHURN_PODS_A_SECOND - time.monotonic()))
-        alive.append(cluster.api.create(_for_berth(pod, f"churn-{index}")))
+    samples: list[int] = []
+    before, started = running.metrics()[BOUND], time.monotonic()
+    count = 0
+    while (elapsed := time.monotonic() - started) < minutes * 60:
+        if elapsed >= 60 * len(samples):
+            samples.append(running.megabytes("VmRSS"))
+        time.sleep(max(0, count / CHURN_PODS_A_SECOND - elapsed))
+        alive.append(cluster.api.create(_for_berth(pods[count % len(pods)], f"churn-{count}")))
+        count += 1
         if len(alive) > 5 * CHURN_PODS_A_SECOND:
             cluster.api.delete(alive.popleft())
-        if index % (60 * CHURN_PODS_A_SECOND) == 0:
-            samples.append(running.megabytes("VmRSS"))
     running.await_metric(BOUND, before + count)
     yield f"memory at each minute of churn, through {count} pods (MB)", [*samples, running.megabytes("VmRSS")]
 

@@ -47,9 +47,9 @@ void Transfer::set_proxy(const std::string& proxy) {
   std::string direct = "localhost,127.0.0.1,::1";
   for (const char* name : {"NO_PROXY", "no_proxy"}) {
     const char* listed = std::getenv(name);  // NOLINT(concurrency-mt-unsafe): nothing sets it
-    if (listed != nullptr) direct = listed == std::string_view("*") || direct == "*" ? "*" : direct + "," + listed;
+    if (listed != nullptr) direct.append(",").append(listed);
   }
-  set(CURLOPT_NOPROXY, direct.c_str());
+  set(CURLOPT_NOPROXY, (direct + ",").find(",*,") != std::string::npos ? "*" : direct.c_str());
 }
 
 void Transfer::set_pem(const Pem& pem, CURLoption as_file, CURLoption as_data) {

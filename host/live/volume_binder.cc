@@ -17,7 +17,7 @@ bool is_reserved_for(const PersistentVolume& volume, const Claim& claim) {
 
 }  // namespace
 
-VolumeBinder::~VolumeBinder() {
+VolumeBinder::~VolumeBinder() {  // NOLINT(bugprone-exception-escape)
   for (const auto& [target, original] : unanswered_) restore(target, original);
 }
 

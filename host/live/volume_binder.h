@@ -14,7 +14,7 @@ class VolumeBinder {
       : cache_(cache), writer_(writer), on_refusal_(std::move(on_refusal)) {}
   VolumeBinder(const VolumeBinder&) = delete;
   VolumeBinder& operator=(const VolumeBinder&) = delete;
-  ~VolumeBinder();
+  ~VolumeBinder();  // NOLINT(bugprone-exception-escape): restore() looks before it reads
 
   /// The cache shows it at once, so that no other claim is given the same volume.
   void promise(const ClaimChoice& choice, Symbol node);

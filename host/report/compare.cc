@@ -18,11 +18,12 @@ Page page_of_comparison(const std::array<Packing, 2>& packings, const std::array
   const Packing& first = packings[0];
   const Packing& second = packings[1];
   auto differences = plan::find_differences(first, second);
-  const auto moved = std::ranges::stable_partition(
-      differences, [](const auto& each) { return each.first->failure || each.second->failure; });
+  const auto moved = std::stable_partition(differences.begin(), differences.end(), [](const auto& each) {
+    return each.first->failure || each.second->failure;
+  });
   Page page{fmt::format("Of {}, {} places {} and {} places {}. Placed by only one: {}. On different nodes: {}.",
                         counted(first.decisions.size(), "pending pod"), names[0], first.placed, names[1], second.placed,
-                        differences.size() - moved.size(), moved.size())};
+                        moved - differences.begin(), differences.end() - moved)};
 
   std::vector<TextRow> rows;
   for (const auto& [title, figure] : {std::pair{"Pods placed", &Packing::placed},
@@ -36,7 +37,7 @@ Page page_of_comparison(const std::array<Packing, 2>& packings, const std::array
   }
   page.add(Section::listing("", {"", names[0], names[1]}, std::move(rows), std::identity{}));
 
-  if (!is_wide) differences.erase(moved.begin(), moved.end());
+  if (!is_wide) differences.erase(moved, differences.end());
   page.add(Section::listing("", {"POD", names[0], names[1], "WHY"}, std::move(differences), [](const auto& each) {
     const auto fate = [](const Decision* decision) {
       return std::string(decision->failure ? status_of(*decision) : decision->node.text());

@@ -62,8 +62,9 @@ BERTH_RULE Key key_of(const MatchedShape& matched, const Extremes& extremes, Nod
   return contains(matched.eligible(), node) ? Scorer<AnyAsks>(matched, extremes).key(OneNode(node)) : kInfeasible;
 }
 
-/// The grid's x covers the shapes, and its y the nodes.
-static __global__ void __launch_bounds__(kBlockThreads)
+/// The grid's x covers the shapes, and its y the nodes. Asked for no number of resident blocks, ptxas aims for four,
+/// and spills.
+static __global__ void __launch_bounds__(kBlockThreads, 3)
     score_rows(const __grid_constant__ Tables tables, const ShapeTask* tasks, const Word* masks,
                const WitnessedExtremes* extremes, Key* keys) {
   const auto node = static_cast<NodeId>(blockIdx.y * kBlockThreads + threadIdx.x);

@@ -52,7 +52,9 @@ def test_it_depends_on_its_libraries_and_on_no_driver(package):
 )
 def test_completion(package, line, offered):
     *_, last = words = line.split()
-    bash = f"source bash-completion/completions/berth; COMP_WORDS=({line}); COMP_CWORD={len(words) - 1}; _berth; echo ${{COMPREPLY[*]}}"
+    bash = f"""source bash-completion/completions/berth; COMP_WORDS=({line}); COMP_CWORD={len(words) - 1}
+        _berth; echo ${{COMPREPLY[*]}}"""
     assert output_of(package, "bash", "-c", bash).split() == offered
-    zsh = f"fpath=(zsh/vendor-completions); autoload _berth; compadd() print -- $@; words=({line}); CURRENT={len(words)}; _berth"
+    zsh = f"""fpath=(zsh/vendor-completions); autoload _berth; compadd() print -- $@
+        words=({line}); CURRENT={len(words)}; _berth"""
     assert [word for word in output_of(package, "zsh", "-fc", zsh).split() if word.startswith(last)] == offered

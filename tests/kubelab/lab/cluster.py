@@ -105,7 +105,11 @@ class Cluster:
         wait_for("the API server's return", lambda: self.api.raw("GET", "/readyz"))
 
     def kubectl(self, *arguments: str | Path) -> str:
-        command = [binaries() / "kubectl", f"--kubeconfig={self.kubeconfig}", f"--cache-dir={self.folder / 'cache'}"]
+        command: list[str | Path] = [
+            binaries() / "kubectl",
+            f"--kubeconfig={self.kubeconfig}",
+            f"--cache-dir={self.folder / 'cache'}",
+        ]
         return subprocess.check_output([*command, *arguments], text=True)
 
     def start_controllers(self, *names: str) -> None:
