@@ -66,7 +66,7 @@ class Inventory {
   Gangs gangs;
   StorageInventory storage;
   std::vector<std::string> unseen;
-  std::vector<std::string> slips;  ///< Misspelt fields.
+  std::vector<std::string> slips;  ///< Misspelt fields, and empty files.
 
  private:
   struct PodName {

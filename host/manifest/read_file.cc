@@ -20,6 +20,7 @@ struct Decoded {
   std::vector<Object> objects;
   std::vector<std::string> problems;
   std::vector<std::string> slips;
+  bool has_documents = false;
 };
 
 /// A file's chunks. Its content decides the format: JSON for as long as it is JSON, then YAML.
@@ -73,6 +74,7 @@ class ChunkDecoder {
       try {
         const Field root = parser_.parse(piece);
         context_.origin = parser_.origin();
+        decoded_.has_documents |= static_cast<bool>(root);
         decode_object_or_list(root, context_);
       } catch (const InputError& error) {
         decoded_.problems.emplace_back(error.what());
@@ -154,7 +156,9 @@ void read_file(const std::string& path, const ReadOptions& options, PodPools& po
   };
   tbb::enumerable_thread_specific<ChunkDecoder> decoders(file, std::cref(options), std::ref(pools));
   const auto decode = [&](const Chunk& chunk) { return decoders.local().decode(chunk); };
+  bool has_documents = false;
   const auto gather = [&](Decoded decoded) {
+    has_documents |= decoded.has_documents;
     inventory.add(std::move(decoded.objects));
     inventory.note_slips(decoded.slips);
     for (const std::string& problem : decoded.problems) problems.add(problem);
@@ -163,6 +167,8 @@ void read_file(const std::string& path, const ReadOptions& options, PodPools& po
                          tbb::make_filter<void, Chunk>(filter_mode::serial_in_order, split) &
                              tbb::make_filter<Chunk, Decoded>(filter_mode::parallel, decode) &
                              tbb::make_filter<Decoded, void>(filter_mode::serial_in_order, gather));
+  // As a failed kubectl or helm leaves it.
+  if (!has_documents) inventory.note_slips(std::array{stream.name() + ": is empty"});
 }
 
 }  // namespace berth

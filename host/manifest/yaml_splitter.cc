@@ -86,6 +86,10 @@ std::vector<Piece> split_documents(std::string_view text) {
 }  // namespace
 
 std::vector<Chunk> split_yaml(std::string text, std::size_t chunk_bytes) {
+  // YAML takes a lone CR for a line break, but yaml-cpp does not, and a first comment would swallow the file.
+  for (auto at = text.find('\r'); at != std::string::npos; at = text.find('\r', at + 1)) {
+    if (text[at + 1] != '\n') text[at] = '\n';
+  }
   const auto shared = std::make_shared<const std::string>(std::move(text));
   std::vector<Chunk> chunks;
   std::size_t filled = 0;

@@ -34,6 +34,10 @@ def test_past_a_limit_it_refuses_in_little_memory(excess, tmp_path):
     assert int(done.stderr.split()[-1]) < 200_000 or "sanitize" in BUILD.name
 
 
+def test_an_empty_file_is_pointed_out():
+    assert run("place", "-f", EXAMPLE, "-f", "-", stdin=b"# nothing\n").stderr == "warning: standard input: is empty\n"
+
+
 def test_sums_do_not_overflow():
     huge = [pod(f"p{index}", "9223372036854775807", nodeName="n1") for index in range(8)]
     done = run_on("place", [node("n1"), *huge, pod("new")])

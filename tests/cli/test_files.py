@@ -33,6 +33,7 @@ FORMS = {
     "json between separators": "\n---\n".join(map(json.dumps, OBJECTS)).encode(),
     "typed list": typed_node_list().encode(),
     "crlf": TEXT.replace("\n", "\r\n").encode(),
+    "cr": TEXT.replace("\n", "\r").encode(),
     "byte-order mark": TEXT.encode("utf-8-sig"),
     "utf-16": json.dumps(LIST).encode("utf-16"),
     "gzip": gzip.compress(TEXT.encode()),
