@@ -22,6 +22,7 @@ from .measure import WrongAnswer
 IN_FLIGHT = 64
 LONE_PODS_A_MINUTE = 600
 CHURN_PODS_A_SECOND = 100
+UNBOUND = "/api/v1/namespaces/default/pods?fieldSelector=spec.nodeName%3D"
 BOUND = 'scheduler_schedule_attempts_total{profile="berth",result="scheduled"}'
 
 Figures = Iterator[tuple[str, object]]
@@ -78,11 +79,13 @@ def _bare_rate(cluster: Cluster, pods: list[Object], nodes: int) -> float:
     cluster.load(pods)
     command = ["curl", "--silent", "--parallel", "--parallel-max", str(IN_FLIGHT), "-K", "-"]
     started = time.monotonic()
-    replies = subprocess.run(command, input="next\n".join(requests), capture_output=True, text=True).stdout
+    subprocess.run(command, input="next\n".join(requests), stdout=subprocess.DEVNULL, text=True)
     elapsed = time.monotonic() - started
-    if replies.count('"Success"') != len(pods):
-        raise WrongAnswer("the bare client did not bind every pod")
-    return len(pods) / elapsed
+    # curl drops a request now and then, and does not try again.
+    unbound = len(json.loads(cluster.api.raw("DELETE", UNBOUND))["items"] or [])
+    if unbound > len(pods) / 100:
+        raise WrongAnswer(f"the bare client left {unbound} pods unbound")
+    return (len(pods) - unbound) / elapsed
 
 
 def _burst(cluster: Cluster, berth: Path, pods: list[Object]) -> tuple[Running, float, float]:
@@ -150,7 +153,7 @@ def measure(berth: Path, nodes: int, seed: int, burst: int, minutes: float) -> F
         theirs = race.time_pods(cluster, {}, pending[:for_kube])["podsPerSecond"]
         yield "kube-scheduler, sampling (pods/s)", theirs
         cluster.process("kube-scheduler").wait()
-        cluster.api.raw("DELETE", "/api/v1/namespaces/default/pods?fieldSelector=spec.nodeName%3D")
+        cluster.api.raw("DELETE", UNBOUND)
         bare = _bare_rate(cluster, pending[for_kube:-burst], nodes)
         yield "a bare client (binds/s)", round(bare)
 

@@ -63,6 +63,11 @@ void ByteSource::read_rest(std::string& buffer) {
   }
 }
 
+void ByteSource::expect_text(std::string_view bytes) const {
+  if (bytes.find('\0') == std::string_view::npos) return;
+  throw InputError(fmt::format("{}: is not text in UTF-8, nor in UTF-16 with a byte-order mark", name_));
+}
+
 std::size_t ByteSource::bytes_read() const { return std::max<z_off_t>(gzoffset(file_.get()), 0); }
 
 std::string read_start(ByteSource& source, std::size_t bytes) {
@@ -73,8 +78,7 @@ std::string read_start(ByteSource& source, std::size_t bytes) {
     source.read_rest(start);
     return from_utf16(start, source.name());
   }
-  if (start.find('\0') != std::string::npos)
-    throw InputError(fmt::format("{}: is not text in UTF-8, nor in UTF-16 with a byte-order mark", source.name()));
+  source.expect_text(start);
   if (start.starts_with(kUtf8Mark)) start.erase(0, kUtf8Mark.size());
   return start;
 }

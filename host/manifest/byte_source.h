@@ -15,6 +15,8 @@ class ByteSource {
   /// Appends up to `bytes`. False at the end.
   bool read_more(std::string& buffer, std::size_t bytes);
   void read_rest(std::string& buffer);
+  /// Refuses a zero byte, which yaml-cpp would pass over.
+  void expect_text(std::string_view bytes) const;
 
   /// As messages name it.
   const std::string& name() const { return name_; }

@@ -74,7 +74,7 @@ class Field {
     fail_choice(names);
   }
 
-  std::string json() const { return simdjson::minify(value_); }
+  std::string json() const { return present_ ? simdjson::minify(value_) : "null"; }
   bool is_list() const { return present_ && value_.is_array(); }
   bool is_text() const { return present_ && value_.is_string(); }
   bool is_object() const { return present_ && value_.is_object(); }

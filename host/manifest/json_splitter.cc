@@ -63,6 +63,7 @@ std::optional<Chunk> JsonSplitter::next() {
 std::string JsonSplitter::take_rest() {
   std::string rest(rest_);
   source_.read_rest(rest);
+  source_.expect_text(rest);
   return rest;
 }
 

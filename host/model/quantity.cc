@@ -109,12 +109,12 @@ std::optional<Quantity> Quantity::parse(std::string_view text) {
 }
 
 std::int64_t Quantity::amount(Symbol resource) const {
-  if (thousandths_ <= kMaxAmount) {  // Nearly always, and spares a 128-bit division.
+  if (-kMaxAmount <= thousandths_ && thousandths_ <= kMaxAmount) {  // Nearly always, and spares a 128-bit division.
     const auto thousandths = static_cast<std::int64_t>(thousandths_);
     return resource == names::kCpu ? thousandths : (thousandths + 999) / 1000;
   }
   const Thousandths exact = resource == names::kCpu ? thousandths_ : (thousandths_ + 999) / 1000;
-  return static_cast<std::int64_t>(std::min<Thousandths>(exact, kMaxAmount));
+  return static_cast<std::int64_t>(std::clamp<Thousandths>(exact, -kMaxAmount, kMaxAmount));
 }
 
 Quantity Quantity::from_amount(Symbol resource, std::int64_t amount) {

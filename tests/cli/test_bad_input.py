@@ -19,6 +19,7 @@ EXCESSES = {
     "gzip": (lambda: gzip.compress(b"#\n" * 5 * MIB) * 1000, "expands more than"),
     "replicas": (lambda: json.dumps(workload("Deployment", "web", 2_000_000_000)).encode(), "would pass the limit"),
     "not text": (lambda: "kind: Pod".encode("utf-16-le"), "is not text"),
+    "zeros at the end": (lambda: b"# comment\n" * MIB + bytes(100), "is not text"),
 }
 
 

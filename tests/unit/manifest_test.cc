@@ -1,12 +1,20 @@
 #include <fmt/format.h>
 #include <gmock/gmock.h>
 
+#include "host/manifest/field.h"
 #include "host/manifest/read_file.h"
 #include "host/model/input_error.h"
 #include "tests/support/solve.h"
 
 namespace berth::test {
 namespace {
+
+// As when a watch's ERROR event has no object.
+TEST(Field, AnAbsentOneIsNullInJson) {
+  simdjson::dom::parser parser;
+  const Field root(parser.parse(std::string("{}")).value());
+  EXPECT_EQ(root["object"].json(), "null");
+}
 
 TEST(Manifest, ErrorsNameTheLineObjectAndField) {
   const std::vector<std::pair<std::string, std::string_view>> cases{

@@ -81,5 +81,9 @@ TEST(Requests, AddUpAsEachUseDoes) {
   }
 }
 
+TEST(Quantity, AHugeNegativeAmountDoesNotWrapAround) {
+  EXPECT_EQ(Quantity::parse("-33720363372036854")->amount(names::kCpu), -kMaxAmount);
+}
+
 }  // namespace
 }  // namespace berth::test
