@@ -77,7 +77,7 @@ def _bare_rate(cluster: Cluster, pods: list[Object], nodes: int) -> float:
         }
         requests.append("".join(f"{name} = {json.dumps(value)}\n" for name, value in options.items()))
     cluster.load(pods)
-    command = ["curl", "--silent", "--parallel", "--parallel-max", str(IN_FLIGHT), "-K", "-"]
+    command = ["curl", "--no-progress-meter", "--parallel", "--parallel-max", str(IN_FLIGHT), "-K", "-"]
     started = time.monotonic()
     subprocess.run(command, input="next\n".join(requests), stdout=subprocess.DEVNULL, text=True)
     elapsed = time.monotonic() - started
