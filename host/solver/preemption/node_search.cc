@@ -75,7 +75,11 @@ bool NodeSearch::try_spares(NodeId node, Roster& roster) {
   if (least > best_.cost) return true;
 
   SpareTrial trial{roster};
-  for (const Ask& ask : fit_) trial.needs.push_back({ask.free, ask.amount - tables.column(ask.free)[node]});
+  for (const Ask& ask : fit_) {
+    // What is not lacking with every tenant there cannot come to be.
+    if (const std::int64_t lacking = ask.amount - tables.column(ask.free)[node]; lacking > 0)
+      trial.needs.push_back({ask.free, lacking});
+  }
   offer(node, choose_victims(trial, tail, allowed_).value(), tail);
   return true;
 }
