@@ -197,7 +197,7 @@ ConvertedYaml yaml_to_json(std::string_view document) {
   }
 }
 
-int yaml_line_of(std::string_view document, const FieldPath& path) {
+int yaml_line_of(std::string_view document, const FieldPath& path) try {
   YAML::Node node = YAML::Load(std::string(document));
   int line = node.Mark().line;
   for (const auto& step : path) {
@@ -218,6 +218,9 @@ int yaml_line_of(std::string_view document, const FieldPath& path) {
     node.reset(*child);
   }
   return std::max(line, 0);
+} catch (const YAML::Exception&) {
+  // Without the sentinel after it, a document may fail to parse.
+  return 0;
 }
 
 }  // namespace berth

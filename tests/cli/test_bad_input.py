@@ -39,6 +39,12 @@ def test_an_empty_file_is_pointed_out():
     assert run("place", "-f", EXAMPLE, "-f", "-", stdin=b"# nothing\n").stderr == "warning: standard input: is empty\n"
 
 
+def test_an_error_whose_line_cannot_be_found_is_still_an_input_error():
+    done = run("place", "-f", "-", stdin=b"apiVersion: v1\nitems:\nkinnullist\n?")
+    assert done.returncode == 2
+    assert "standard input:1: kind: is required" in done.stderr
+
+
 def test_sums_do_not_overflow():
     huge = [pod(f"p{index}", "9223372036854775807", nodeName="n1") for index in range(8)]
     done = run_on("place", [node("n1"), *huge, pod("new")])
