@@ -70,8 +70,10 @@ void write_json(const Answer& answer, const Provenance& provenance, std::FILE* o
     if (!decision.victims.empty()) append_victims(json, decision.victims);
     if (const auto scores = answer.scores_of ? answer.scores_of(decision) : std::nullopt) append_scores(json, *scores);
     json += '}';
-    if (json.size() >= kBufferBytes) {
+    // Scores are slow to come, so each line goes out at once.
+    if (json.size() >= kBufferBytes || answer.scores_of) {
       fmt::print(out, "{}", json);
+      static_cast<void>(std::fflush(out));
       json.clear();
     }
   }
