@@ -7,18 +7,18 @@ import pytest
 
 from command import ROOT, run
 
-SESSIONS = [
-    session
+EXAMPLES = [
+    example
     for page in [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-    for session in re.findall(r"^\$ (?:build/)?berth (.*?[^\\])\n(.*?)(?=^```|^\$ )", page.read_text(), re.M | re.S)
+    for example in re.findall(r"^\$ (?:build/)?berth (.*?[^\\])\n(.*?)(?=^```|^\$ )", page.read_text(), re.M | re.S)
 ]
 
 
 def test_the_docs_have_examples():
-    assert len(SESSIONS) > 5
+    assert len(EXAMPLES) > 5
 
 
-@pytest.mark.parametrize(("line", "output"), SESSIONS, ids=[line.split()[0] for line, _ in SESSIONS])
+@pytest.mark.parametrize(("line", "output"), EXAMPLES, ids=[line.split()[0] for line, _ in EXAMPLES])
 def test_the_output_is_real(line, output, monkeypatch):
     monkeypatch.chdir(ROOT)
     done = run(*shlex.split(line.replace("\\\n", "")))
