@@ -70,7 +70,11 @@ void ClusterState::count(const BoundPod& bound, const Footprint& footprint, int 
   census_.record(footprint.cohort, {bound.slot, pods});
   if (!footprint.is_listed) return;
   const Pod& pod = *bound.pod;
-  if (!pod.spec().volumes.empty()) volumes_.add(pod, bound.slot, pods);
+  if (footprint.volumes) {
+    volumes_.add(*footprint.volumes, bound.slot, pods);
+  } else if (!pod.spec().volumes.empty()) {
+    volumes_.add({pod, volumes_.storage()}, bound.slot, pods);
+  }
   if (pod.from->gang.empty() || pod.terminating) return;
   std::vector<NodeId>& members = gang_members_[{pod.from->name_space, pod.from->gang}];
   if (pods > 0) {
@@ -186,7 +190,7 @@ void ClusterState::set_storage(std::shared_ptr<const Storage> storage) {
   refuse_during_trial();
   volumes_ = VolumeUsage(std::move(storage));
   for (const BoundPod& each : pods_) {
-    if (each.has_volumes) volumes_.add(*each.pod, each.slot, 1);
+    if (each.has_volumes) volumes_.add({*each.pod, volumes_.storage()}, each.slot, 1);
   }
 }
 

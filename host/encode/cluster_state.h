@@ -18,6 +18,7 @@ struct Footprint {
   std::int32_t priority = 0;
   bool is_listed = false;  ///< Under its volumes or its gang.
   Charge charge;
+  std::unique_ptr<const PodVolumes> volumes;  ///< If they have been looked up. A claim may be named after its pod.
 
   static bool must_list(const Pod& pod) { return !pod.spec().volumes.empty() || !pod.from->gang.empty(); }
 };

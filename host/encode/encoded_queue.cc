@@ -90,15 +90,15 @@ EncodedQueue::Drafts EncodedQueue::draft(std::span<const Pod* const> examples, R
     entrant.footprint.charge = requests.charge([&](Symbol name) { return nodes.resource(name).id; });
     entrant.footprint.is_listed = Footprint::must_list(pod);
     entrant.footprint.priority = pod.from->priority;
-    entrant.refusal = reason_not_to_try(pod, config, storage, nodes.node_count());
+    PodVolumes volumes(pod, storage);
+    entrant.refusal = reason_not_to_try(pod, volumes, config, storage, nodes.node_count());
     if (entrant.refusal) continue;
     entrant.asks_about_others = plans_.asks_about_others(*pod.from);
     entrant.is_special = options_.all_are_special || entrant.footprint.is_listed ||
                          pod.from->priority <= top_nominee_priority_ || !config.profile_of(spec).custom.empty() ||
                          config.extends(spec);
-    std::optional<PodVolumes> volumes;
-    entrant.shape = write_shape(spec, requests, spec.volumes.empty() ? nullptr : &volumes.emplace(pod, storage), config,
-                                nodes, drafts.pools);
+    if (!spec.volumes.empty()) entrant.footprint.volumes = std::make_unique<const PodVolumes>(std::move(volumes));
+    entrant.shape = write_shape(spec, requests, entrant.footprint.volumes.get(), config, nodes, drafts.pools);
     drafts.hashes.push_back(drafts.pools.hash(entrant.shape));
   }
   return drafts;

@@ -54,24 +54,48 @@ Lists group_nodes(const NodeTable& nodes, const std::vector<const Topology*>& to
   return {groups, grouped};
 }
 
+using Block = std::vector<NodeId>;
+
 /// Long runs of adjacent nodes get blocks of their own, which vector instructions can read.
-std::vector<std::span<const NodeId>> cut_into_blocks(std::span<const NodeId> group, std::vector<NodeId>& scattered) {
+void cut_into_blocks(std::span<const NodeId> group, std::vector<Block>& runs, std::vector<Block>& scattered) {
   constexpr std::size_t kShortestRun = 24;
-  std::vector<std::span<const NodeId>> blocks;
-  scattered.clear();
+  const std::size_t earlier = scattered.size();
   for (std::size_t length = 0; !group.empty(); group = group.subspan(length)) {
     const std::size_t longest = std::min<std::size_t>(group.size(), kWordBits);
     for (length = 1; length < longest && group[length] == group[length - 1] + 1;) ++length;
+    const std::span<const NodeId> run = group.first(length);
     if (length >= kShortestRun) {
-      blocks.push_back(group.first(length));
-    } else {
-      scattered.insert(scattered.end(), group.begin(), group.begin() + static_cast<std::ptrdiff_t>(length));
+      runs.emplace_back(run.begin(), run.end());
+      continue;
+    }
+    for (const NodeId node : run) {
+      if (scattered.size() == earlier || scattered.back().size() == kWordBits)
+        scattered.emplace_back().reserve(kWordBits);
+      scattered.back().push_back(node);
     }
   }
-  for (std::span<const NodeId> rest = scattered; !rest.empty(); rest = rest.subspan(blocks.back().size())) {
-    blocks.push_back(rest.first(std::min<std::size_t>(rest.size(), kWordBits)));
+}
+
+void write_blocks(const Lists& groups, std::int32_t padded_slots, Partition& partition) {
+  std::vector<Block> blocks;
+  std::vector<Block> scattered;
+  for (std::int32_t group = 0; group < groups.size(); ++group) cut_into_blocks(groups[group], blocks, scattered);
+  partition.first_scattered = next_id(blocks);
+  std::ranges::move(scattered, std::back_inserter(blocks));
+
+  partition.place_of.resize(padded_slots);
+  partition.scattered.resize(padded_slots / kWordBits);
+  Pairs members;
+  members.reserve(padded_slots);
+  for (std::int32_t block = 0; block < next_id(blocks); ++block) {
+    for (std::uint32_t index = 0; index < blocks[block].size(); ++index) {
+      const NodeId node = blocks[block][index];
+      partition.place_of[node] = {block, index};
+      if (block >= partition.first_scattered) partition.scattered[word_of(node)] |= bit_of(node);
+      members.emplace_back(block, node);
+    }
   }
-  return blocks;
+  partition.blocks = Lists(next_id(blocks), members);
 }
 
 void write_groups(const Lists& groups, std::int32_t padded_slots, Partition& partition) {
@@ -90,27 +114,19 @@ void write_groups(const Lists& groups, std::int32_t padded_slots, Partition& par
 Partition build_partition(const NodeTable& nodes, const std::vector<const Topology*>& topologies) {
   const Lists groups = group_nodes(nodes, topologies);
   Partition partition;
-  partition.place_of.resize(nodes.padded_slots());
   write_groups(groups, nodes.padded_slots(), partition);
-  Pairs members;
-  members.reserve(nodes.slot_count());
-  std::vector<NodeId> scattered;
-  std::int32_t block = 0;
-  for (std::int32_t group = 0; group < groups.size(); ++group) {
-    for (const std::span<const NodeId> slots : cut_into_blocks(groups[group], scattered)) {
-      for (std::uint32_t index = 0; index < slots.size(); ++index) {
-        partition.place_of[slots[index]] = {block, index};
-        members.emplace_back(block, slots[index]);
-      }
-      ++block;
+  write_blocks(groups, nodes.padded_slots(), partition);
+  for (std::int32_t block = 0; block < partition.blocks.size(); ++block) {
+    const NodeId first = partition.blocks[block].front();
+    for (const Topology* topology : topologies) {
+      partition.block_domains.push_back(topology->is_labelled(first) ? topology->domain_of[first]
+                                                                     : Partition::kNoLabel);
     }
   }
-  partition.blocks = Lists(block, members);
-
   for (const Topology* topology : topologies) {
     const bool is_narrow = topology->grain == Topology::Grain::kNarrow;
     Pairs blocks;
-    for (block = 0; is_narrow && block < partition.blocks.size(); ++block) {
+    for (std::int32_t block = 0; is_narrow && block < partition.blocks.size(); ++block) {
       blocks.emplace_back(topology->domain_of[partition.blocks[block].front()], block);
     }
     partition.blocks_in_domain.emplace_back(is_narrow ? topology->domain_count() : 0, blocks);

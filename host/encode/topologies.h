@@ -54,7 +54,18 @@ struct Partition {
     std::uint32_t index : 6;
   };
 
+  static constexpr DomainId kNoLabel = -1;
+
+  /// The block's domain in one of the topologies, or kNoLabel. If the grain is kNode, any other value means labelled.
+  DomainId domain_of(std::int32_t block, std::int32_t topology) const {
+    return block_domains[block * blocks_in_domain.size() + topology];
+  }
+
   Lists blocks;
+  std::vector<DomainId> block_domains;
+  /// Blocks before this one are runs of adjacent nodes. The others hold the `scattered` nodes.
+  std::int32_t first_scattered = 0;
+  std::vector<Word> scattered;
   std::vector<Place> place_of;
   std::vector<Lists> blocks_in_domain;  ///< For each topology of narrow grain.
   /// A group is all the nodes that agree so. These are empty unless there are only a few.

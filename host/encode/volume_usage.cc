@@ -2,8 +2,7 @@
 
 namespace berth {
 
-void VolumeUsage::add(const Pod& pod, NodeId node, int pods) {
-  const PodVolumes volumes(pod, *storage_);
+void VolumeUsage::add(const PodVolumes& volumes, NodeId node, int pods) {
   if (node >= std::ssize(nodes_)) nodes_.resize(node + 1);
   nodes_[node].add(volumes, pods);
   const auto count = [&](const Attachment& key) {

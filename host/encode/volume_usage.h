@@ -11,7 +11,7 @@ class VolumeUsage {
   explicit VolumeUsage(std::shared_ptr<const Storage> storage) : storage_(std::move(storage)), bindings_(*storage_) {}
 
   /// `pods` is 1 or -1.
-  void add(const Pod& pod, NodeId node, int pods);
+  void add(const PodVolumes& volumes, NodeId node, int pods);
   void bind(const Binding& binding);
   void unbind(const Binding& binding);
 

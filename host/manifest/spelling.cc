@@ -1,8 +1,10 @@
 #include "host/manifest/spelling.h"
 
+#include <absl/container/inlined_vector.h>
 #include <absl/strings/ascii.h>
 #include <fmt/format.h>
 
+#include <bit>
 #include <numeric>
 
 namespace berth {
@@ -45,11 +47,20 @@ const std::vector<Known>& pod_spec_fields() {
   return fields;
 }
 
+/// One bit for each letter that the text has, whatever its case.
+std::uint32_t letters_of(std::string_view text) {
+  std::uint32_t letters = 0;
+  for (const char each : text) letters |= 1U << (each & 31);
+  return letters;
+}
+
 /// Within a few edits, whatever the case.
 bool resembles(std::string_view typed, std::string_view name) {
   const std::int64_t most_edits = name.size() <= 6 ? 1 : name.size() <= 20 ? 2 : 4;
   if (std::abs(std::ssize(typed) - std::ssize(name)) > most_edits) return false;
-  std::vector<int> edits(name.size() + 1);
+  // An edit takes away at most one letter, and brings at most one.
+  if (std::popcount(letters_of(typed) ^ letters_of(name)) > 2 * most_edits) return false;
+  absl::InlinedVector<int, 64> edits(name.size() + 1);
   std::iota(edits.begin(), edits.end(), 0);
   for (const char each : typed) {
     int diagonal = edits[0]++;

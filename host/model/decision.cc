@@ -144,7 +144,8 @@ FailurePtr not_modelled(std::string_view why) {
   return std::make_shared<Failure>(Failure{Outcome::kNotModelled, fmt::format("{}{}", kPrefix, why), kPrefix.size()});
 }
 
-FailurePtr pre_filter_failure(const Pod& pod, const Profile& profile, const Storage& storage, std::int32_t nodes) {
+FailurePtr pre_filter_failure(const Pod& pod, const PodVolumes& volumes, const Profile& profile, const Storage& storage,
+                              std::int32_t nodes) {
   const auto named = pod.spec().node_affinity.named_nodes();
   const bool terms_conflict = named && named->empty();
   if (!terms_conflict && pod.spec().volumes.empty()) return nullptr;
@@ -153,7 +154,7 @@ FailurePtr pre_filter_failure(const Pod& pod, const Profile& profile, const Stor
     claims_were_examined |= plugin == Plugin::kDynamicResources;
     const std::string problem = plugin == Plugin::kNodeAffinity && terms_conflict
                                     ? "pod affinity terms conflict"
-                                    : volume_problem(plugin, pod, storage);
+                                    : volume_problem(plugin, pod, volumes, storage);
     if (problem.empty()) continue;
     auto failure = start_failure({nodes});
     failure->message += " " + problem;
@@ -208,8 +209,8 @@ FailurePtr gated_failure() {
   return std::make_shared<Failure>(Failure{Outcome::kGated, "Scheduling is blocked due to non-empty scheduling gates"});
 }
 
-FailurePtr reason_not_to_try(const Pod& pod, const SchedulerConfig& config, const Storage& storage,
-                             std::int32_t nodes) {
+FailurePtr reason_not_to_try(const Pod& pod, const PodVolumes& volumes, const SchedulerConfig& config,
+                             const Storage& storage, std::int32_t nodes) {
   const PodSpec& spec = pod.spec();
   const Profile& profile = config.profile_of(spec);
   if (!pod.displaced_from.empty() && pod.from->owner.kind == OwnerKind::kNone) {
@@ -225,7 +226,7 @@ FailurePtr reason_not_to_try(const Pod& pod, const SchedulerConfig& config, cons
   }
   if (nodes == 0)
     return std::make_shared<Failure>(Failure{Outcome::kUnschedulable, "no nodes available to schedule pods"});
-  return pre_filter_failure(pod, profile, storage, nodes);
+  return pre_filter_failure(pod, volumes, profile, storage, nodes);
 }
 
 FailurePtr describe(const Rejections& rejections, const NoPreemption& preemption, const Profile& profile) {

@@ -5,6 +5,7 @@
 
 #include <stdexcept>
 
+#include "host/model/pod_volumes.h"
 #include "host/model/profile.h"
 
 namespace berth {
@@ -125,7 +126,8 @@ FailurePtr gated_failure();
 
 /// Null, unless the pod is gated, needs something that berth does not model, or fails before any
 /// node is filtered.
-FailurePtr reason_not_to_try(const Pod& pod, const SchedulerConfig& config, const Storage& storage, std::int32_t nodes);
+FailurePtr reason_not_to_try(const Pod& pod, const PodVolumes& volumes, const SchedulerConfig& config,
+                             const Storage& storage, std::int32_t nodes);
 
 FailurePtr describe(const Rejections& rejections, const NoPreemption& preemption, const Profile& profile);
 /// Of a pod for which preemption has found a node.

@@ -59,7 +59,7 @@ std::string zone_problem(const Claim& claim, const Storage& storage) {
 }
 
 template <class T>
-void add_once(std::vector<T>& items, const T& item) {
+void add_once(PodVolumes::Few<T>& items, const T& item) {
   if (std::ranges::find(items, item) == items.end()) items.push_back(item);
 }
 
@@ -87,14 +87,15 @@ Symbol claim_name(const Pod& pod, const Volume& volume) {
   return volume.id;
 }
 
-std::string volume_problem(Plugin plugin, const Pod& pod, const Storage& storage) {
+std::string volume_problem(Plugin plugin, const Pod& pod, const PodVolumes& volumes, const Storage& storage) {
   if (plugin != Plugin::kVolumeRestrictions && plugin != Plugin::kVolumeBinding && plugin != Plugin::kVolumeZone)
     return {};
   bool has_immediate_claim = false;
-  for (const Volume& volume : pod.spec().volumes) {
+  for (std::size_t index = 0; index < volumes.claims.size(); ++index) {
+    const Volume& volume = pod.spec().volumes[index];
     const bool is_ephemeral = volume.kind == Volume::Kind::kEphemeral;
     if (!volume.has_claim() || (is_ephemeral && plugin != Plugin::kVolumeBinding)) continue;
-    const Claim* claim = find_claim(pod, volume, storage);
+    const Claim* claim = volumes.claims[index];
     if (claim == nullptr) {
       const std::string named = fmt::format(R"(persistentvolumeclaim "{}")", claim_name(pod, volume).text());
       return is_ephemeral ? "waiting for ephemeral volume controller to create the " + named : named + " not found";
@@ -110,10 +111,11 @@ std::string volume_problem(Plugin plugin, const Pod& pod, const Storage& storage
 
 PodVolumes::PodVolumes(const Pod& pod, const Storage& storage) {
   for (const Volume& volume : pod.spec().volumes) {
+    const Claim* claim = claims.emplace_back(volume.has_claim() ? find_claim(pod, volume, storage) : nullptr);
     if (!volume.has_claim()) {
       if (volume.kind != Volume::Kind::kOtherDisk) disks.push_back(&volume);
       if (!volume.driver.empty()) add_once(attachments, {volume.driver, volume.id});
-    } else if (const Claim* claim = find_claim(pod, volume, storage)) {
+    } else if (claim != nullptr) {
       add_claim(volume, *claim, storage);
     }
   }

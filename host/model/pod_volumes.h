@@ -1,17 +1,19 @@
 // VolumeRestrictions, NodeVolumeLimits, VolumeZone, and VolumeBinding for claims that are bound.
 #pragma once
 
+#include <absl/container/inlined_vector.h>
+
 #include "host/model/profile.h"
 
 namespace berth {
 
 Symbol claim_name(const Pod& pod, const Volume& volume);
 
-/// Why the plugin's PreFilter rejects the pod. Empty if it does not.
-std::string volume_problem(Plugin plugin, const Pod& pod, const Storage& storage);
-
 /// A pod's volumes, looked up.
 struct PodVolumes {
+  template <class T>
+  using Few = absl::InlinedVector<T, 2>;
+
   PodVolumes(const Pod& pod, const Storage& storage);
 
   std::int32_t exclusive_claims_shared_with(const PodVolumes& other) const {
@@ -20,17 +22,21 @@ struct PodVolumes {
     return shared;
   }
 
-  std::vector<const PersistentVolume*> bound;  ///< Up to the first that is missing.
+  Few<const Claim*> claims;            ///< For each volume of the spec. Null if it has none, or that is missing.
+  Few<const PersistentVolume*> bound;  ///< Up to the first that is missing.
   bool lacks_bound_volume = false;
-  std::vector<const PersistentVolume*> zoned;
-  std::vector<const Claim*> delayed;    ///< Waiting for this pod. Smallest first.
-  std::vector<const Claim*> exclusive;  ///< ReadWriteOncePod.
-  std::vector<Attachment> attachments;
-  std::vector<const Volume*> disks;
+  Few<const PersistentVolume*> zoned;
+  Few<const Claim*> delayed;    ///< Waiting for this pod. Smallest first.
+  Few<const Claim*> exclusive;  ///< ReadWriteOncePod.
+  Few<Attachment> attachments;
+  Few<const Volume*> disks;
 
  private:
   void add_claim(const Volume& volume, const Claim& claim, const Storage& storage);
 };
+
+/// Why the plugin's PreFilter rejects the pod. Empty if it does not.
+std::string volume_problem(Plugin plugin, const Pod& pod, const PodVolumes& volumes, const Storage& storage);
 
 /// What the volume's zone and region labels ask of a node. Every rule must hold.
 std::vector<NodeRule> zone_rules(const PersistentVolume& volume);

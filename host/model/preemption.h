@@ -19,6 +19,9 @@ struct EvictionCost {
   std::int32_t victims = 0;
   std::int64_t top_age = 0;  ///< Of the most important victim: its start time, negated.
 
+  /// More than any eviction costs.
+  static constexpr EvictionCost never() { return {.violations = INT32_MAX}; }
+
   /// The most important first.
   void add_victims(std::int32_t priority, std::int64_t started, std::int32_t count = 1) {
     if (victims == 0) {
@@ -36,6 +39,13 @@ struct VictimChoice {
   absl::InlinedVector<std::int32_t, 8> victims;  ///< Places among the tenants, in order.
   std::int32_t violations = 0;
 };
+
+template <class Tenant>
+EvictionCost cost_of(const VictimChoice& choice, std::span<const Tenant> tenants) {
+  EvictionCost cost{choice.violations};
+  for (const std::int32_t place : choice.victims) cost.add_victims(tenants[place].priority, tenants[place].started);
+  return cost;
+}
 
 /// The places of the tenants that would overdraw a budget, were all to go in turn. Each tenant has
 /// `budgets()`, which gives places in `allowed`.

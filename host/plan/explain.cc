@@ -83,7 +83,7 @@ void judge_nodes(const Pod& pod, const Cluster& cluster, const SchedulerConfig& 
   const reference::World& world = evaluator.world();
   note_unknown_labels(pod.spec(), cluster, explanation.notes);
   note_too_many_replicas(pod, world, explanation.notes);
-  if (reason_not_to_try(pod, config, *cluster.storage, next_id(cluster.nodes))) return;
+  if (reason_not_to_try(pod, {pod, *cluster.storage}, config, *cluster.storage, next_id(cluster.nodes))) return;
 
   auto [objections, scores] = evaluator.survey(pod);
   explanation.scores = std::move(scores);

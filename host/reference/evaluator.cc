@@ -43,7 +43,8 @@ Decision Evaluator::attempt(std::int32_t position, const Terms& terms) {
 
 Evaluation Evaluator::schedule(const Pod& pod, const Terms& terms) {
   const auto nodes = static_cast<std::int32_t>(world_.hosts.size());
-  if (FailurePtr failure = reason_not_to_try(pod, config_, *world_.cluster->storage, nodes))
+  const Storage& storage = *world_.cluster->storage;
+  if (FailurePtr failure = reason_not_to_try(pod, {pod, storage}, config_, storage, nodes))
     return {{&pod, {}, failure}};
 
   Attempt attempt(world_, pod, config_.profile_of(pod.spec()), terms.domain);

@@ -3,6 +3,8 @@
 #include <bit>
 #include <numeric>
 
+#include "host/solver/node_masks.h"
+
 namespace berth {
 namespace {
 
@@ -54,26 +56,41 @@ std::vector<std::pair<NodeId, Key>> Ranking::set_aside_exceptions(const Census& 
   return exceptions;
 }
 
-KeySummary Ranking::summarise(std::int32_t block, Word among) const {
-  const std::span<const NodeId> nodes = partition_->blocks[block];
-  if (nodes.back() - nodes.front() + 1 == std::ssize(nodes)) return host_.summarise(keys_ + nodes.front(), among);
-  KeySummary summary{};
-  for (; among != 0; among &= among - 1) {
-    const Key key = keys_[nodes[std::countr_zero(among)]];
-    summary.best = std::max(summary.best, key);
-    summary.feasible |= among & -among & -Word{key != kInfeasible};
+std::vector<KeySummary> Ranking::summarise_blocks(const Word* eligible) const {
+  std::vector<KeySummary> summaries(partition_->blocks.size());
+  for (std::int32_t block = 0; block < partition_->first_scattered; ++block) {
+    const std::span<const NodeId> run = partition_->blocks[block];
+    summaries[block] = host_.summarise(keys_ + run.front(), ~Word{0} >> (kWordBits - run.size()));
   }
-  return summary;
+  // In the nodes' order, since the keys are far larger than the summaries.
+  for (std::int32_t word = 0; word < next_id(partition_->scattered); ++word) {
+    for_each_node_in(word, partition_->scattered[word] & eligible[word], [&](NodeId node) {
+      const Partition::Place place = partition_->place_of[node];
+      const Key key = keys_[node];
+      KeySummary& summary = summaries[place.block];
+      summary = {std::max(summary.best, key), summary.feasible | Word{key != kInfeasible} << place.index};
+    });
+  }
+  return summaries;
 }
 
-void Ranking::build(const Census& census, Key* keys) {
+Key Ranking::best_of(const Unit& unit) const {
+  const std::span<const NodeId> nodes = partition_->blocks[unit.block];
+  if (unit.block < partition_->first_scattered) return host_.summarise(keys_ + nodes.front(), unit.members).best;
+  Key best = kInfeasible;
+  for (Word left = unit.members; left != 0; left &= left - 1)
+    best = std::max(best, keys_[nodes[std::countr_zero(left)]]);
+  return best;
+}
+
+void Ranking::build(const Census& census, const Word* eligible, Key* keys) {
   keys_ = keys;
   reset(counts_.plan());
   const auto exceptions = set_aside_exceptions(census);
-  for (std::int32_t block = 0; block < partition_->blocks.size(); ++block) {
-    const std::span<const NodeId> nodes = partition_->blocks[block];
-    const auto [best, members] = summarise(block, ~Word{0} >> (kWordBits - nodes.size()));
-    if (members != 0) add_unit(block, members, band_for(nodes[std::countr_zero(members)]), best);
+  const std::vector<KeySummary> summaries = summarise_blocks(eligible);
+  for (std::int32_t block = 0; block < next_id(summaries); ++block) {
+    const auto [best, members] = summaries[block];
+    if (members != 0) add_unit({members, block, band_for(block, kNoNode)}, best);
   }
   for (const auto& [node, key] : exceptions) set_key(node, key);
 }
@@ -94,7 +111,7 @@ void Ranking::regroup(std::span<const TopologyCounts::Change> changes) {
     for (const std::int32_t block : partition_->blocks_in_domain[channel][domain]) {
       for (std::int32_t unit = first_in_block_[block]; unit != kNone; unit = units_[unit].next_in_block) {
         const std::int32_t old_band = units_[unit].band;
-        const std::int32_t band = band_for(first_node(units_[unit]));
+        const std::int32_t band = band_for(block, units_[unit].has_own_counts ? first_node(units_[unit]) : kNoNode);
         if (band == old_band) continue;
         attach(unit, band, detach(unit));
         retire(old_band);
@@ -120,10 +137,11 @@ void Ranking::follow_key(NodeId node, Key old) {
 void Ranking::insert(NodeId node) {
   const Partition::Place place = partition_->place_of[node];
   const Word bit = Word{1} << place.index;
-  const std::int32_t band = band_for(node);
+  const std::int32_t band = band_for(place.block, node);
   std::int32_t unit = first_in_block_[place.block];
   while (unit != kNone && units_[unit].band != band) unit = units_[unit].next_in_block;
-  if (unit == kNone) return add_unit(place.block, bit, band, keys_[node]);
+  if (unit == kNone)
+    return add_unit({.members = bit, .block = place.block, .band = band, .has_own_counts = true}, keys_[node]);
   units_[unit].members |= bit;
   ++strata_[bands_[band].stratum].nodes;
   follow_key(node, keys_[node]);
@@ -147,10 +165,11 @@ bool Ranking::erase(NodeId node) {
   return true;
 }
 
-void Ranking::add_unit(std::int32_t block, Word members, std::int32_t band, Key bound) {
+void Ranking::add_unit(const Unit& unit, Key bound) {
   const std::int32_t id = take_unused(units_, unused_units_);
-  units_[id] = {.members = members, .block = block, .next_in_block = std::exchange(first_in_block_[block], id)};
-  attach(id, band, bound);
+  units_[id] = unit;
+  units_[id].next_in_block = std::exchange(first_in_block_[unit.block], id);
+  attach(id, unit.band, bound);
   ceiling_ = std::max(ceiling_, bound);
 }
 
@@ -165,19 +184,22 @@ NodeId Ranking::first_node(const Unit& unit) const {
   return partition_->blocks[unit.block][std::countr_zero(unit.members)];
 }
 
-/// Finds or makes the band that the node's readings call for.
-std::int32_t Ranking::band_for(NodeId node) {
+/// Finds or makes the band that a node's readings call for. kNoNode stands for one with no count of its own.
+std::int32_t Ranking::band_for(std::int32_t block, NodeId node) {
   const std::vector<Channel>& channels = counts_.plan().channels;
   Signature signature(channels.size());
   std::int64_t preference = 0;
   for (std::int32_t index = 0; index < next_id(channels); ++index) {
     const Channel& channel = channels[index];
-    const Reading reading = counts_.reading(index, node);
-    if (reading == kUnlabelled) {
-      signature[index] = kUnlabelled;
-    } else if (channel.topology->grain == Grain::kBroad) {
-      signature[index] = channel.topology->domain_of[node];
-    } else if (channel.role == Channel::Role::kPreference) {
+    const DomainId domain = partition_->domain_of(block, index);
+    const Grain grain = channel.topology->grain;
+    if (domain == Partition::kNoLabel || grain == Grain::kBroad) {
+      signature[index] = domain == Partition::kNoLabel ? kUnlabelled : domain;
+      continue;
+    }
+    if (grain == Grain::kNode && node == kNoNode) continue;
+    const Reading reading = counts_.count(index, grain == Grain::kNode ? channel.topology->domain_of[node] : domain);
+    if (channel.role == Channel::Role::kPreference) {
       preference += reading;
     } else {
       const bool spreads = channel.role == Channel::Role::kHardSpread || channel.role == Channel::Role::kSoftSpread;
@@ -234,9 +256,10 @@ Key Ranking::detach(std::int32_t unit) {
 
 void Ranking::count_domains(const Unit& unit, Stratum& stratum, int change) {
   stratum.nodes += change * std::popcount(unit.members);
-  for (std::size_t channel = 0; channel < domain_words_.size(); ++channel) {
+  for (std::int32_t channel = 0; channel < next_id(domain_words_); ++channel) {
     if (domain_words_[channel].empty()) continue;
-    const DomainId domain = counts_.plan().channels[channel].topology->domain_of[first_node(unit)];
+    // Unlabelled nodes share the domain of the empty value, which is the first.
+    const DomainId domain = std::max(partition_->domain_of(unit.block, channel), 0);
     const std::int32_t bit = domain_words_[channel].begin * kWordBits + domain;
     Word& word = stratum.domains[word_of(bit)];
     word = (stratum.units_in_domain[bit] += change) > 0 ? word | bit_of(bit) : word & ~bit_of(bit);
@@ -280,7 +303,7 @@ Key Ranking::best_in(std::int32_t band, Key floor) {
     const Unit& unit = units_[id];
     const NodeId node = nodes_.node_of(bound);
     if (keys_[node] == bound && (unit.members >> partition_->place_of[node].index & 1U) != 0) break;
-    sift(heap, 0, {summarise(unit.block, unit.members).best, id});
+    sift(heap, 0, {best_of(unit), id});
   }
   return heap.front().bound;
 }

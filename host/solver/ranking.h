@@ -38,9 +38,9 @@ class Ranking {
   Ranking(const TopologyCounts& counts, const NodeTable& nodes, const HostKernels& host)
       : counts_(counts), nodes_(nodes), host_(host) {}
 
-  /// Ranks the nodes whose key is not kInfeasible. From here on, keys change only through set_key().
-  /// The array must go on for a word's worth of keys past the last node.
-  void build(const Census& census, Key* keys);
+  /// Ranks the nodes whose key is not kInfeasible, all of which are `eligible`. From here on, keys change only through
+  /// set_key(). The array must go on for a word's worth of keys past the last node.
+  void build(const Census& census, const Word* eligible, Key* keys);
 
   /// Follows changed counts. Call it before set_key().
   void regroup(std::span<const TopologyCounts::Change> changes);
@@ -79,6 +79,7 @@ class Ranking {
     std::int32_t band;
     std::int32_t place_in_heap;
     std::int32_t next_in_block;
+    bool has_own_counts;  ///< Of topologies whose grain is kNode.
   };
   struct HeapEntry {
     Key bound;  ///< At least the greatest key in the unit.
@@ -91,15 +92,16 @@ class Ranking {
 
   void reset(const Plan& plan);
   std::vector<std::pair<NodeId, Key>> set_aside_exceptions(const Census& census);
-  KeySummary summarise(std::int32_t block, Word among) const;
+  std::vector<KeySummary> summarise_blocks(const Word* eligible) const;
+  Key best_of(const Unit& unit) const;
   void follow_key(NodeId node, Key old);
   void insert(NodeId node);
   bool erase(NodeId node);
-  void add_unit(std::int32_t block, Word members, std::int32_t band, Key bound);
+  void add_unit(const Unit& unit, Key bound);
   std::int32_t* link_to_unit_of(NodeId node);
   NodeId first_node(const Unit& unit) const;
 
-  std::int32_t band_for(NodeId node);
+  std::int32_t band_for(std::int32_t block, NodeId node);
   std::int32_t stratum_for(const Signature& signature);
   void attach(std::int32_t unit, std::int32_t band, Key bound);
   Key detach(std::int32_t unit);

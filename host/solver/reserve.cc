@@ -74,11 +74,10 @@ Decision Reserve::decide_ordinary(Attempt& attempt, const Source& source) {
 
 Decision Reserve::decide_special(Attempt& attempt, const Source& source, const Terms& terms) {
   if (terms.domain != nullptr) attempt.domain = mask_of(*terms.domain);
-  std::optional<PodVolumes> volumes;
-  if (!attempt.pod.spec().volumes.empty()) {
-    attempt.volumes = &volumes.emplace(attempt.pod, state_.volumes().storage());
+  attempt.volumes = attempt.entrant.footprint.volumes.get();
+  if (attempt.volumes != nullptr) {
     attempt.volume_filters = &volume_filters_;
-    attempt.bars = volume_filters_.bars(*volumes, attempt.profile());
+    attempt.bars = volume_filters_.bars(*attempt.volumes, attempt.profile());
   }
   nominations_.inform(attempt);
 

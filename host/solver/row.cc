@@ -25,7 +25,7 @@ void Row::finish() {
   rank();
 }
 
-void Row::rank() { ranking_.build(context_.state.census(), keys_.data()); }
+void Row::rank() { ranking_.build(context_.state.census(), masks_.data(), keys_.data()); }
 
 void Row::catch_up(const Plan& plan) {
   changes_.clear();

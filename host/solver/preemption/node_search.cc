@@ -1,22 +1,13 @@
 #include "host/solver/preemption/node_search.h"
 
+#include "host/solver/preemption/spare_trial.h"
+
 namespace berth {
 
-/// Resources alone, as choose_victims() needs them.
-struct NodeSearch::SpareTrial {
-  const Roster& roster;
-  absl::InlinedVector<Need, 4> needs;
-
-  void move(const Roster::Spare& spare, int pods) {
-    for (Need& need : needs) need.lacking += pods * roster.takes(spare, need.column);
-  }
-  bool passes() const {
-    return std::ranges::all_of(needs, [](const Need& need) { return need.lacking <= 0; });
-  }
-};
-
-NodeSearch::NodeSearch(const Attempt& attempt, const Candidate& best)
+NodeSearch::NodeSearch(const Attempt& attempt, std::span<const EvictionCost> floors, const Candidate& best)
     : attempt_(attempt),
+      floors_(floors),
+      tie_breaks_(attempt.context.queue.tables().column(kTieBreakColumn)),
       priority_(attempt.pod.from->priority),
       allowed_(attempt.context.state.budgets().allowed()),
       evictions_only_help_(
@@ -27,7 +18,7 @@ NodeSearch::NodeSearch(const Attempt& attempt, const Candidate& best)
       trial_(attempt),
       best_(best) {}
 
-void NodeSearch::consider(NodeId node, Roster& roster) {
+void NodeSearch::weigh(NodeId node, Roster& roster) {
   if (roster.lowest_priority() >= priority_) return;
   if (best_.cost.violations == 0 && roster.lowest_priority() > best_.cost.top_priority) return;
   // If the spares are not enough, a budget is violated, which cannot beat a node where none is.
@@ -74,7 +65,7 @@ bool NodeSearch::try_spares(NodeId node, Roster& roster) {
   least.add_victims(tail.back().priority, 0, fewest - 1);
   if (least > best_.cost) return true;
 
-  SpareTrial trial{roster};
+  SpareTrial trial{&roster};
   for (const Ask& ask : fit_) {
     // What is not lacking with every tenant there cannot come to be.
     if (const std::int64_t lacking = ask.amount - tables.column(ask.free)[node]; lacking > 0)
@@ -86,12 +77,7 @@ bool NodeSearch::try_spares(NodeId node, Roster& roster) {
 
 template <class Tenants>
 void NodeSearch::offer(NodeId node, const VictimChoice& choice, const Tenants& tenants) {
-  if (choice.victims.empty()) return;
-  Candidate found{
-      {choice.violations}, name_rank_of(attempt_.context.queue.tables().column(kTieBreakColumn)[node]), node};
-  for (const std::int32_t place : choice.victims)
-    found.cost.add_victims(tenants[place].priority, tenants[place].started);
-  best_ = std::min(best_, found);
+  if (!choice.victims.empty()) best_ = std::min(best_, at(node, cost_of(choice, tenants)));
 }
 
 }  // namespace berth

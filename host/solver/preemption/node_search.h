@@ -9,31 +9,32 @@ namespace berth {
 class NodeSearch {
  public:
   struct Candidate {
-    EvictionCost cost{INT32_MAX};
+    EvictionCost cost = EvictionCost::never();
     std::int32_t name_rank = 0;
     NodeId node = kNoNode;
 
     auto operator<=>(const Candidate&) const = default;
   };
 
-  NodeSearch(const Attempt& attempt, const Candidate& best);
+  /// `floors` are those of CostFloors, and may be empty.
+  NodeSearch(const Attempt& attempt, std::span<const EvictionCost> floors, const Candidate& best);
 
-  void consider(NodeId node, Roster& roster);
+  void consider(NodeId node, Roster& roster) {
+    if (floors_.empty() || at(node, floors_[node]) < best_ || !lacks_only_resources(node)) weigh(node, roster);
+  }
   const Candidate& best() const { return best_; }
 
  private:
-  struct Need {
-    Column column;
-    std::int64_t lacking;
-  };
-  struct SpareTrial;
-
+  Candidate at(NodeId node, const EvictionCost& cost) const { return {cost, name_rank_of(tie_breaks_[node]), node}; }
+  void weigh(NodeId node, Roster& roster);
   bool lacks_only_resources(NodeId node);
   bool try_spares(NodeId node, Roster& roster);
   template <class Tenants>
   void offer(NodeId node, const VictimChoice& choice, const Tenants& tenants);
 
   const Attempt& attempt_;
+  std::span<const EvictionCost> floors_;
+  const Key* tie_breaks_;
   std::int32_t priority_;
   std::span<const std::int32_t> allowed_;
   bool evictions_only_help_;  ///< Unlike with pod affinity, or a port that PortSet has lost.

@@ -20,12 +20,26 @@ void Preemptor::follow_changes() {
         for (const std::int32_t budget : tenant.budgets()) nodes_of_budget_[budget].push_back(node);
       }
     }
+    floors_.emplace(context_, rosters_);
     return;
   }
-  for (const NodeId node : changed) rosters_[node].list(state_, node);
+  for (const NodeId node : changed) {
+    rosters_[node].list(state_, node);
+    floors_->note_change(node);
+  }
   for (std::size_t budget = 0; budget < allowed.size(); ++budget) {
-    if (std::exchange(allowed_[budget], allowed[budget]) == allowed[budget]) continue;
-    for (const NodeId node : nodes_of_budget_[budget]) rosters_[node].forget_spares();
+    const std::int32_t before = std::exchange(allowed_[budget], allowed[budget]);
+    if (before != allowed[budget]) follow_budget(nodes_of_budget_[budget], std::min(before, allowed[budget]));
+  }
+}
+
+/// A budget's change matters only to a node with more of its pods than it allowed, before or after.
+void Preemptor::follow_budget(std::span<const NodeId> nodes, std::int32_t least_allowed) {
+  const std::size_t gap = std::max(least_allowed, 0);
+  for (std::size_t index = gap; index < nodes.size(); ++index) {
+    if (nodes[index] != nodes[index - gap]) continue;
+    rosters_[nodes[index]].forget_spares();
+    floors_->note_change(nodes[index]);
   }
 }
 
@@ -40,12 +54,13 @@ std::optional<VictimChoice> Preemptor::try_node(NodeTrial& trial, NodeId node, s
 NodeId Preemptor::search(const Attempt& attempt, std::span<const Word> resolvable) {
   using Candidate = NodeSearch::Candidate;
   constexpr NodeId kLead = 4;
+  const std::span<const EvictionCost> floors = floors_->for_pod(attempt);
   const auto search_words = [&](const tbb::blocked_range<std::int32_t>& words, const Candidate& best) {
-    NodeSearch search(attempt, best);
+    NodeSearch search(attempt, floors, best);
     const NodeId end = std::min(words.end() * kWordBits, next_id(rosters_));
     for (std::int32_t word = words.begin(); word < words.end(); ++word) {
       for_each_node_in(word, resolvable[word], [&](NodeId node) {
-        if (node + kLead < end) rosters_[node + kLead].prefetch_last_spares();
+        if (floors.empty() && node + kLead < end) rosters_[node + kLead].prefetch_last_spares();
         search.consider(node, rosters_[node]);
       });
     }

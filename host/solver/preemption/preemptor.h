@@ -2,6 +2,7 @@
 
 #include <variant>
 
+#include "host/solver/preemption/cost_floors.h"
 #include "host/solver/preemption/node_search.h"
 
 namespace berth {
@@ -21,6 +22,7 @@ class Preemptor {
 
  private:
   void follow_changes();
+  void follow_budget(std::span<const NodeId> nodes, std::int32_t least_allowed);
   std::optional<VictimChoice> try_node(NodeTrial& trial, NodeId node, std::int32_t priority) const;
   NodeId search(const Attempt& attempt, std::span<const Word> resolvable);
   std::optional<Choice> ask_extenders(const Attempt& attempt, std::span<const Word> resolvable) const;
@@ -29,8 +31,9 @@ class Preemptor {
   const ReserveContext& context_;
   ClusterState& state_;
   std::vector<Roster> rosters_;
-  std::vector<std::int32_t> allowed_;  ///< The budgets, as the rosters know them.
-  std::vector<std::vector<NodeId>> nodes_of_budget_;
+  std::optional<CostFloors> floors_;
+  std::vector<std::int32_t> allowed_;                 ///< The budgets, as the rosters know them.
+  std::vector<std::vector<NodeId>> nodes_of_budget_;  ///< In order, once for each tenant.
   std::size_t journal_read_ = 0;
 };
 

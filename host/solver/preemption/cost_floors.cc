@@ -1,0 +1,117 @@
+#include "host/solver/preemption/cost_floors.h"
+
+#include <absl/container/flat_hash_map.h>
+#include <tbb/parallel_for.h>
+
+#include "host/solver/preemption/spare_trial.h"
+
+namespace berth {
+namespace {
+
+/// Finds the least cost on one node, over every request within some brackets.
+///
+/// A request's victims are also those of any larger one that fits in the room they leave. So it is enough to try the
+/// smallest request, and then those just too large for its victims, and so on.
+class FloorSearch {
+ public:
+  FloorSearch(const Roster& roster, std::span<const Roster::Spare> spares) : spares_(spares), smallest_{&roster} {}
+
+  void add(const CostFloors::Bracket& bracket, std::int64_t free) {
+    if (has_room(free, bracket.most)) return;
+    smallest_.needs.push_back({bracket.column, bracket.least - free});
+    most_lacking_.push_back(bracket.most - free);
+  }
+
+  EvictionCost least_cost() { return least_from(smallest_); }
+
+ private:
+  EvictionCost least_from(const SpareTrial& request) {
+    if (--tries_left_ < 0) return {.top_priority = request.roster->lowest_priority()};
+    SpareTrial after = request;
+    const std::optional<VictimChoice> choice = choose_victims(after, spares_, {});
+    if (!choice) return {.violations = 1, .top_priority = INT32_MIN};
+    EvictionCost least = choice->victims.empty() ? EvictionCost::never() : cost_of(*choice, spares_);
+    for (std::size_t index = 0; index < request.needs.size(); ++index) {
+      SpareTrial larger = request;
+      larger.needs[index].lacking += 1 - after.needs[index].lacking;
+      if (larger.needs[index].lacking <= most_lacking_[index]) least = std::min(least, least_from(larger));
+    }
+    return least;
+  }
+
+  std::span<const Roster::Spare> spares_;
+  SpareTrial smallest_;
+  absl::InlinedVector<std::int64_t, 4> most_lacking_;
+  int tries_left_ = 16;
+};
+
+}  // namespace
+
+CostFloors::CostFloors(const ReserveContext& context, std::span<Roster> rosters)
+    : context_(context), rosters_(rosters) {
+  constexpr std::int64_t kFinestSteps = 128;
+  constexpr std::size_t kMostFloors = std::size_t{1} << 21;
+  constexpr std::size_t kMostClasses = 128;  // Each one costs a repair for every change.
+  const std::size_t most_classes = std::min(kMostClasses, kMostFloors / rosters.size());
+  for (std::int64_t steps = kFinestSteps; steps > 0 && !classify(steps, most_classes);) steps /= 2;
+}
+
+/// Cuts the largest node's amount of each resource into steps. False, with no classes, if that makes too many.
+bool CostFloors::classify(std::int64_t steps, std::size_t most_classes) {
+  const Tables& tables = context_.queue.tables();
+  using Cell = absl::InlinedVector<std::pair<Column, std::int64_t>, 4>;
+  absl::flat_hash_map<Cell, std::int32_t> ids;
+  std::vector<SizeClass> classes;
+  std::vector<std::int32_t> class_of_shape;
+  for (const Shape& shape : tables.shapes) {
+    const std::span<const Ask> asks = slice(tables.asks, shape.fit);
+    Cell cell;
+    for (const Ask& ask : asks) {
+      const std::int64_t step = context_.state.nodes().most_allocatable(resource_of(ask.free)) / steps + 1;
+      cell.emplace_back(ask.free, ask.amount / step);
+    }
+    const auto [entry, is_new] = ids.try_emplace(std::move(cell), next_id(classes));
+    if (ids.size() > most_classes) return false;
+    auto& brackets = (is_new ? classes.emplace_back() : classes[entry->second]).brackets;
+    brackets.resize(asks.size(), {.least = INT64_MAX});
+    std::ranges::transform(brackets, asks, brackets.begin(), [](const Bracket& so_far, const Ask& ask) {
+      return Bracket{ask.free, std::min(so_far.least, ask.amount), std::max(so_far.most, ask.amount)};
+    });
+    class_of_shape.push_back(entry->second);
+  }
+  classes_ = std::move(classes);
+  class_of_shape_ = std::move(class_of_shape);
+  return true;
+}
+
+void CostFloors::repair(SizeClass& size_class, NodeId node) const {
+  Roster& roster = rosters_[node];
+  FloorSearch search(roster, roster.spares_below(size_class.priority, context_.state.budgets().allowed()));
+  for (const Bracket& bracket : size_class.brackets) {
+    search.add(bracket, context_.queue.tables().column(bracket.column)[node]);
+  }
+  size_class.floors[node] = search.least_cost();
+}
+
+std::span<const EvictionCost> CostFloors::for_pod(const Attempt& attempt) {
+  constexpr std::int32_t kUsesBeforeFloors = 3;
+  if (classes_.empty()) return {};
+  SizeClass& size_class = classes_[class_of_shape_[attempt.entrant.shape]];
+  if (size_class.priority != attempt.pod.from->priority) {
+    size_class.priority = attempt.pod.from->priority;
+    size_class.uses = 0;
+    size_class.floors.clear();
+  }
+  if (++size_class.uses <= kUsesBeforeFloors) return {};
+
+  const auto changed = std::span(changes_).subspan(std::exchange(size_class.changes_read, changes_.size()));
+  if (size_class.floors.empty() || changed.size() > rosters_.size()) {
+    size_class.floors.resize(rosters_.size());
+    tbb::parallel_for(0, next_id(rosters_), [&](NodeId node) { repair(size_class, node); });
+  } else {
+    for (const NodeId node : changed) repair(size_class, node);
+  }
+  return size_class.floors;
+}
+
+}  // namespace berth
