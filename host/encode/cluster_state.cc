@@ -1,5 +1,7 @@
 #include "host/encode/cluster_state.h"
 
+#include <tbb/parallel_for.h>
+
 #include "host/encode/layout.h"
 #include "host/encode/pod_requests.h"
 
@@ -14,17 +16,31 @@ ClusterState::ClusterState(const Cluster& cluster)
   for (const Service& service : cluster.services) set_service(service);
   for (const Controller& controller : cluster.controllers) set_controller(controller);
 
-  pods_.reserve(cluster.pods.size());
+  add_running(cluster.pods);
+}
+
+void ClusterState::add_running(std::span<const Pod> pods) {
+  constexpr std::size_t kLead = 8;
+  std::vector<NodeId> slots(pods.size());
+  tbb::parallel_for(tbb::blocked_range<std::size_t>(0, pods.size(), kTileNodes), [&](const auto& range) {
+    for (std::size_t index = range.begin(); index < range.end(); ++index) {
+      if (pods[index].holds_node()) slots[index] = nodes_.find_slot(pods[index].node);
+    }
+  });
+  pods_.reserve(pods.size());
   absl::flat_hash_map<const PodTemplate*, Footprint> footprints;
-  for (const Pod& pod : cluster.pods) {
+  for (std::size_t index = 0; index < pods.size(); ++index) {
+    const Pod& pod = pods[index];
     if (!pod.holds_node()) continue;
+    if (index + kLead < pods.size() && slots[index + kLead] != kNoNode) nodes_.prefetch(slots[index + kLead]);
+    const BoundPod bound{&pod, slots[index] != kNoNode ? slots[index] : slot_for(pod.node)};
     if (pod.terminating || pod.from.use_count() == 1) {
-      add_pod(pod);
+      add(bound, footprint(pod));
       continue;
     }
     const auto [known, is_new] = footprints.try_emplace(pod.from.get());
     if (is_new) known->second = footprint(pod);
-    add({&pod, slot_for(pod.node)}, known->second);
+    add(bound, known->second);
   }
 }
 

@@ -106,6 +106,7 @@ class ClusterState {
     bool has_volumes = false;
   };
 
+  void add_running(std::span<const Pod> pods);
   PodId add(const BoundPod& bound, const Footprint& footprint);
   void count(const BoundPod& bound, const Footprint& footprint, int pods);
   NodeId slot_for(Symbol name);

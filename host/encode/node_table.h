@@ -50,6 +50,16 @@ class NodeTable {
   /// Adds a pod, or with `pods` = -1 removes one. Throws InputError if the sums grow too large.
   void charge(NodeId slot, const Charge& charge, int pods);
 
+  /// Asks for the cells that every charge writes.
+  void prefetch(NodeId slot) const {
+    for (const Column column : {kTieBreakColumn, nonzero_free_column(kCpu), nonzero_free_column(kMemory),
+                                free_column(kCpu), free_column(kMemory), free_column(kPods)}) {
+      __builtin_prefetch(&columns_[column * stride() + slot]);
+      __builtin_prefetch(&rough_columns_[column * stride() + slot]);
+    }
+    __builtin_prefetch(&columns_[allocatable_column(kPods) * stride() + slot]);
+  }
+
   ResourceId resource(Symbol name);
   std::optional<ResourceId> find_resource(Symbol name) const;
   Symbol resource_name(ResourceId resource) const { return resources_[resource].name; }

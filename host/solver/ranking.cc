@@ -29,6 +29,7 @@ void Ranking::reset(const Plan& plan) {
   mark_all_unused(strata_, unused_strata_);
   occupied_.clear();
   stratum_ids_.clear();
+  signature_.resize(plan.channels.size());
 
   domain_words_.clear();
   domain_word_count_ = 0;
@@ -187,7 +188,7 @@ NodeId Ranking::first_node(const Unit& unit) const {
 /// Finds or makes the band that a node's readings call for. kNoNode stands for one with no count of its own.
 std::int32_t Ranking::band_for(std::int32_t block, NodeId node) {
   const std::vector<Channel>& channels = counts_.plan().channels;
-  Signature signature(channels.size());
+  Reading* const signature = signature_.data();
   std::int64_t preference = 0;
   for (std::int32_t index = 0; index < next_id(channels); ++index) {
     const Channel& channel = channels[index];
@@ -197,6 +198,7 @@ std::int32_t Ranking::band_for(std::int32_t block, NodeId node) {
       signature[index] = domain == Partition::kNoLabel ? kUnlabelled : domain;
       continue;
     }
+    signature[index] = 0;
     if (grain == Grain::kNode && node == kNoNode) continue;
     const Reading reading = counts_.count(index, grain == Grain::kNode ? channel.topology->domain_of[node] : domain);
     if (channel.role == Channel::Role::kPreference) {
@@ -206,7 +208,8 @@ std::int32_t Ranking::band_for(std::int32_t block, NodeId node) {
       signature[index] = spreads ? reading : std::min<Reading>(reading, 1);
     }
   }
-  const std::int32_t stratum = stratum_for(signature);
+  const auto known = stratum_ids_.find(signature_);
+  const std::int32_t stratum = known != stratum_ids_.end() ? known->second : add_stratum(signature_);
   std::vector<BandEntry>& entries = strata_[stratum].bands;
   const auto place = std::ranges::lower_bound(entries, preference, std::greater{}, &BandEntry::preference);
   if (place != entries.end() && place->preference == preference) return place->band;
@@ -217,10 +220,8 @@ std::int32_t Ranking::band_for(std::int32_t block, NodeId node) {
   return band;
 }
 
-std::int32_t Ranking::stratum_for(const Signature& signature) {
-  const auto [entry, is_new] = stratum_ids_.try_emplace(signature);
-  if (!is_new) return entry->second;
-  const std::int32_t id = entry->second = take_unused(strata_, unused_strata_);
+std::int32_t Ranking::add_stratum(const Signature& signature) {
+  const std::int32_t id = stratum_ids_[signature] = take_unused(strata_, unused_strata_);
   Stratum& stratum = strata_[id];
   // One that was retired, and not merely left by reset(), has its domain counts at zero already.
   if (stratum.nodes != 0 || next_id(stratum.domains) != domain_word_count_) {
@@ -302,6 +303,7 @@ Key Ranking::best_in(std::int32_t band, Key floor) {
     const auto [bound, id] = heap.front();
     const Unit& unit = units_[id];
     const NodeId node = nodes_.node_of(bound);
+    nodes_.prefetch(node);  // If it is still the best, it is about to be charged.
     if (keys_[node] == bound && (unit.members >> partition_->place_of[node].index & 1U) != 0) break;
     sift(heap, 0, {best_of(unit), id});
   }

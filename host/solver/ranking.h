@@ -12,6 +12,8 @@
 
 #include <absl/container/flat_hash_map.h>
 
+#include <bit>
+
 #include "host/solver/topology_counts.h"
 
 namespace berth {
@@ -90,6 +92,15 @@ class Ranking {
     std::vector<HeapEntry> heap;
   };
 
+  /// Ranking a row looks one up for each block, and Abseil's hash of a range is not inlined.
+  struct SignatureHash {
+    std::size_t operator()(const Signature& signature) const {
+      std::uint64_t folded = 0;
+      for (const Reading reading : signature) folded = std::rotl(folded, 11) + static_cast<std::uint64_t>(reading);
+      return absl::HashOf(folded);
+    }
+  };
+
   void reset(const Plan& plan);
   std::vector<std::pair<NodeId, Key>> set_aside_exceptions(const Census& census);
   std::vector<KeySummary> summarise_blocks(const Word* eligible) const;
@@ -102,7 +113,7 @@ class Ranking {
   NodeId first_node(const Unit& unit) const;
 
   std::int32_t band_for(std::int32_t block, NodeId node);
-  std::int32_t stratum_for(const Signature& signature);
+  std::int32_t add_stratum(const Signature& signature);
   void attach(std::int32_t unit, std::int32_t band, Key bound);
   Key detach(std::int32_t unit);
   void count_domains(const Unit& unit, Stratum& stratum, int change);
@@ -124,10 +135,11 @@ class Ranking {
   std::vector<std::int32_t> unused_bands_;
   std::vector<std::int32_t> unused_strata_;
   std::vector<std::int32_t> occupied_;
-  absl::flat_hash_map<Signature, std::int32_t> stratum_ids_;
+  absl::flat_hash_map<Signature, std::int32_t, SignatureHash> stratum_ids_;
   std::vector<Range> domain_words_;
   std::int32_t domain_word_count_ = 0;
   std::vector<NodeId> displaced_;
+  Signature signature_;
 };
 
 }  // namespace berth

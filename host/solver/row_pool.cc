@@ -5,6 +5,8 @@ namespace {
 
 // What it costs to repair a row, in units of what it costs to match and rank one node.
 constexpr std::int64_t kJournalEntryCost = 4;
+/// An idle row has left the cache, and so have the nodes that it missed.
+constexpr std::int64_t kIdleEntryCost = 20;
 constexpr std::int64_t kLogEntryCost = 20;
 
 /// Idle rows are kept for a handover, but only so many, as they fall out of the cache.
@@ -41,7 +43,7 @@ RowPool::Loan* RowPool::find_handover(const Entrant& entrant, ShapeId shape, std
   for (Loan* loan : alike->second) {
     if (loan->ends > position) continue;
     const std::int64_t entries = loan->plan == entrant.plan ? 0 : log_entries(loan->plan) + log_entries(entrant.plan);
-    const std::int64_t cost = (position - loan->ends) * kJournalEntryCost + entries * kLogEntryCost;
+    const std::int64_t cost = (position - loan->ends) * kIdleEntryCost + entries * kLogEntryCost;
     if (cost < least_cost) {
       least_cost = cost;
       cheapest = loan;
@@ -60,7 +62,9 @@ RowPool::Loan* RowPool::find_spare(std::int32_t position, std::int32_t batch_sta
     if (idlest == nullptr || loan.ends < idlest->ends) idlest = &loan;
   }
   const bool is_full = next_id(loans_) >= most_rows_;
-  if (idlest != nullptr && (is_full || idle >= kMostIdleRows || position - idlest->ends > longest_lag_)) return idlest;
+  const bool is_beyond_repair =
+      idlest != nullptr && (position - idlest->ends) * kIdleEntryCost > context_.queue.tables().padded_nodes();
+  if (idlest != nullptr && (is_full || idle >= kMostIdleRows || is_beyond_repair)) return idlest;
   if (!is_full) return &loans_.emplace_back(Loan{std::make_unique<Row>(context_)});
   // The batch's first pod must have a row, so another kind loses its own.
   return position == batch_start ? &*std::ranges::max_element(loans_, {}, &Loan::ends) : nullptr;

@@ -6,6 +6,7 @@ namespace berth {
 
 std::span<const VolumeFilters::Bar> VolumeFilters::bars(const PodVolumes& volumes, const Profile& profile) {
   bar_count_ = 0;
+  if (limits_.empty()) find_limits();
   if (profile.runs(Plugin::kVolumeRestrictions, Point::kFilter)) bar_conflicts(volumes);
   if (profile.runs(Plugin::kNodeVolumeLimits, Point::kFilter)) bar_crowded_nodes(volumes);
   if (profile.runs(Plugin::kVolumeBinding, Point::kFilter)) bar_unbindable(volumes);
@@ -44,8 +45,12 @@ void VolumeFilters::bar_conflicts(const PodVolumes& volumes) {
   std::ranges::transform(bars_[bar_count_ - 2].nodes, rest.begin(), std::bit_not{});
 }
 
-const CsiNode* VolumeFilters::limits_of(NodeId node) const {
-  return find_in(context_.state.volumes().storage().nodes, context_.state.nodes().name(node));
+void VolumeFilters::find_limits() {
+  const NodeTable& nodes = context_.state.nodes();
+  limits_.resize(nodes.slot_count());
+  for (const auto& [name, limits] : context_.state.volumes().storage().nodes) {
+    if (const NodeId node = nodes.find_slot(name); node != kNoNode) limits_[node] = &limits;
+  }
 }
 
 const std::vector<Word>& VolumeFilters::crowded(Symbol driver, std::int64_t places) {

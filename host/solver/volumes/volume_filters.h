@@ -22,8 +22,8 @@ class VolumeFilters {
   /// For a node that passed the filters.
   std::vector<Binding> choose_bindings(const PodVolumes& volumes, NodeId node);
 
-  /// Null if the node has no CSINode.
-  const CsiNode* limits_of(NodeId node) const;
+  /// After bars(). Null if the node has no CSINode.
+  const CsiNode* limits_of(NodeId node) const { return limits_[node]; }
   /// Of pods on nodes that are present.
   std::int32_t uses_of_exclusive_claims(const PodVolumes& volumes) const;
 
@@ -36,6 +36,7 @@ class VolumeFilters {
 
   /// With no node in it yet.
   std::vector<Word>& add_bar(Plugin plugin, Reason reason);
+  void find_limits();
   void bar_conflicts(const PodVolumes& volumes);
   void bar_crowded_nodes(const PodVolumes& volumes);
   void bar_unbindable(const PodVolumes& volumes);
@@ -43,6 +44,7 @@ class VolumeFilters {
   Market& market_for(std::span<const Claim* const> delayed);
 
   const ReserveContext& context_;
+  std::vector<const CsiNode*> limits_;
   std::vector<Bar> bars_;
   std::size_t bar_count_ = 0;
   absl::flat_hash_map<std::pair<Symbol, std::int64_t>, Crowded> crowded_;
