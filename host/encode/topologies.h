@@ -43,6 +43,8 @@ struct Topology {
   Lists labelled_nodes;  ///< By domain.
 
   std::int32_t domain_count() const { return labelled_nodes.size(); }
+  /// As `domain_of`, without a read where it can.
+  DomainId domain(NodeId node) const { return by_node ? node : domain_of[node]; }
   bool is_labelled(NodeId node) const { return contains(labelled.data(), node); }
 };
 

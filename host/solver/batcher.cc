@@ -81,7 +81,9 @@ void Batcher::fill(Lot& lot, std::int32_t start, bool may_have_rows) {
 
   // A row that is matched early must then be repaired, so a batch is short beside a row's life.
   constexpr std::size_t kMostNewRows = 32;
-  const std::int32_t end = std::min(context_.queue.size(), start + std::max(batch_pods_, rows_.longest_lag() / 4));
+  constexpr std::int32_t kLongestLead = 768;
+  const std::int32_t lead = std::max(batch_pods_, std::min(kLongestLead, rows_.longest_lag() / 4));
+  const std::int32_t end = std::min(context_.queue.size(), start + lead);
   while (lot.end() < end && started_.size() < kMostNewRows && add(lot, may_have_rows)) {
   }
 

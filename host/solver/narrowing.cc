@@ -1,5 +1,7 @@
 #include "host/solver/narrowing.h"
 
+#include <numeric>
+
 #include "host/solver/node_masks.h"
 #include "host/solver/node_trial.h"
 
@@ -32,7 +34,8 @@ bool Narrowing::admits(Attempt& attempt, NodeId node) const {
 
 NodeId Narrowing::best_node(Attempt& attempt, Row& row, Chooser& chooser) {
   bar_for_own_rules(attempt);
-  row.bar(barred_);
+  const bool bars_any = std::reduce(barred_.begin(), barred_.end(), Word{0}, std::bit_or{}) != 0;
+  row.bar(bars_any ? barred_ : std::span<const Word>{});
   if (attempt.profile().custom.empty() && extenders_of(attempt) == nullptr && !context_.options.on_totals)
     return row.best_node(chooser);
   ask_others(attempt, keys_by_name(row, chooser));

@@ -10,6 +10,9 @@ namespace {
 
 using Grain = Topology::Grain;
 
+/// Of a band's heap. An entry's children fill a cache line.
+constexpr std::int32_t kFanOut = 4;
+
 template <class Container>
 void mark_all_unused(const Container& container, std::vector<std::int32_t>& unused) {
   unused.resize(container.size());
@@ -100,10 +103,10 @@ void Ranking::regroup(std::span<const TopologyCounts::Change> changes) {
   const std::vector<Channel>& channels = counts_.plan().channels;
   // Nodes with a changed count of their own leave first: any node left in a unit then speaks for it.
   displaced_.clear();
-  for (const auto [channel, domain] : changes) {
+  for (const auto& [channel, domain] : changes) {
     const Topology& topology = *channels[channel].topology;
     if (topology.grain != Grain::kNode) continue;
-    for (const NodeId node : topology.labelled_nodes[domain]) {
+    for (const NodeId node : topology.by_node ? std::span(&domain, 1) : topology.labelled_nodes[domain]) {
       if (erase(node)) displaced_.push_back(node);
     }
   }
@@ -200,7 +203,7 @@ std::int32_t Ranking::band_for(std::int32_t block, NodeId node) {
     }
     signature[index] = 0;
     if (grain == Grain::kNode && node == kNoNode) continue;
-    const Reading reading = counts_.count(index, grain == Grain::kNode ? channel.topology->domain_of[node] : domain);
+    const Reading reading = counts_.count(index, grain == Grain::kNode ? channel.topology->domain(node) : domain);
     if (channel.role == Channel::Role::kPreference) {
       preference += reading;
     } else {
@@ -287,9 +290,12 @@ void Ranking::sift(std::vector<HeapEntry>& heap, std::int32_t place, HeapEntry e
     units_[heap[place].unit].place_in_heap = place;
     place = other;
   };
-  while (place > 0 && heap[(place - 1) / 2].bound < entry.bound) fill_from((place - 1) / 2);
-  for (std::int32_t child = 2 * place + 1; child < next_id(heap); child = 2 * place + 1) {
-    child += child + 1 < next_id(heap) && heap[child + 1].bound > heap[child].bound ? 1 : 0;
+  while (place > 0 && heap[(place - 1) / kFanOut].bound < entry.bound) fill_from((place - 1) / kFanOut);
+  for (std::int32_t first = kFanOut * place + 1; first < next_id(heap); first = kFanOut * place + 1) {
+    std::int32_t child = first;
+    for (std::int32_t other = first + 1; other < std::min(first + kFanOut, next_id(heap)); ++other) {
+      child = heap[other].bound > heap[child].bound ? other : child;
+    }
     if (heap[child].bound <= entry.bound) break;
     fill_from(child);
   }

@@ -19,7 +19,7 @@ void TopologyCounts::clear(const Census& census) {
     }
     for (std::size_t feed = 0; feed < channel.feeds.size(); ++feed) {
       for (const Arrival arrival : census.log(channel.feeds[feed].counter).first(state.entries_read[feed])) {
-        state.counts[channel.topology->domain_of[arrival.node]] = 0;
+        state.counts[channel.topology->domain(arrival.node)] = 0;
       }
     }
   }
@@ -75,7 +75,7 @@ void TopologyCounts::apply(std::int32_t channel, Arrival arrival, std::int32_t w
   const std::int64_t change = count_change(arrival, state.included.data(), weight);
   if (change == 0) return;
   const Channel& counted = plan_->channels[channel];
-  const DomainId domain = counted.topology->domain_of[arrival.node];
+  const DomainId domain = counted.topology->domain(arrival.node);
   const std::int64_t count = state.counts[domain] += change;
   if (counted.topology->grain != Topology::Grain::kBroad) changes.push_back({channel, domain});
 

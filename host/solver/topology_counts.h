@@ -34,7 +34,7 @@ class TopologyCounts {
   /// A pod has gone to the node, which the next catch_up() will want to count.
   void prefetch(NodeId node) const {
     for (std::size_t channel = 0; channel < plan_->channels.size(); ++channel) {
-      __builtin_prefetch(&states_[channel].counts[plan_->channels[channel].topology->domain_of[node]]);
+      __builtin_prefetch(&states_[channel].counts[plan_->channels[channel].topology->domain(node)]);
     }
   }
 
@@ -43,7 +43,7 @@ class TopologyCounts {
 
   Reading reading(std::int32_t channel, NodeId node) const {
     const Topology& topology = *plan_->channels[channel].topology;
-    return topology.is_labelled(node) ? count(channel, topology.domain_of[node]) : kUnlabelled;
+    return topology.is_labelled(node) ? count(channel, topology.domain(node)) : kUnlabelled;
   }
 
   /// Why the channel rejects a node with this reading, if it does.
