@@ -4,7 +4,7 @@
 #include <span>
 #include <vector>
 
-#include "kernels/cuda/check.cuh"
+#include "kernels/cuda/stream.cuh"
 
 namespace berth::gpu {
 
@@ -54,13 +54,19 @@ class DeviceBuffer {
   }
   std::span<T> span() { return {storage_.get(), size_}; }
 
-  /// Pinned values must stay as they are until the next synchronisation.
-  std::span<T> upload_async(std::span<const T> values) {
+  /// Pinned values must stay as they are until the stream has been waited for.
+  std::span<T> upload_async(std::span<const T> values, const Stream& stream) {
     resize(values.size());
     if (!values.empty()) {
-      check(cudaMemcpyAsync(span().data(), values.data(), values.size_bytes(), cudaMemcpyHostToDevice),
+      check(cudaMemcpyAsync(span().data(), values.data(), values.size_bytes(), cudaMemcpyHostToDevice, stream.get()),
             "copying to the device");
     }
+    return span();
+  }
+
+  std::span<T> zeros_async(std::size_t size, const Stream& stream) {
+    resize(size);
+    if (size > 0) check(cudaMemsetAsync(span().data(), 0, span().size_bytes(), stream.get()), "clearing device memory");
     return span();
   }
 
@@ -81,13 +87,13 @@ struct Mirrored {
   std::vector<T, PinnedAllocator<T>> host;
   DeviceBuffer<T> device;
 
-  std::span<T> upload_async() { return device.upload_async(host); }
+  std::span<T> upload_async(const Stream& stream) { return device.upload_async(host, stream); }
 
-  void download_async() {
+  void download_async(const Stream& stream) {
     const std::span<T> values = device.span();
     if (values.empty()) return;
     if (host.size() < values.size()) host.resize(values.size());
-    check(cudaMemcpyAsync(host.data(), values.data(), values.size_bytes(), cudaMemcpyDeviceToHost),
+    check(cudaMemcpyAsync(host.data(), values.data(), values.size_bytes(), cudaMemcpyDeviceToHost, stream.get()),
           "copying from the device");
   }
 };

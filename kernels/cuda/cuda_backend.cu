@@ -1,4 +1,3 @@
-#include <thrust/fill.h>
 #include <thrust/system_error.h>
 
 #include <algorithm>
@@ -14,25 +13,23 @@ namespace berth {
 namespace gpu {
 namespace {
 
-void await_device() { check(cudaStreamSynchronize(nullptr), "matching a batch"); }
-
 /// One batch's way through the device, whatever its size: tasks go up, five kernels run, results come down.
 class RoundTrip {
  public:
-  explicit RoundTrip(DeviceTables& tables) : tables_(tables) {}
+  RoundTrip(const Stream& stream, DeviceTables& tables) : stream_(stream), tables_(tables) {}
 
   void start_async(const Tables& host, const Batch& batch) {
     write_tasks(host, batch);
     run_kernels(tables_.on_device(), batch);
-    masks_.download_async();
-    counts_.download_async();
-    extremes_.download_async();
-    keys_.download_async();
-    shortlists_.download_async();
+    masks_.download_async(stream_);
+    counts_.download_async(stream_);
+    extremes_.download_async(stream_);
+    keys_.download_async(stream_);
+    shortlists_.download_async(stream_);
   }
 
   void finish(const Tables& host, const Batch& batch) {
-    await_device();
+    stream_.wait();
     hand_over(host, batch);
   }
 
@@ -76,20 +73,20 @@ class RoundTrip {
     const auto rows = static_cast<unsigned>(batch.rows.size());
     const auto lists = static_cast<unsigned>(batch.shortlists.size());
     const std::span<Word> masks = masks_.device.resize(expressions_.host.size() * tables.word_count);
-    const std::span<std::int64_t> counts = counts_.device.resize(count_total_);
+    const std::span<std::int64_t> counts = counts_.device.zeros_async(count_total_, stream_);
     WitnessedExtremes* extremes = extremes_.device.resize(rows + lists).data();
-    const ShapeTask* shapes = shape_tasks_.upload_async().data();
+    const ShapeTask* shapes = shape_tasks_.upload_async(stream_).data();
 
-    thrust::fill_n(thrust::device, counts.data(), counts.size(), std::int64_t{0});
-    launch("evaluating masks", evaluate_masks, blocks_for(masks.size()), tables, expressions_.upload_async(),
-           masks.data());
-    launch("counting pods", count_domains, static_cast<unsigned>(count_tasks_.host.size()), tables,
-           count_tasks_.upload_async().data(), arrivals_.upload_async().data(), masks.data(), counts.data());
-    launch("finding extremes", find_extremes, rows + lists, tables, shapes, masks.data(), extremes);
-    launch("scoring rows", score_rows, {rows, blocks_for(tables.padded_nodes())}, tables, shapes, masks.data(),
+    launch("evaluating masks", stream_, evaluate_masks, blocks_for(masks.size()), tables,
+           expressions_.upload_async(stream_), masks.data());
+    launch("counting pods", stream_, count_domains, static_cast<unsigned>(count_tasks_.host.size()), tables,
+           count_tasks_.upload_async(stream_).data(), arrivals_.upload_async(stream_).data(), masks.data(),
+           counts.data());
+    launch("finding extremes", stream_, find_extremes, rows + lists, tables, shapes, masks.data(), extremes);
+    launch("scoring rows", stream_, score_rows, {rows, blocks_for(tables.padded_nodes())}, tables, shapes, masks.data(),
            extremes, keys_.device.resize(std::size_t{rows} * tables.padded_nodes()).data());
-    launch("selecting shortlists", select_shortlists, lists, tables, shapes + rows, masks.data(), extremes + rows,
-           shortlists_.device.resize(lists).data());
+    launch("selecting shortlists", stream_, select_shortlists, lists, tables, shapes + rows, masks.data(),
+           extremes + rows, shortlists_.device.resize(lists).data());
   }
 
   void hand_over(const Tables& host, const Batch& batch) {
@@ -121,6 +118,7 @@ class RoundTrip {
     }
   }
 
+  const Stream& stream_;
   DeviceTables& tables_;
 
   Mirrored<Range> expressions_;
@@ -166,7 +164,7 @@ class CudaBackend final : public Backend {
   void start_match(const Tables& host, const TableChanges& changes, const Batch& batch) override {
     try {
       // A dropped batch may still be using the pinned buffers.
-      if (std::exchange(is_in_flight_, false)) await_device();
+      if (std::exchange(is_in_flight_, false)) stream_.wait();
       update_tables(host, changes);
       is_in_flight_ = batch.size() <= most_jobs_ && try_start(host, batch);
       if (!is_in_flight_) match_in_parts(host, batch);
@@ -213,13 +211,14 @@ class CudaBackend final : public Backend {
   }
 
   void free_trip() {
-    await_device();
-    trip_.emplace(tables_);
+    stream_.wait();
+    trip_.emplace(stream_, tables_);
     is_trip_fresh_ = true;
   }
 
-  DeviceTables tables_;
-  std::optional<RoundTrip> trip_{std::in_place, tables_};
+  Stream stream_;
+  DeviceTables tables_{stream_};
+  std::optional<RoundTrip> trip_{std::in_place, stream_, tables_};
   std::size_t most_jobs_ = SIZE_MAX;
   bool is_in_flight_ = false;
   bool is_trip_fresh_ = true;  ///< It holds no memory from an earlier batch.

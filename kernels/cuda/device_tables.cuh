@@ -12,6 +12,8 @@ namespace berth::gpu {
 /// The tables on the device. They are sent whole once; after that, only the nodes that changed.
 class DeviceTables {
  public:
+  explicit DeviceTables(const Stream& stream) : stream_(stream) {}
+
   const Tables& on_device() const { return tables_; }
 
   void update(const Tables& host, const TableChanges& changes) {
@@ -25,7 +27,7 @@ class DeviceTables {
   /// A topology's domains, which stay as they are until everything changes.
   const DomainId* domains(std::span<const DomainId> host) {
     DeviceBuffer<DomainId>& buffer = topologies_[host.data()];
-    return (buffer.span().empty() ? buffer.upload_async(host) : buffer.span()).data();
+    return (buffer.span().empty() ? buffer.upload_async(host, stream_) : buffer.span()).data();
   }
 
  private:
@@ -33,15 +35,15 @@ class DeviceTables {
     topologies_.clear();
     tables_ = {.word_count = host.word_count,
                .column_stride = host.column_stride,
-               .columns = columns_.upload_async(host.columns),
-               .sets = sets_.upload_async(host.sets),
-               .set_words = set_words_.upload_async(host.set_words),
-               .shapes = shapes_.upload_async(host.shapes),
-               .code = code_.upload_async(host.code),
-               .asks = asks_.upload_async(host.asks),
-               .preferences = preferences_.upload_async(host.preferences),
-               .scorings = scorings_.upload_async(host.scorings),
-               .curves = curves_.upload_async(host.curves)};
+               .columns = columns_.upload_async(host.columns, stream_),
+               .sets = sets_.upload_async(host.sets, stream_),
+               .set_words = set_words_.upload_async(host.set_words, stream_),
+               .shapes = shapes_.upload_async(host.shapes, stream_),
+               .code = code_.upload_async(host.code, stream_),
+               .asks = asks_.upload_async(host.asks, stream_),
+               .preferences = preferences_.upload_async(host.preferences, stream_),
+               .scorings = scorings_.upload_async(host.scorings, stream_),
+               .curves = curves_.upload_async(host.curves, stream_)};
   }
 
   void upload_nodes(const Tables& host, std::span<const NodeId> nodes) {
@@ -58,11 +60,12 @@ class DeviceTables {
         changed_values_.host.push_back(host.columns[column + node]);
       }
     }
-    const std::span<const std::int64_t> values = changed_values_.upload_async();
-    thrust::scatter(thrust::device, values.data(), values.data() + values.size(), changed_places_.upload_async().data(),
-                    columns_.span().data());
+    const std::span<const std::int64_t> values = changed_values_.upload_async(stream_);
+    thrust::scatter(thrust::cuda::par_nosync.on(stream_.get()), values.data(), values.data() + values.size(),
+                    changed_places_.upload_async(stream_).data(), columns_.span().data());
   }
 
+  const Stream& stream_;
   Tables tables_;
   DeviceBuffer<std::int64_t> columns_;
   DeviceBuffer<SetSpan> sets_;

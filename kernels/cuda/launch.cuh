@@ -1,6 +1,6 @@
 #pragma once
 
-#include "kernels/cuda/check.cuh"
+#include "kernels/cuda/stream.cuh"
 
 namespace berth::gpu {
 
@@ -13,11 +13,13 @@ inline unsigned blocks_for(std::size_t threads) {
 
 /// Queues a kernel and does not wait. An empty grid is no work, and no error.
 template <class... Parameters, class... Arguments>
-void launch(const char* doing, void (*kernel)(Parameters...), dim3 grid, const Arguments&... arguments) {
+void launch(const char* doing, const Stream& stream, void (*kernel)(Parameters...), dim3 grid,
+            const Arguments&... arguments) {
   if (grid.x == 0) return;
   cudaLaunchConfig_t config{};
   config.gridDim = grid;
   config.blockDim = dim3(kBlockThreads);
+  config.stream = stream.get();
   check(cudaLaunchKernelEx(&config, kernel, arguments...), doing);
 }
 

@@ -1,5 +1,7 @@
 // As much of the CUDA runtime and of the kernel language as berth uses, on the host. It lets the
-// kernels' own source run without a GPU, which checks their logic and indexing and nothing else.
+// kernels' own source run without a GPU, which checks their logic and indexing.
+//
+// A stream does its work as late as it may, so a result that is read early, or a buffer that is reused early, shows.
 #pragma once
 
 #include <cstddef>
@@ -7,8 +9,12 @@
 #include <cstdlib>
 #include <cstring>
 #include <functional>
+#include <list>
 #include <map>
+#include <set>
 #include <string>
+#include <utility>
+#include <vector>
 
 #include "tests/shim/block_runner.h"
 
@@ -21,7 +27,16 @@
 
 enum cudaError_t { cudaSuccess, cudaErrorMemoryAllocation, cudaErrorNoDevice, cudaErrorLaunchFailure };
 enum cudaMemcpyKind { cudaMemcpyHostToDevice, cudaMemcpyDeviceToHost };
-using cudaStream_t = struct CUstream_st*;
+constexpr unsigned cudaStreamNonBlocking = 1;
+
+struct CUstream_st {
+  std::vector<std::function<void()>> queued;
+
+  void drain() {
+    for (const auto& work : std::exchange(queued, {})) work();
+  }
+};
+using cudaStream_t = CUstream_st*;
 
 struct dim3 {
   unsigned x;
@@ -33,6 +48,7 @@ struct dim3 {
 struct cudaLaunchConfig_t {
   dim3 gridDim;
   dim3 blockDim;
+  cudaStream_t stream;
 };
 
 struct cudaDeviceProp {
@@ -65,6 +81,8 @@ inline Machine machine = [] {
       {"late", {.batches_until_failure = 0}}}[fault != nullptr ? fault : ""];
 }();
 inline std::map<void*, std::size_t> device_allocations;
+inline std::set<const void*> pinned_allocations;
+inline std::list<CUstream_st> streams;
 
 }  // namespace berth::shim
 
@@ -93,11 +111,15 @@ inline cudaError_t cudaGetDeviceProperties(cudaDeviceProp* properties, int devic
 }
 
 inline cudaError_t cudaMallocHost(void** memory, std::size_t bytes) {
-  if (berth::shim::machine.allocation == cudaSuccess) *memory = std::malloc(bytes);
-  return berth::shim::machine.allocation;
+  if (berth::shim::machine.allocation != cudaSuccess) return berth::shim::machine.allocation;
+  berth::shim::pinned_allocations.insert(*memory = std::malloc(bytes));
+  return cudaSuccess;
 }
 
+/// Freeing waits for the device.
 inline cudaError_t cudaFreeHost(void* memory) {
+  for (CUstream_st& stream : berth::shim::streams) stream.drain();
+  berth::shim::pinned_allocations.erase(memory);
   std::free(memory);
   return cudaSuccess;
 }
@@ -117,24 +139,52 @@ inline cudaError_t cudaFree(void* memory) {
 
 inline cudaError_t cudaGetLastError() { return cudaSuccess; }
 
-inline cudaError_t cudaMemcpyAsync(void* to, const void* from, std::size_t bytes, cudaMemcpyKind /*kind*/) {
-  std::memcpy(to, from, bytes);
+inline cudaError_t cudaStreamCreateWithFlags(cudaStream_t* stream, unsigned /*flags*/) {
+  *stream = &berth::shim::streams.emplace_back();
   return cudaSuccess;
 }
 
-inline cudaError_t cudaStreamSynchronize(cudaStream_t /*stream*/) {
-  return berth::shim::machine.batches_until_failure-- > 0 ? cudaSuccess : cudaErrorLaunchFailure;
+inline cudaError_t cudaStreamDestroy(cudaStream_t stream) {
+  stream->drain();
+  berth::shim::streams.remove_if([stream](const CUstream_st& each) { return &each == stream; });
+  return cudaSuccess;
+}
+
+inline cudaError_t cudaStreamSynchronize(cudaStream_t stream) {
+  if (berth::shim::machine.batches_until_failure-- <= 0) return cudaErrorLaunchFailure;
+  stream->drain();
+  return cudaSuccess;
+}
+
+inline cudaError_t cudaMemcpyAsync(void* to, const void* from, std::size_t bytes, cudaMemcpyKind kind,
+                                   cudaStream_t stream) {
+  if (kind == cudaMemcpyHostToDevice && !berth::shim::pinned_allocations.contains(from)) {
+    // Pageable memory is staged before the call returns.
+    stream->queued.emplace_back([to, staged = std::string(static_cast<const char*>(from), bytes)] {
+      staged.copy(static_cast<char*>(to), staged.size());
+    });
+  } else {
+    stream->queued.emplace_back([=] { std::memcpy(to, from, bytes); });
+  }
+  return cudaSuccess;
+}
+
+inline cudaError_t cudaMemsetAsync(void* to, int value, std::size_t bytes, cudaStream_t stream) {
+  stream->queued.emplace_back([=] { std::memset(to, value, bytes); });
+  return cudaSuccess;
 }
 
 template <class... Parameters, class... Arguments>
 cudaError_t cudaLaunchKernelEx(const cudaLaunchConfig_t* config, void (*kernel)(Parameters...),
                                const Arguments&... arguments) {
   if (berth::shim::machine.launch != cudaSuccess) return berth::shim::machine.launch;
-  for (blockIdx.y = 0; blockIdx.y < config->gridDim.y; ++blockIdx.y) {
-    for (blockIdx.x = 0; blockIdx.x < config->gridDim.x; ++blockIdx.x) {
-      berth::shim::run_block(config->blockDim.x, threadIdx.x, [&] { kernel(arguments...); });
+  config->stream->queued.emplace_back([=, grid = config->gridDim, threads = config->blockDim.x] {
+    for (blockIdx.y = 0; blockIdx.y < grid.y; ++blockIdx.y) {
+      for (blockIdx.x = 0; blockIdx.x < grid.x; ++blockIdx.x) {
+        berth::shim::run_block(threads, threadIdx.x, [&] { kernel(arguments...); });
+      }
     }
-  }
+  });
   return cudaSuccess;
 }
 

@@ -77,11 +77,15 @@ void sum_twice(bool with_barrier, int* sums) {
 }
 
 TEST(HostShim, ShowsAMissingBarrier) {
-  const cudaLaunchConfig_t two_blocks{2, 4};
+  CUstream_st stream;
+  const cudaLaunchConfig_t two_blocks{2, 4, &stream};
   std::array<int, 2> sums{};
   ASSERT_EQ(cudaLaunchKernelEx(&two_blocks, sum_twice, true, sums.data()), cudaSuccess);
+  EXPECT_THAT(sums, testing::Each(0)) << "nothing should run until it is waited for";
+  ASSERT_EQ(cudaStreamSynchronize(&stream), cudaSuccess);
   EXPECT_THAT(sums, testing::Each(44));
   ASSERT_EQ(cudaLaunchKernelEx(&two_blocks, sum_twice, false, sums.data()), cudaSuccess);
+  ASSERT_EQ(cudaStreamSynchronize(&stream), cudaSuccess);
   EXPECT_THAT(sums, testing::Contains(testing::Ne(44)));
 }
 
