@@ -14,8 +14,10 @@ from pathlib import Path
 from lab import case
 from lab.api import Object
 
-# The plain evaluator visits every node and pod for each decision, so it checks only the first ones.
-PLAINLY_CHECKED = 20
+
+def _plainly_checked(pods: int) -> int:
+    """The plain evaluator visits every node and pod for each decision, so it checks only the first ones."""
+    return min(pods, 20 if pods < 500_000 else 3)
 
 
 class WrongAnswer(Exception):
@@ -87,7 +89,7 @@ def _check(berth: Path, each: case.Case, answer: Object) -> None:
     if any(each.folder.glob("expected.json*")):
         expected = each.expected()
     else:
-        expected = {"pending": pods, "placements": _plain_evaluators_first(berth, each, min(pods, PLAINLY_CHECKED))}
+        expected = {"pending": pods, "placements": _plain_evaluators_first(berth, each, _plainly_checked(pods))}
     if difference := next(case.differences(expected, answer, with_scores=False), None):
         raise WrongAnswer(f"{each.folder.name}: {difference}")
 

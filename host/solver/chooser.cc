@@ -45,7 +45,7 @@ std::int64_t Chooser::feasible_domains(const Ranking& ranking, const Channel& co
   if (constraint.topology->grain == Topology::Grain::kNode) {
     bool any_unlabelled = false;
     for (const Candidate& each : candidates_) {
-      if (!each.is_spread) continue;
+      if (!each.spread.is_scored) continue;
       const bool is_own_domain = constraint.topology->by_node || each.stratum->signature[channel] != kUnlabelled;
       domains += is_own_domain ? each.stratum->nodes : 0;
       any_unlabelled |= !is_own_domain;
@@ -55,37 +55,23 @@ std::int64_t Chooser::feasible_domains(const Ranking& ranking, const Channel& co
   const Range words = ranking.domain_words(channel);
   for (std::int32_t word = words.begin; word < words.end; ++word) {
     Word occupied = 0;
-    for (const Candidate& each : candidates_) occupied |= each.is_spread ? each.stratum->domains[word] : 0;
+    for (const Candidate& each : candidates_) occupied |= each.spread.is_scored ? each.stratum->domains[word] : 0;
     domains += std::popcount(occupied);
   }
   return domains;
 }
 
-void Chooser::score_spread(const Ranking& ranking, const TopologyCounts& counts) {
+void Chooser::add_spread(const Ranking& ranking, const TopologyCounts& counts) {
   const Plan& plan = counts.plan();
   const Range soft = channels_with(plan, Channel::Role::kSoftSpread);
   if (soft.empty()) return;
-  for (Candidate& each : candidates_) {
-    const auto entries = slice<const Reading>(each.stratum->signature, soft);
-    each.is_spread = plan.lenient || std::ranges::find(entries, kUnlabelled) == entries.end();
-  }
-  for (std::int32_t channel = soft.begin; channel < soft.end; ++channel) {
-    const Channel& constraint = plan.channels[channel];
-    const double weight = weight_for(feasible_domains(ranking, constraint, channel));
-    for (Candidate& each : candidates_) {
-      const Reading reading = reading_of(*each.stratum, counts, channel);
-      if (reading != kUnlabelled) each.spread_parts += spread_part(reading, weight, constraint.max_skew);
-    }
-  }
-  RawBounds bounds;
-  for (const Candidate& each : candidates_) {
-    if (each.is_spread) bounds.include(spread_raw_score(each.spread_parts));
-  }
-  for (Candidate& each : candidates_) {
-    if (each.is_spread) each.spread = spread_score(spread_raw_score(each.spread_parts), bounds);
-  }
+  score_spread(
+      plan, soft, std::span(candidates_),
+      [&](const Candidate& each, std::int32_t channel) { return reading_of(*each.stratum, counts, channel); },
+      [&](std::int32_t channel) { return weight_for(feasible_domains(ranking, plan.channels[channel], channel)); });
   // Starting with the likely winner lets the search pass over most of the others.
-  std::swap(candidates_.front(), *std::ranges::max_element(candidates_, {}, &Candidate::spread));
+  const auto score_of = [](const Candidate& each) { return each.spread.score; };
+  std::swap(candidates_.front(), *std::ranges::max_element(candidates_, {}, score_of));
 }
 
 RawBounds Chooser::bound_preferences(const TopologyCounts& counts) {
@@ -107,14 +93,14 @@ RawBounds Chooser::bound_preferences(const TopologyCounts& counts) {
 template <class Visit>
 void Chooser::for_each_band(const Ranking& ranking, const TopologyCounts& counts, const Profile& profile,
                             const Visit& visit) {
-  score_spread(ranking, counts);
+  add_spread(ranking, counts);
   const RawBounds preferences = bound_preferences(counts);
   const std::int64_t spread_weight = profile.weight(Plugin::kPodTopologySpread);
   const std::int64_t preference_weight = profile.weight(Plugin::kInterPodAffinity);
   for (const Candidate& each : candidates_) {
     for (const auto [preference, band] : each.stratum->bands) {
       const std::int64_t attraction = pod_affinity_score(each.broad_preference + preference, preferences);
-      if (!visit(band, key_points(spread_weight * each.spread + preference_weight * attraction))) break;
+      if (!visit(band, key_points(spread_weight * each.spread.score + preference_weight * attraction))) break;
     }
   }
 }

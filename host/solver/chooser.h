@@ -1,6 +1,7 @@
 #pragma once
 
 #include "host/solver/ranking.h"
+#include "host/solver/spread_scores.h"
 
 namespace berth {
 
@@ -19,15 +20,13 @@ class Chooser {
  private:
   struct Candidate {
     const Ranking::Stratum* stratum;
-    bool is_spread = true;  ///< False if it lacks a key, and spreading ignores it.
-    double spread_parts = 0;
-    std::int64_t spread = 0;
+    SpreadScore spread;
     std::int64_t broad_preference = 0;
   };
 
   template <class Visit>
   void for_each_band(const Ranking& ranking, const TopologyCounts& counts, const Profile& profile, const Visit& visit);
-  void score_spread(const Ranking& ranking, const TopologyCounts& counts);
+  void add_spread(const Ranking& ranking, const TopologyCounts& counts);
   std::int64_t feasible_domains(const Ranking& ranking, const Channel& constraint, std::int32_t channel) const;
   RawBounds bound_preferences(const TopologyCounts& counts);
   double weight_for(std::int64_t domains);

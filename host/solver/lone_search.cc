@@ -22,22 +22,24 @@ NodeId LoneSearch::best_node(ShapeId shape, const Plan& plan) {
   keep_feasible(matched.shape);
   count(plan);
   form_tiers(*plan.partition);
-  score_tiers(plan, context_.config.profiles[matched.shape.scoring].weight(Plugin::kPodTopologySpread));
+  score_tiers(plan);
+  const std::int64_t weight = context_.config.profiles[matched.shape.scoring].weight(Plugin::kPodTopologySpread);
 
   const NodeTable& nodes = context_.state.nodes();
   const auto listed = std::span(list.keys).first(list.size);
   Key best = kInfeasible;
   for (const Tier& tier : tiers_) {
-    if (listed.front() + tier.bonus <= best) break;
+    const Key bonus = key_points(weight * tier.spread.score);
+    if (listed.front() + bonus <= best) break;
     select(tier, *plan.partition);
     const auto found =
         std::ranges::find_if(listed, [&](Key key) { return contains(masks_.data(), nodes.node_of(key)); });
     if (found != listed.end()) {
-      best = std::max(best, *found + tier.bonus);
-    } else if (list.cutoff + tier.bonus > best) {
+      best = std::max(best, *found + bonus);
+    } else if (list.cutoff + bonus > best) {
       Shortlist within{list.extremes};
       context_.host.refill(matched, within);
-      best = std::max(best, within.keys.front() + tier.bonus);
+      best = std::max(best, within.keys.front() + bonus);
     }
   }
   return nodes.node_of(best);
@@ -104,37 +106,28 @@ void LoneSearch::form_tiers(const Partition& partition) {
   }
 }
 
-void LoneSearch::score_tiers(const Plan& plan, std::int64_t weight) {
-  for (Tier& tier : tiers_) {
-    tier.is_spread = plan.lenient || std::ranges::all_of(plan.channels, [&](const Channel& each) {
-                       return each.topology->is_labelled(tier.example);
-                     });
-  }
-  for (std::size_t index = 0; index < plan.channels.size(); ++index) {
-    const Topology& topology = *plan.channels[index].topology;
-    absl::InlinedVector<DomainId, 16> seen;
-    std::int64_t domains = 0;
-    for (const Tier& tier : tiers_) {
-      const DomainId domain = topology.domain_of[tier.example];
-      if (!tier.is_spread || std::ranges::count(seen, domain) > 0) continue;
-      seen.push_back(domain);
-      domains += topology.by_node ? tier.nodes : 1;
-    }
-    const double per_pod = spread_weight(domains);
-    for (Tier& tier : tiers_) {
-      if (!topology.is_labelled(tier.example)) continue;
-      const std::int64_t pods = topology.by_node ? tier.own_count : counts_[index][topology.domain_of[tier.example]];
-      tier.parts += spread_part(pods, per_pod, plan.channels[index].max_skew);
-    }
-  }
-  RawBounds bounds;
+std::int64_t LoneSearch::scored_domains(const Topology& topology) const {
+  absl::InlinedVector<DomainId, 16> seen;
+  std::int64_t domains = 0;
   for (const Tier& tier : tiers_) {
-    if (tier.is_spread) bounds.include(spread_raw_score(tier.parts));
+    const DomainId domain = topology.domain(tier.example);
+    if (!tier.spread.is_scored || std::ranges::count(seen, domain) > 0) continue;
+    seen.push_back(domain);
+    domains += topology.by_node ? tier.nodes : 1;
   }
-  for (Tier& tier : tiers_) {
-    if (tier.is_spread) tier.bonus = key_points(weight * spread_score(spread_raw_score(tier.parts), bounds));
-  }
-  std::ranges::sort(tiers_, std::greater{}, &Tier::bonus);
+  return domains;
+}
+
+/// Also puts the best first.
+void LoneSearch::score_tiers(const Plan& plan) {
+  const auto reading_of = [&](const Tier& tier, std::int32_t channel) -> Reading {
+    const Topology& topology = *plan.channels[channel].topology;
+    if (!topology.is_labelled(tier.example)) return kUnlabelled;
+    return topology.by_node ? tier.own_count : counts_[channel][topology.domain(tier.example)];
+  };
+  score_spread(plan, {0, next_id(plan.channels)}, std::span(tiers_), reading_of,
+               [&](std::int32_t channel) { return spread_weight(scored_domains(*plan.channels[channel].topology)); });
+  std::ranges::sort(tiers_, std::greater{}, [](const Tier& tier) { return tier.spread.score; });
 }
 
 /// Makes the tier's nodes the eligible ones.

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "host/solver/row.h"
+#include "host/solver/spread_scores.h"
 
 namespace berth {
 
@@ -24,15 +25,14 @@ class LoneSearch {
     std::int32_t own_count;
     std::int32_t nodes;
     NodeId example;
-    bool is_spread = false;
-    double parts = 0;
-    Key bonus = 0;
+    SpreadScore spread;
   };
 
   void keep_feasible(const Shape& shape);
   void count(const Plan& plan);
   void form_tiers(const Partition& partition);
-  void score_tiers(const Plan& plan, std::int64_t weight);
+  std::int64_t scored_domains(const Topology& topology) const;
+  void score_tiers(const Plan& plan);
   void select(const Tier& tier, const Partition& partition);
 
   const ReserveContext& context_;
