@@ -6,6 +6,7 @@
 
 #include "host/model/input_error.h"
 #include "host/model/selector.h"
+#include "host/model/text.h"
 #include "kernels/cuda/cuda_backend.h"
 #include "kernels/fallback_backend.h"
 
@@ -13,8 +14,8 @@ namespace berth {
 
 InstructionSet choose_instruction_set() {
   const std::vector<InstructionSet> supported = supported_instruction_sets();
-  const char* wanted = std::getenv("BERTH_CPU");  // NOLINT(concurrency-mt-unsafe): nothing sets it
-  if (wanted == nullptr || *wanted == '\0') return supported.back();
+  const std::string wanted = from_environment("BERTH_CPU");
+  if (wanted.empty()) return supported.back();
   std::vector<std::string_view> names;
   for (const InstructionSet set : supported) {
     if (names.emplace_back(name_of(set)) == wanted) return set;
@@ -42,8 +43,8 @@ std::unique_ptr<Backend> choose_lasting_backend(std::string_view choice, const s
 std::unique_ptr<Backend> choose_backend(std::string_view choice, std::size_t nodes, std::size_t pending_pods) {
   // Starting CUDA takes up to a second, in which the CPU gets through about this much.
   constexpr std::int64_t kLeastPairsForCuda = 20'000'000'000;
-  const char* stated = std::getenv("BERTH_CUDA_FROM");  // NOLINT(concurrency-mt-unsafe): nothing sets it
-  const std::optional<std::int64_t> least = stated != nullptr ? parse_integer(stated) : kLeastPairsForCuda;
+  const std::string stated = from_environment("BERTH_CUDA_FROM");
+  const std::optional<std::int64_t> least = !stated.empty() ? parse_integer(stated) : kLeastPairsForCuda;
   if (!least) throw InputError("BERTH_CUDA_FROM: must be a number of nodes times pods");
   if (choice == "cuda") return make_cuda_backend();
   return choose_lasting_backend(std::cmp_greater_equal(nodes * pending_pods, *least) ? choice : "cpu", [] {});

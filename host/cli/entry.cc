@@ -1,5 +1,5 @@
 // The one function that libberth exports.
-#include "host/cli/command_line.h"
+#include "host/cli/run_verb.h"
 
 namespace berth {
 

@@ -34,9 +34,17 @@ class Flags {
     add_completion();
   }
 
-  Invocation parse(int argc, char** argv) {
+  Invocation parse(std::vector<std::string> words) {
+    if (!words.empty() && words.front() == "help") {
+      words.erase(words.begin());
+      words.emplace_back("--help");
+    }
+    if (!words.empty() && !words.front().starts_with('-') &&
+        app_.get_subcommands([&](const CLI::App* verb) { return verb->check_name(words.front()); }).empty())
+      throw InputError(fmt::format("unknown command \"{}\"; see berth --help", words.front()));
     try {
-      app_.parse(argc, argv);
+      std::ranges::reverse(words);  // As CLI11 takes them.
+      app_.parse(words);
     } catch (const CLI::Success& help) {
       app_.exit(help);
       invocation_.verb = [] { return kAllFit; };
@@ -266,9 +274,9 @@ It runs until SIGTERM or SIGINT. Exit status: 0 it was stopped; 2 bad usage; 3 i
 
 }  // namespace
 
-Invocation parse_command_line(int argc, char** argv) {
+Invocation parse_flags(int argc, char** argv) {
   const auto flags = std::make_shared<Flags>();
-  Invocation invocation = flags->parse(argc, argv);
+  Invocation invocation = flags->parse({argv + std::min(argc, 1), argv + argc});
   // The verb reads its arguments from the flags.
   invocation.verb = [flags, verb = std::move(invocation.verb)] { return verb(); };
   return invocation;

@@ -13,6 +13,6 @@ struct Invocation {
 };
 
 /// Throws InputError.
-Invocation parse_command_line(int argc, char** argv);
+Invocation parse_flags(int argc, char** argv);
 
 }  // namespace berth

@@ -12,6 +12,7 @@
 #include "host/live/read_cluster.h"
 #include "host/manifest/config.h"
 #include "host/model/input_error.h"
+#include "host/model/text.h"
 #include "host/plan/input_gaps.h"
 
 namespace berth {
@@ -50,10 +51,7 @@ Loaded read_input(std::string_view verb, const OfflineArguments& arguments, std:
   return load_cluster(options);
 }
 
-bool wants_colour() {
-  const char* refusal = std::getenv("NO_COLOR");  // NOLINT(concurrency-mt-unsafe): nothing sets it
-  return isatty(STDOUT_FILENO) != 0 && (refusal == nullptr || *refusal == '\0');
-}
+bool wants_colour() { return isatty(STDOUT_FILENO) != 0 && from_environment("NO_COLOR").empty(); }
 
 }  // namespace
 
@@ -66,12 +64,13 @@ OfflineRun::OfflineRun(std::string_view verb, const OfflineArguments& arguments,
   for (const std::string& gap : plan::find_gaps(cluster())) warn(gap);
   if (draws_nodes()) panels.loads[0] = plan::measure_loads(cluster(), {});
   plan::apply(arguments.what_if, cluster());
+  pending_pods_ = std::ranges::count_if(cluster().pods, &Pod::is_pending);
   const double seconds = provenance_.seconds.emplace_back("load", stopwatch_.lap()).second;
   spdlog::info("read {} nodes and {} pods in {:.3f} s", cluster().nodes.size(), cluster().pods.size(), seconds);
 }
 
-plan::Engine OfflineRun::engine(std::size_t pods, std::size_t config) {
-  if (!backend_) backend_ = choose_backend(arguments_.backend, cluster().nodes.size(), pods);
+plan::Engine OfflineRun::engine(std::size_t config) {
+  if (!backend_) backend_ = choose_backend(arguments_.backend, cluster().nodes.size(), pending_pods_);
   return {configs_[config], *backend_, host_kernels(choose_instruction_set())};
 }
 

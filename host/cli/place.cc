@@ -26,7 +26,7 @@ ExitStatus run_place(const OfflineArguments& arguments) {
   OfflineRun run("place", arguments);
   const Cluster& cluster = run.cluster();
   const std::vector<const Pod*> queue = cluster.queue();
-  const plan::Engine engine = run.engine(queue.size());
+  const plan::Engine engine = run.engine();
   ClusterState& state = *keep_until_exit(std::make_unique<ClusterState>(cluster));
   std::optional<ProgressBar> bar("Placing");
   Solver solver(engine.config, engine.backend, engine.host, {.on_progress = bar->callback()});

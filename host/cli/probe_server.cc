@@ -5,6 +5,7 @@
 
 #include "host/model/input_error.h"
 #include "host/model/selector.h"
+#include "host/model/text.h"
 
 namespace berth {
 

@@ -105,8 +105,8 @@ ExitStatus run_scheduler(const RunArguments& arguments) {
   live::DryRun::Print print;
   if (arguments.dry_run) {
     print = [](const std::string& line) {
-      static_cast<void>(std::puts(line.c_str()));
-      static_cast<void>(std::fflush(stdout));
+      // Nobody is reading any more.
+      if (std::puts(line.c_str()) < 0 || std::fflush(stdout) != 0) kill(getpid(), SIGTERM);
     };
   }
   std::array reactors{kube::Reactor(connection), kube::Reactor(connection), kube::Reactor(connection)};

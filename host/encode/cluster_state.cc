@@ -4,6 +4,7 @@
 
 #include "host/encode/layout.h"
 #include "host/encode/pod_requests.h"
+#include "host/model/find_in.h"
 
 namespace berth {
 

@@ -1,5 +1,7 @@
 #include "host/encode/volume_usage.h"
 
+#include "host/model/find_in.h"
+
 namespace berth {
 
 void VolumeUsage::add(const PodVolumes& volumes, NodeId node, int pods) {

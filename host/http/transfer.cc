@@ -4,6 +4,8 @@
 
 #include <cstdlib>
 
+#include "host/model/text.h"
+
 namespace berth {
 namespace {
 
@@ -46,8 +48,7 @@ void Transfer::set_proxy(const std::string& proxy) {
   }
   std::string direct = "localhost,127.0.0.1,::1";
   for (const char* name : {"NO_PROXY", "no_proxy"}) {
-    const char* listed = std::getenv(name);  // NOLINT(concurrency-mt-unsafe): nothing sets it
-    if (listed != nullptr) direct.append(",").append(listed);
+    if (const std::string listed = from_environment(name); !listed.empty()) direct += "," + listed;
   }
   set(CURLOPT_NOPROXY, (direct + ",").find(",*,") != std::string::npos ? "*" : direct.c_str());
 }

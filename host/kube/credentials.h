@@ -3,6 +3,7 @@
 #include <absl/time/time.h>
 
 #include <functional>
+#include <future>
 #include <memory>
 #include <mutex>
 #include <string>
@@ -30,12 +31,15 @@ class Credentials {
   void note_refused(const Identity& identity);
 
  private:
+  void take_renewal();
+
   std::function<Identity()> fetch_;
   std::mutex mutex_;
   std::shared_ptr<const Identity> identity_;
   bool is_refused_ = false;
   absl::Time fetched_ = absl::InfinitePast();
   std::string failure_;
+  std::future<Identity> renewal_;
 };
 
 /// The token in a file that is rotated in place. Throws InputError.

@@ -72,7 +72,7 @@ void Elector::end_round(const std::string& trouble) {
   const auto pause =
       std::chrono::duration_cast<Duration>(terms_.retry_period * (is_leader_ ? 1 : 1 + loop_.random() / 5));
   round_ = loop_.after(pause, [this] { campaign(); });
-  on_standing_(is_leader_, trouble);
+  on_leadership_(is_leader_, trouble);
 }
 
 void Elector::step_down(const std::string& why) {
@@ -81,7 +81,7 @@ void Elector::step_down(const std::string& why) {
   deadline_ = {};
   // Any other successor waits this long too, which lets the writes that are still out land first.
   round_ = loop_.after(terms_.duration - terms_.renew_deadline, [this] { campaign(); });
-  on_standing_(false, why);
+  on_leadership_(false, why);
 }
 
 void Elector::release(Task done) {

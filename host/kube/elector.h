@@ -14,10 +14,13 @@ namespace berth::kube {
 class Elector {
  public:
   /// Called on the elector's loop after each round, and when the Lease is lost. `trouble` is usually empty.
-  using OnStanding = std::function<void(bool leads, const std::string& trouble)>;
+  using OnLeadership = std::function<void(bool leads, const std::string& trouble)>;
 
-  Elector(Loop& loop, LeaseTerms terms, std::string identity, OnStanding on_standing)
-      : loop_(loop), terms_(std::move(terms)), identity_(std::move(identity)), on_standing_(std::move(on_standing)) {}
+  Elector(Loop& loop, LeaseTerms terms, std::string identity, OnLeadership on_leadership)
+      : loop_(loop),
+        terms_(std::move(terms)),
+        identity_(std::move(identity)),
+        on_leadership_(std::move(on_leadership)) {}
 
   void campaign();
   /// Stops campaigning, and lets another replica lead at once.
@@ -43,7 +46,7 @@ class Elector {
   Loop& loop_;
   LeaseTerms terms_;
   std::string identity_;
-  OnStanding on_standing_;
+  OnLeadership on_leadership_;
   std::atomic<Time> leads_until_{};
   bool is_leader_ = false;
   std::string seen_version_;

@@ -3,7 +3,8 @@
 #include <fmt/format.h>
 #include <spdlog/spdlog.h>
 
-#include "host/live/reporter.h"
+#include "host/live/requests.h"
+#include "host/model/find_in.h"
 #include "host/model/text.h"
 
 namespace berth::live {
@@ -16,18 +17,6 @@ bool depends_on_others(const PodSpec& spec, const Profile& profile) {
   return std::ranges::any_of(spec.pod_affinity, &AffinityTerm::required) ||
          std::ranges::any_of(spec.spread.empty() ? profile.default_spread : spec.spread, &SpreadConstraint::hard) ||
          !spec.volumes.empty();
-}
-
-/// An extender refuses inside a 200. Go matches keys without regard to case.
-kube::Reply with_extenders_error(kube::Reply reply) {
-  simdjson::dom::parser parser;
-  simdjson::dom::object result;
-  if (!reply.ok()) return reply;
-  if (parser.parse(reply.body).get(result) != simdjson::SUCCESS)
-    return {.body = "the extender's reply is not a JSON object"};
-  std::string_view error;
-  if (result.at_key_case_insensitive("error").get(error) != simdjson::SUCCESS || error.empty()) return reply;
-  return {kube::Reply::kInvalid, std::string(error)};
 }
 
 }  // namespace
@@ -46,11 +35,11 @@ const Extender* Binder::extender_for(const Pod& pod) const {
   return config_.live.binder && config_.live.binder->manages(pod.spec()) ? &*config_.live.binder : nullptr;
 }
 
-void Binder::bind(Pending& pod, std::vector<ClaimChoice> claims) {
+void Binder::bind(Pending& pod, std::vector<ClaimChoice> claims, std::optional<GangKey> gang) {
   for (const ClaimChoice& claim : claims) volumes_.promise(claim, pod.cached.holds);
   const PodSpec& spec = pod.pod().spec();
   hold(std::make_shared<Assumption>(
-      Assumption{pod, std::move(claims), depends_on_others(spec, config_.profile_of(spec))}));
+      Assumption{pod, std::move(claims), gang, depends_on_others(spec, config_.profile_of(spec))}));
 }
 
 void Binder::hold(const AssumptionPtr& assumption) {
@@ -76,7 +65,7 @@ void Binder::shifted(const Shift& shift) {
 
 bool Binder::Doubts::touch(const Assumption& assumption) const {
   return about_all || (about_others && assumption.depends_on_others) || nodes.contains(assumption.pod.cached.holds) ||
-         (!gangs.empty() && gangs.contains(gang_key(assumption.pod.pod())));
+         (assumption.gang && gangs.contains(*assumption.gang));
 }
 
 void Binder::review() {
@@ -105,34 +94,18 @@ void Binder::send_what_is_ready() {
       if (!refusal.empty()) return recall(AssumptionPtr(each), "binding volumes: " + refusal);
       is_ready &= is_bound;
     }
-    is_ready ? ready.push_back(each) : static_cast<void>(unready_gangs.insert(gang_key(each->pod.pod())));
+    if (is_ready) ready.push_back(each);
+    if (!is_ready && each->gang) unready_gangs.insert(*each->gang);
   }
   // A member that is being withdrawn was counted towards its gang's minimum.
-  if (std::ranges::any_of(ready, [](const AssumptionPtr& each) { return !each->pod.pod().from->gang.empty(); })) {
+  if (std::ranges::any_of(ready, [](const AssumptionPtr& each) { return each->gang.has_value(); })) {
     for (const auto& [arrival, each] : assumptions_) {
-      if (each->recalled_for) unready_gangs.insert(gang_key(each->pod.pod()));
+      if (each->recalled_for && each->gang) unready_gangs.insert(*each->gang);
     }
   }
   for (const AssumptionPtr& each : ready) {
-    if (each->pod.pod().from->gang.empty() || !unready_gangs.contains(gang_key(each->pod.pod()))) send(each);
+    if (!each->gang || !unready_gangs.contains(*each->gang)) send(each);
   }
-}
-
-kube::Request Binder::binding_for(const CachedPod& pod) const {
-  const std::string name = json_string(pod.pod.name);
-  const std::string node = json_string(pod.holds.text());
-  if (const Extender* extender = extender_for(pod.pod)) {
-    return {.method = "POST",
-            .path = "/" + extender->bind_verb,
-            .body = fmt::format(R"({{"PodName":{},"PodNamespace":{},"PodUID":{},"Node":{}}})", name,
-                                json_string(pod.pod.from->name_space.text()), json_string(pod.uid), node),
-            .timeout = extender->timeout,
-            .elsewhere = &extender->server};
-  }
-  return {"POST", pod.path() + "/binding",
-          fmt::format(R"({{"apiVersion":"v1","kind":"Binding","metadata":{{"name":{},"uid":{},"resourceVersion":{}}},)"
-                      R"("target":{{"kind":"Node","name":{}}}}})",
-                      name, json_string(pod.uid), json_string(pod.version), node)};
 }
 
 void Binder::send(const AssumptionPtr& assumption) {
@@ -144,7 +117,7 @@ void Binder::send(const AssumptionPtr& assumption) {
     if (alive->pod.attempts == 1 && alive->failures == 0)
       metrics_.first_binding_sent(loop_.now() - alive->pod.received);
     alive->is_in_flight = true;
-    return binding_for(alive->pod.cached);
+    return binding_for(alive->pod.cached, extender_for(alive->pod.pod()));
   };
   const auto answered = [this, weak = std::weak_ptr(assumption)](const kube::Reply& reply) {
     if (weak.expired()) return false;
@@ -214,7 +187,13 @@ void Binder::withdraw(const AssumptionPtr& assumption) {
   const auto answered = [this, weak = std::weak_ptr(assumption)](const kube::Reply& reply) {
     const AssumptionPtr alive = weak.lock();
     if (!alive) return false;
-    if (!reply.ok() && !reply.is_outdated()) return true;
+    if (!reply.ok() && !reply.is_outdated()) {
+      // Its node cannot be freed any other way, so even a refusal is tried again.
+      if (!reply.is_worth_retrying())
+        spdlog::warn("cannot withdraw the binding of {}: {}", printable(alive->pod.pod().full_name()),
+                     printable(reply.describe()));
+      return true;
+    }
     await_watch(alive, 30s);
     return false;
   };
@@ -234,7 +213,8 @@ void Binder::pod_changed(Pending& pod, bool is_redefined) {
     return hand_back(*old);
   }
   // What was sent can no longer land, but the decision stands.
-  hold(std::make_shared<Assumption>(Assumption{pod, old->claims, old->depends_on_others, old->failures + 1}));
+  hold(
+      std::make_shared<Assumption>(Assumption{pod, old->claims, old->gang, old->depends_on_others, old->failures + 1}));
 }
 
 void Binder::hand_back(const Assumption& assumption) {
@@ -247,16 +227,17 @@ void Binder::hand_back(const Assumption& assumption) {
 }
 
 void Binder::pod_ended(const Pending& pod, Symbol node) {
-  if (has(pod)) end(pod, node == pod.cached.holds);
+  if (assumptions_.contains(pod.arrival)) end(pod, node == pod.cached.holds);
 }
 
 void Binder::end(const Pending& pod, bool as_decided) {
+  const std::optional<GangKey> gang = assumptions_.at(pod.arrival)->gang;
   held_.erase(pod.arrival);
   assumptions_.erase(pod.arrival);
   if (as_decided) return;
   // Later decisions counted on it.
   doubts_.about_others = true;
-  if (!pod.pod().from->gang.empty()) doubts_.gangs.insert(gang_key(pod.pod()));
+  if (gang) doubts_.gangs.insert(*gang);
 }
 
 }  // namespace berth::live

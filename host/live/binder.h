@@ -24,11 +24,10 @@ class Binder {
   Binder(kube::Loop& loop, Cache& cache, Writer& writer, Metrics& metrics, const SchedulerConfig& config,
          Callbacks callbacks);
 
-  /// The cache must have assumed the pod. Nothing is sent before review().
-  void bind(Pending& pod, std::vector<ClaimChoice> claims);
+  /// The cache must have assumed the pod. Nothing is sent before review(). A gang's members wait for each other.
+  void bind(Pending& pod, std::vector<ClaimChoice> claims, std::optional<GangKey> gang);
   /// Takes the decision back, as soon as that is safe.
   void recall(const Pending& pod);
-  bool has(const Pending& pod) const { return assumptions_.contains(pod.arrival); }
 
   void pod_changed(Pending& pod, bool is_redefined);
   /// The pod has taken the node or, with an empty one, has gone.
@@ -37,7 +36,6 @@ class Binder {
   /// Recalls what changes have put in doubt, and sends what is ready.
   void review();
 
-  std::size_t size() const { return assumptions_.size(); }
   /// Some bind is on its way, or may yet land.
   bool has_unfinished() const { return assumptions_.size() > held_.size(); }
 
@@ -46,6 +44,7 @@ class Binder {
   struct Assumption {
     Pending& pod;
     std::vector<ClaimChoice> claims;
+    std::optional<GangKey> gang;
     bool depends_on_others = false;
     int failures = 0;
     bool is_in_flight = false;
@@ -71,7 +70,7 @@ class Binder {
   void hold(const AssumptionPtr& assumption);
   void send_what_is_ready();
   void send(const AssumptionPtr& assumption);
-  kube::Request binding_for(const CachedPod& pod) const;
+
   bool take_reply(const AssumptionPtr& assumption, kube::Reply reply);
   void recall(const AssumptionPtr& assumption, const std::string& error);
   void await_watch(const AssumptionPtr& assumption, Duration patience);

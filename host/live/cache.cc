@@ -4,6 +4,7 @@
 
 #include "host/live/resources.h"
 #include "host/manifest/storage_inventory.h"
+#include "host/model/find_in.h"
 #include "host/model/input_error.h"
 #include "host/model/text.h"
 

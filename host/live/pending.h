@@ -20,7 +20,7 @@ struct Pending : std::enable_shared_from_this<Pending> {
 
   CachedPod& cached;
   const std::uint64_t arrival;  ///< Orders pods that are otherwise equal.
-  Time received;                ///< When its watch event came, or its last gate was lifted.
+  Time received;  ///< When its watch event came, or the last that changed it before it was tried, as by lifting a gate.
   Time last_tried;
   int attempts = 0;
   std::optional<Time> gang_deadline;  ///< When its gang, which is stuck half bound, is to be released.

@@ -24,16 +24,16 @@ Replica::Replica(const Loops& loops, const SchedulerConfig& config, SchedulerOpt
       last_beat_(loops.scheduling.now()) {
   loops.scheduling.post([this] { beat(); });
   if (print_ || !config.live.elects_leader) {
-    loops.scheduling.post([this] { take_standing(true, ""); });
+    loops.scheduling.post([this] { take_leadership(true, ""); });
     return;
   }
   elector_.emplace(loops.leasing, config.live.lease, options_.identity, [this](bool leads, const std::string& trouble) {
-    loops_.scheduling.post([this, leads, trouble] { take_standing(leads, trouble); });
+    loops_.scheduling.post([this, leads, trouble] { take_leadership(leads, trouble); });
   });
   loops.leasing.post([this] { elector_->campaign(); });
 }
 
-void Replica::take_standing(bool leads, const std::string& trouble) {
+void Replica::take_leadership(bool leads, const std::string& trouble) {
   const LeaseTerms& lease = config_.live.lease;
   if (std::exchange(last_trouble_, trouble) != trouble && !trouble.empty())
     spdlog::warn("Lease {}/{}: {}", lease.name_space, lease.name, trouble);

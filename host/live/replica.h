@@ -34,7 +34,7 @@ class Replica {
 
  private:
   void take_news(News news);
-  void take_standing(bool leads, const std::string& trouble);
+  void take_leadership(bool leads, const std::string& trouble);
   void begin_work_if_due();
   void relist_pods();
   void beat();

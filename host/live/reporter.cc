@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 #include <spdlog/spdlog.h>
 
+#include "host/live/requests.h"
+#include "host/model/find_in.h"
 #include "host/model/text.h"
 
 namespace berth::live {
@@ -27,23 +29,11 @@ auto retry_briefly() {
 
 }  // namespace
 
-kube::Request standing_patch(const CachedPod& pod, const Standing& standing, absl::Time date) {
-  const std::string transition =
-      !pod.standing.reason.empty() ? "" : fmt::format(R"(,"lastTransitionTime":"{}")", kube::whole_second_time(date));
-  return {"PATCH", pod.path() + "/status",
-          fmt::format(
-              R"({{"metadata":{{"resourceVersion":{}}},"status":{{"nominatedNodeName":{},"conditions":[)"
-              R"({{"type":"PodScheduled","status":"False","reason":{},"message":{},"observedGeneration":{}{}}}]}}}})",
-              json_string(pod.version), standing.nominated.empty() ? "null" : json_string(standing.nominated.text()),
-              json_string(standing.reason.text()), json_string(standing.message), pod.generation, transition),
-          kube::kStrategicPatch};
-}
-
 void Reporter::failed(Pending& pod, const Failure& failure) {
   // An autoscaler answers Unschedulable with new nodes, which would not help the others.
   const bool lacks_room = failure.outcome == Outcome::kUnschedulable || failure.outcome == Outcome::kWaiting;
   Report& report = reports_[pod.arrival];
-  const bool is_repeat = report.wanted.message == failure.message;
+  const bool is_repeat = !report.event.empty() && report.wanted.message == failure.message;
   report.wanted = {Symbol(lacks_room ? "Unschedulable" : "SchedulerError"), failure.message, pod.pod().nominated};
   show_standing(pod);
   note_failure(pod, report, is_repeat);

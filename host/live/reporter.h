@@ -8,9 +8,6 @@
 
 namespace berth::live {
 
-/// A patch of the pod's PodScheduled condition and nomination, which fails if the pod has changed.
-kube::Request standing_patch(const CachedPod& pod, const Standing& standing, absl::Time date);
-
 /// Tells users what became of their pods: in each pod's status, and in events.
 class Reporter {
  public:

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <spdlog/spdlog.h>
 
+#include "host/model/find_in.h"
 #include "host/model/input_error.h"
 #include "host/model/text.h"
 
@@ -54,7 +55,7 @@ void Scheduler::pod_is_pending(CachedPod& pod, bool is_redefined, Time received)
   Pending* known = find(pod);
   if (known == nullptr)
     return queue_.activate(*(pending_[&pod] = std::make_shared<Pending>(pod, ++arrivals_, received)));
-  if (known->attempts == 0) known->received = received;
+  if (known->attempts == 0 && is_redefined) known->received = received;
   binder_.pod_changed(*known, is_redefined);
   reporter_.changed(*known);
   if (is_redefined && queue_.is_waiting(*known)) queue_.activate(*known);
@@ -191,7 +192,8 @@ void Scheduler::place(Unit unit) {
       continue;
     }
     hints_ |= hint(Shift::Kind::kPodArrived);
-    binder_.bind(pod, std::move(choice.claims));
+    const GangKey gang = gang_key(pod.pod());
+    binder_.bind(pod, std::move(choice.claims), is_gang(gang) ? std::optional(gang) : std::nullopt);
   }
 }
 

@@ -4,6 +4,7 @@
 #include <spdlog/spdlog.h>
 
 #include "host/live/resources.h"
+#include "host/model/find_in.h"
 #include "host/model/text.h"
 
 namespace berth::live {

@@ -4,6 +4,7 @@
 
 #include "host/manifest/limit_ranges.h"
 #include "host/model/input_error.h"
+#include "host/model/requests.h"
 
 namespace berth {
 namespace {
@@ -12,6 +13,16 @@ bool has_label_keys(const PodSpec& spec) {
   return std::ranges::any_of(spec.pod_affinity, [](const AffinityTerm& term) {
     return !term.match_label_keys.empty() || !term.mismatch_label_keys.empty();
   });
+}
+
+/// They stand in for the containers' own, so a lower one would hide what the pod needs.
+void check_pod_level_requests(const PodSpec& spec) {
+  for (const auto& [name, total] : aggregate(spec, &Container::requests)) {
+    if (spec.pod_requests.contains(name) && spec.pod_requests.get(name) < total) {
+      throw InputError(
+          fmt::format("resources.requests.{}: must be at least the containers' {}", name.text(), total.to_string()));
+    }
+  }
 }
 
 /// Spread constraints need none of this: the scheduler merges their keys itself.
@@ -114,6 +125,7 @@ const Admission::SpecPtr& Admission::admit_spec(const SpecPtr& spec, Symbol name
 
 void Admission::admit(TemplatePtr& pod) {
   const SpecPtr& spec = admit_spec(pod->spec, pod->name_space);
+  if (!spec->pod_requests.empty()) check_pod_level_requests(*spec);
   const PriorityClass* priority_class = priority_class_of(*spec);
   if (spec == pod->spec && priority_class == nullptr && !has_label_keys(*spec)) return;
 

@@ -4,6 +4,8 @@
 #include <absl/time/time.h>
 #include <fmt/format.h>
 
+#include "host/model/text.h"
+
 namespace berth {
 namespace {
 

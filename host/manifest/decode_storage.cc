@@ -109,7 +109,8 @@ PersistentVolume decode_persistent_volume(const Field& root) {
                           .labels = metadata["labels"].labels(),
                           .spec = decode_storage_spec(root, spec["capacity"]),
                           .available = is_new || status["phase"].text() == "Available",
-                          .terminating = static_cast<bool>(metadata["deletionTimestamp"])};
+                          .terminating = static_cast<bool>(metadata["deletionTimestamp"]),
+                          .is_new = is_new};
   const Field affinity = spec["nodeAffinity"];
   if (const Field required = affinity["required"]) volume.affinity = decode_volume_affinity(required);
   if (const Field claim = spec["claimRef"])

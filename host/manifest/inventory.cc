@@ -3,6 +3,22 @@
 #include <fmt/format.h>
 
 namespace berth {
+namespace {
+
+/// As `kubectl apply` would.
+void apply_over(const PlacedWorkload& earlier, Workload& workload) {
+  if (!workload.states_replicas) workload.replicas = earlier.workload->replicas;
+  const OwnerKind kind = workload.id.kind;
+  const bool rolls_out =
+      kind == OwnerKind::kDeployment || kind == OwnerKind::kStatefulSet || kind == OwnerKind::kDaemonSet;
+  if (!rolls_out || (*workload.pod_spec == *earlier.first_spec && workload.pod_labels == earlier.first_labels)) return;
+  workload.is_changed = true;
+  // An edited export keeps its uid and its status.
+  workload.from_server = false;
+  workload.revision = {};
+}
+
+}  // namespace
 
 void Inventory::add(std::vector<Object> objects) {
   // The index outgrows the cache, so each pod's place in it is fetched a few pods early.
@@ -26,6 +42,7 @@ void Inventory::adopt_surroundings_of(const Inventory& other) {
   adopt(other.runtime_classes);
   adopt(other.limit_ranges);
   note_slips(other.slips);
+  std::ranges::copy(other.unseen, std::back_inserter(unseen));
   const auto theirs = StorageInventory(other.storage).finish();
   for (const auto& [name, claim] : theirs->claims) storage.put(claim);
   for (const auto& [name, volume] : theirs->volumes) storage.put(volume);
@@ -61,7 +78,18 @@ void Inventory::put(std::unique_ptr<Workload> workload) {
   }
   const NamedList<PlacedWorkload>::Name name{workload->name_space, workload->id};
   const PlacedWorkload* earlier = workloads.find(name);
-  workloads.put(name, {std::move(workload), earlier != nullptr ? earlier->pods_before : pods.size()});
+  PlacedWorkload placed{nullptr, earlier != nullptr ? earlier->pods_before : pods.size(), workload->pod_spec,
+                        workload->pod_labels};
+  if (earlier != nullptr && workload->from_server && !earlier->workload->from_server) {
+    put(Remark{fmt::format("{}: replaces the one in {}; give a dump before the manifests", workload->describe(),
+                           earlier->workload->origin.to_string())});
+  } else if (earlier != nullptr) {
+    apply_over(*earlier, *workload);
+    placed.first_spec = earlier->first_spec;
+    placed.first_labels = earlier->first_labels;
+  }
+  placed.workload = std::move(workload);
+  workloads.put(name, std::move(placed));
 }
 
 }  // namespace berth

@@ -38,6 +38,9 @@ class NamedList {
 struct PlacedWorkload {
   std::unique_ptr<Workload> workload;
   std::size_t pods_before = 0;  ///< Its place among the input's pods.
+  // The template that its running pods were made from.
+  std::shared_ptr<const PodSpec> first_spec;
+  Labels first_labels;
 };
 
 class Inventory {
@@ -66,7 +69,8 @@ class Inventory {
   Gangs gangs;
   StorageInventory storage;
   std::vector<std::string> unseen;
-  std::vector<std::string> slips;  ///< Misspelt fields, and empty files.
+  absl::flat_hash_set<Symbol> namespaces_with_quota;
+  std::vector<std::string> slips;  ///< Misspelt fields, empty files and other likely mistakes.
 
  private:
   struct PodName {
@@ -103,6 +107,8 @@ class Inventory {
   void put(std::unique_ptr<DisruptionBudget> budget) { budgets.put(budget->name_space, budget->name, *budget); }
   void put(std::unique_ptr<StorageObject> object) { storage.put(std::move(*object)); }
   void put(const UnseenPods& object) { unseen.push_back(object.object); }
+  void put(const Quota& quota) { namespaces_with_quota.insert(quota.name_space); }
+  void put(const Remark& remark) { note_slips({&remark.text, 1}); }
 
   absl::flat_hash_set<PodEntry, ByName, ByName> pod_index_;
   std::int64_t names_generated_ = 0;

@@ -15,7 +15,8 @@ namespace fs = std::filesystem;
 
 bool is_manifest(fs::path file) {
   if (file.extension() == ".gz") file.replace_extension();
-  return file.extension() == ".yaml" || file.extension() == ".yml" || file.extension() == ".json";
+  return file.extension() == ".yaml" || file.extension() == ".yml" || file.extension() == ".json" ||
+         file.extension() == ".jsonl";
 }
 
 std::vector<std::string> manifests_in(const std::string& folder, bool recursive) {
@@ -29,8 +30,8 @@ std::vector<std::string> manifests_in(const std::string& folder, bool recursive)
     throw InputError(fmt::format("{}: {}", folder, error.code().message()));
   }
   if (files.empty()) {
-    throw InputError(
-        fmt::format("{}: has no .yaml, .yml or .json file{}", folder, recursive ? "" : "; -R looks in subfolders"));
+    throw InputError(fmt::format("{}: has no .yaml, .yml, .json or .jsonl file{}", folder,
+                                 recursive ? "" : "; -R looks in subfolders"));
   }
   std::ranges::sort(files);
   return files;
@@ -108,6 +109,10 @@ Inventory read_sample(const LoadOptions& options, Inventory& inventory, Problems
   if (options.sample_path.empty()) return {};
   Inventory sample = read_all({{options.sample_path}, false, options.default_namespace, options.keep}, problems);
   inventory.adopt_surroundings_of(sample);
+  for (const PlacedWorkload& each : sample.workloads.items()) {
+    if (each.workload->id.kind == OwnerKind::kDaemonSet)
+      problems.add(each.workload->describe() + ": has one pod a node, so it cannot be copied; give it with -f");
+  }
   if (sample.pods.empty() && sample.workloads.items().size() == 1)
     sample.workloads.items().front().workload->replicas = 1;
   return sample;
@@ -124,6 +129,28 @@ std::vector<Pod> admit_sample(const std::string& path, Inventory& sample, Admiss
   return pods;
 }
 
+std::string name_a_few(std::span<const std::string> names) {
+  constexpr std::size_t kNamed = 3;
+  return fmt::format("{}{}", fmt::join(names.first(std::min(names.size(), kNamed)), ", "),
+                     names.size() > kNamed ? fmt::format(" and {} more", names.size() - kNamed) : "");
+}
+
+void warn_of_what_is_left_out(const Inventory& inventory, Loaded& loaded) {
+  if (!inventory.unseen.empty())
+    loaded.warnings.push_back(fmt::format("the future pods of {} are not counted", name_a_few(inventory.unseen)));
+  if (inventory.namespaces_with_quota.empty()) return;
+  absl::flat_hash_set<Symbol> unnamed = inventory.namespaces_with_quota;
+  std::vector<std::string> limited;
+  for (const std::vector<Pod>* pods : {&loaded.cluster.pods, &loaded.sample}) {
+    for (const Pod& pod : *pods) {
+      if (pod.is_pending() && pod.uid == 0 && unnamed.erase(pod.from->name_space) > 0)
+        limited.emplace_back(pod.from->name_space.text());
+    }
+  }
+  if (!limited.empty())
+    loaded.warnings.push_back("new pods are not checked against the ResourceQuota of namespace " + name_a_few(limited));
+}
+
 }  // namespace
 
 Loaded load_cluster(const LoadOptions& options) {
@@ -138,6 +165,7 @@ Loaded load_cluster(const LoadOptions& options) {
   admit_pods(inventory, admission, problems);
   Expansion expansion = expand_workloads(inventory, admission, problems);
   problems.throw_if_any();
+  inventory.note_slips(expansion.warnings);
   for (const std::vector<Pod>& made : expansion.new_pods) {
     for (const Pod& pod : made) inventory.storage.add_claims_of(pod);
   }
@@ -152,13 +180,7 @@ Loaded load_cluster(const LoadOptions& options) {
   }
   if (!options.sample_path.empty())
     loaded.sample = admit_sample(options.sample_path, sample, admission, loaded.cluster);
-  if (!inventory.unseen.empty()) {
-    constexpr std::size_t kNamed = 3;
-    const std::size_t count = inventory.unseen.size();
-    loaded.warnings.push_back(fmt::format("the future pods of {}{} are not counted",
-                                          fmt::join(std::span(inventory.unseen).first(std::min(count, kNamed)), ", "),
-                                          count > kNamed ? fmt::format(" and {} more", count - kNamed) : ""));
-  }
+  warn_of_what_is_left_out(inventory, loaded);
   return loaded;
 }
 

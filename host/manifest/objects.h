@@ -97,6 +97,7 @@ struct Workload {
   std::int64_t created = kNeverCreated;
 
   std::int32_t replicas = 0;  ///< The pods that should be active. Unused for a DaemonSet.
+  bool states_replicas = true;
   std::int32_t first_ordinal = 0;
   bool indexed = false;
   bool labels_pods = false;  ///< A Job adds its name to its pods' labels.
@@ -110,7 +111,11 @@ struct Workload {
   /// What its controller's labels tell this template or this Job apart by. Empty unless the server has said.
   Symbol revision;
   IndexRanges closed_indexes;
-  bool is_scaled = false;  ///< By a what-if.
+  bool is_scaled = false;   ///< By a what-if.
+  bool is_changed = false;  ///< It was given again, with another template.
+
+  /// "app.yaml:12: Deployment shop/web".
+  std::string describe() const;
 };
 
 /// An object of a kind that makes pods which berth cannot see.
@@ -118,9 +123,19 @@ struct UnseenPods {
   std::string object;
 };
 
+/// A namespace has a ResourceQuota, which berth does not enforce.
+struct Quota {
+  Symbol name_space;
+};
+
+/// A warning, in place of an object that is in the input by mistake.
+struct Remark {
+  std::string text;
+};
+
 using Object = std::variant<PodObject, NodePtr, Namespace, Service, PriorityClass, RuntimeClass, LimitRange, Gang,
                             std::unique_ptr<Workload>, std::unique_ptr<DisruptionBudget>,
-                            std::unique_ptr<StorageObject>, UnseenPods>;
+                            std::unique_ptr<StorageObject>, UnseenPods, Quota, Remark>;
 
 std::string_view kind_name(OwnerKind kind);
 

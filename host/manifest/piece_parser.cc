@@ -12,6 +12,7 @@ static_assert(kJsonPadding >= simdjson::SIMDJSON_PADDING);
 Field PieceParser::parse(const Piece& piece) {
   piece_ = piece;
   origin_ = {file_};
+  warning_.clear();
   simdjson::dom::element root;
   if (piece.form == Piece::Form::kJson) {
     if (const auto error = parser_.parse(piece.text.data(), piece.text.size(), /*realloc_if_needed=*/false).get(root)) {
@@ -25,6 +26,10 @@ Field PieceParser::parse(const Piece& piece) {
       throw YamlError(0, std::string(kObjectIsTooLarge));
     const ConvertedYaml converted = yaml_to_json(piece.text);
     origin_.line = static_cast<std::int32_t>(piece.position + converted.first_line);
+    if (const auto& repeated = converted.repeated_key) {
+      warning_ = fmt::format("{}:{}: {} is given twice, and only the last counts", file_.text(),
+                             piece.position + repeated->line, repeated->json);
+    }
     if (const auto error = parser_.parse(converted.json).get(root)) {
       throw YamlError(converted.first_line, simdjson::error_message(error));
     }

@@ -16,6 +16,8 @@ class PieceParser {
 
   /// Of the piece that was parsed last.
   Origin origin() const { return origin_; }
+  /// About that piece, or empty.
+  const std::string& warning() const { return warning_; }
   Origin origin_of(const FieldError& error) const;
 
  private:
@@ -23,6 +25,7 @@ class PieceParser {
   simdjson::dom::parser parser_;
   Piece piece_{};
   Origin origin_;
+  std::string warning_;
 };
 
 }  // namespace berth

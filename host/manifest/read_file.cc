@@ -75,7 +75,10 @@ class ChunkDecoder {
         const Field root = parser_.parse(piece);
         context_.origin = parser_.origin();
         decoded_.has_documents |= static_cast<bool>(root);
+        const std::size_t earlier = decoded_.objects.size();
         decode_object_or_list(root, context_);
+        if (decoded_.objects.size() > earlier && !parser_.warning().empty())
+          decoded_.slips.push_back(parser_.warning());
       } catch (const InputError& error) {
         decoded_.problems.emplace_back(error.what());
       }
@@ -112,13 +115,9 @@ class ChunkDecoder {
     }
   }
 
-  /// What has come from an API server has none.
   void note_slips(const Object& object, const Field& root, const DecodeContext& context) {
-    const auto* pod = std::get_if<PodObject>(&object);
-    const auto* workload = std::get_if<std::unique_ptr<Workload>>(&object);
-    const bool is_new = pod != nullptr ? !pod->admitted : workload != nullptr && !(*workload)->from_server;
-    if (!is_new || decoded_.slips.size() >= Inventory::kMostSlips) return;
-    for (const FieldError& slip : find_slips(root, workload != nullptr)) {
+    if (decoded_.slips.size() >= Inventory::kMostSlips) return;
+    for (const FieldError& slip : find_slips(object, root)) {
       if (decoded_.slips.size() < Inventory::kMostSlips) decoded_.slips.push_back(locate(slip, root, context));
     }
   }

@@ -5,6 +5,7 @@
 
 #include "host/manifest/workloads.h"
 #include "host/model/input_error.h"
+#include "host/model/text.h"
 
 namespace berth {
 namespace {
@@ -43,7 +44,7 @@ std::vector<Pod*> active_pods_of(const Workload& workload, Inventory& inventory)
   absl::flat_hash_map<Symbol, int> pods_on;
   for (PodObject& object : inventory.pods) {
     const PodTemplate& from = *object.pod.from;
-    if (from.name_space != workload.name_space || object.pod.finished || object.pod.terminating) continue;
+    if (from.name_space != workload.name_space || !object.pod.is_active()) continue;
     const PlacedWorkload* owner = inventory.workloads.find({from.name_space, from.owner});
     if (from.owner != workload.id && (owner == nullptr || owner->workload->owner != workload.id)) continue;
     ++pods_on[pods.emplace_back(&object.pod)->node];
@@ -76,6 +77,7 @@ void scale_workload(std::string_view request, Symbol usual_namespace, Inventory&
   for (std::int64_t index = 0; index < std::ssize(pods); ++index) {
     pods[index]->finished =
         id.kind == OwnerKind::kStatefulSet ? is_out_of_range(*pods[index], workload) : index < std::ssize(pods) - count;
+    pods[index]->is_what_if = pods[index]->finished;  // Which outdates its budget's status.
   }
 }
 

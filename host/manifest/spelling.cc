@@ -14,6 +14,7 @@ namespace {
 struct Known {
   std::string_view name;
   std::vector<Known> below;
+  bool is_complete = false;  ///< No other field may stand below it.
 };
 
 const std::vector<Known>& pod_spec_fields() {
@@ -21,7 +22,7 @@ const std::vector<Known>& pod_spec_fields() {
   constexpr std::string_view kShould = "preferredDuringSchedulingIgnoredDuringExecution";
   static const Known resources{"resources", {{"requests"}, {"limits"}}};
   static const std::vector<Known> container{
-      {"name"}, {"image"}, resources, {"ports", {{"hostPort"}}}, {"restartPolicy"}};
+      {"name"}, {"image"}, resources, {"ports", {{"hostPort"}, {"name"}}}, {"restartPolicy"}};
   static const Known selector{"labelSelector", {{"matchLabels"}, {"matchExpressions"}}};
   static const std::vector<Known> term{
       selector, {"namespaces"}, {"namespaceSelector"}, {"matchLabelKeys"}, {"mismatchLabelKeys"}};
@@ -30,7 +31,9 @@ const std::vector<Known>& pod_spec_fields() {
       {"containers", container},
       {"nodeName"},
       {"tolerations"},
-      {"affinity", {{"nodeAffinity", {{kMust}, {kShould}}}, {"podAffinity", terms}, {"podAntiAffinity", terms}}},
+      {"affinity",
+       {{"nodeAffinity", {{kMust}, {kShould}}, true}, {"podAffinity", terms, true}, {"podAntiAffinity", terms, true}},
+       true},
       {"topologySpreadConstraints",
        {selector, {"minDomains"}, {"matchLabelKeys"}, {"nodeAffinityPolicy"}, {"nodeTaintsPolicy"}}},
       {"nodeSelector"},
@@ -43,6 +46,7 @@ const std::vector<Known>& pod_spec_fields() {
       {"schedulerName"},
       {"schedulingGates"},
       {"resourceClaims"},
+      {"restartPolicy"},
       {"hostNetwork"}};
   return fields;
 }
@@ -72,43 +76,90 @@ bool resembles(std::string_view typed, std::string_view name) {
   return edits.back() <= most_edits;
 }
 
-void check_spelling(const Field& field, const std::vector<Known>& known, std::vector<FieldError>& slips) {
-  if (field.is_list()) return field.for_each([&](const Field& item) { check_spelling(item, known, slips); });
+const Known* find_below(const Known& parent, std::string_view key) {
+  const auto found = std::ranges::find(parent.below, key, &Known::name);
+  return found != parent.below.end() ? &*found : nullptr;
+}
+
+/// What is wrong with a key that is not known where it stands. Empty if it may be a field that berth has no use for.
+std::string diagnose_key(std::string_view key, const Known& here, const Known& above) {
+  for (const Known& each : here.below) {
+    if (resembles(key, each.name)) return fmt::format("did you mean \"{}\"?", each.name);
+  }
+  for (const Known& each : here.below) {
+    if (find_below(each, key) != nullptr) return fmt::format("it belongs in {}", each.name);
+  }
+  if (find_below(above, key) != nullptr) return fmt::format("it belongs beside {}", here.name);
+  if (!here.is_complete) return "";
+  std::vector<std::string_view> names;
+  std::ranges::transform(here.below, std::back_inserter(names), &Known::name);
+  return fmt::format("{} has only {}", here.name, fmt::join(names, ", "));
+}
+
+void check_spelling(const Field& field, const Known& here, const Known& above, std::vector<FieldError>& slips) {
+  if (field.is_list()) return field.for_each([&](const Field& item) { check_spelling(item, here, above, slips); });
   if (!field.is_object()) return;
   field.for_each_member([&](std::string_view key, const Field& member) {
-    if (const auto exact = std::ranges::find(known, key, &Known::name); exact != known.end()) {
-      if (!exact->below.empty()) check_spelling(member, exact->below, slips);
-    } else if (const auto near =
-                   std::ranges::find_if(known, [&](const Known& each) { return resembles(key, each.name); });
-               near != known.end()) {
-      slips.push_back(member.error(fmt::format("is ignored; did you mean \"{}\"?", near->name)));
+    if (const Known* exact = find_below(here, key)) {
+      if (!exact->below.empty()) check_spelling(member, *exact, here, slips);
+    } else if (const std::string problem = diagnose_key(key, here, above); !problem.empty()) {
+      slips.push_back(member.error("is ignored; " + problem));
     }
   });
 }
 
+/// Null if the object is not checked. A pod from an API server has no slips, but a workload may have been edited since.
+const Known* spec_of(const Object& object) {
+  static const Known pod{"spec", pod_spec_fields()};
+  static const Known workload{
+      "spec", {{"replicas"}, {"parallelism"}, {"completions"}, {"volumeClaimTemplates"}, {"template", {pod}}}};
+  static const Known budget{"spec", {{"minAvailable"}, {"maxUnavailable"}, {"selector"}}};
+  static const Known gang{"spec", {{"minMember"}}};
+  if (const auto* each = std::get_if<PodObject>(&object)) return each->admitted ? nullptr : &pod;
+  if (std::holds_alternative<std::unique_ptr<Workload>>(object)) return &workload;
+  if (std::holds_alternative<std::unique_ptr<DisruptionBudget>>(object)) return &budget;
+  return std::holds_alternative<Gang>(object) ? &gang : nullptr;
+}
+
 }  // namespace
 
-std::vector<FieldError> find_slips(const Field& object, bool is_workload) {
+std::vector<FieldError> find_slips(const Object& object, const Field& root) {
+  const Known* known = spec_of(object);
+  if (known == nullptr) return {};
   std::vector<FieldError> slips;
-  const Field spec = object["spec"];
-  if (!is_workload) {
-    check_spelling(spec, pod_spec_fields(), slips);
-    return slips;
-  }
-  static const std::vector<Known> workload_fields{{"replicas"},
-                                                  {"parallelism"},
-                                                  {"completions"},
-                                                  {"volumeClaimTemplates"},
-                                                  {"template", {{"spec", pod_spec_fields()}}}};
-  check_spelling(spec, workload_fields, slips);
-  const Field from = spec["template"];
-  for (const Field* parent : {&spec, &from}) {
-    for (const Known& each : pod_spec_fields()) {
-      if (const Field stray = (*parent)[each.name])
-        slips.push_back(stray.error("is ignored; it belongs in spec.template.spec"));
-    }
+  const Field spec = root["spec"];
+  check_spelling(spec, *known, {}, slips);
+  if (find_below(*known, "template") == nullptr) return slips;
+  for (const Known& each : pod_spec_fields()) {
+    if (const Field stray = spec[each.name])
+      slips.push_back(stray.error("is ignored; it belongs in spec.template.spec"));
   }
   return slips;
+}
+
+void refuse_misspelt_kind(const Field& root, std::string_view group, std::string_view kind) {
+  using Type = std::pair<std::string_view, std::string_view>;
+  static constexpr std::array<Type, 15> kTypes{{{"Pod", "v1"},
+                                                {"Node", "v1"},
+                                                {"Namespace", "v1"},
+                                                {"Service", "v1"},
+                                                {"LimitRange", "v1"},
+                                                {"PersistentVolume", "v1"},
+                                                {"PersistentVolumeClaim", "v1"},
+                                                {"ReplicationController", "v1"},
+                                                {"Deployment", "apps/v1"},
+                                                {"ReplicaSet", "apps/v1"},
+                                                {"StatefulSet", "apps/v1"},
+                                                {"DaemonSet", "apps/v1"},
+                                                {"Job", "batch/v1"},
+                                                {"CronJob", "batch/v1"},
+                                                {"PodDisruptionBudget", "policy/v1"}}};
+  // The group of a custom resource has a dot, and its kinds may be anything.
+  if (group.find('.') != std::string_view::npos || kind.ends_with("List")) return;
+  for (const auto& [known, version] : kTypes) {
+    if (kind == known) root["apiVersion"].fail(fmt::format("must be {}", version));
+    if (resembles(kind, known)) root["kind"].fail(fmt::format("must be spelt \"{}\"", known));
+  }
 }
 
 }  // namespace berth

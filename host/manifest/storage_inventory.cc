@@ -1,5 +1,6 @@
 #include "host/manifest/storage_inventory.h"
 
+#include "host/model/find_in.h"
 #include "host/model/pod_volumes.h"
 
 namespace berth {
@@ -27,6 +28,12 @@ void StorageInventory::put(StorageObject object) {
 void StorageInventory::store(Claim claim) {
   Claim& stored = storage_.claims[{claim.name_space, claim.name}];
   if (stored.uid.empty() || !claim.uid.empty()) stored = std::move(claim);
+}
+
+/// And a volume with its claim.
+void StorageInventory::store(PersistentVolume volume) {
+  const auto [entry, is_first] = storage_.volumes.try_emplace(volume.name);
+  if (is_first || entry->second.is_new || !volume.is_new) entry->second = std::move(volume);
 }
 
 void StorageInventory::store(CsiDriverObject driver) {

@@ -19,7 +19,7 @@ class StorageInventory {
 
  private:
   void store(Claim claim);
-  void store(PersistentVolume volume) { storage_.volumes[volume.name] = std::move(volume); }
+  void store(PersistentVolume volume);
   void store(StorageClass storage_class) { storage_.classes[storage_class.name] = std::move(storage_class); }
   void store(CsiNodeObject node) { storage_.nodes[node.name] = {std::move(node.limits)}; }
   void store(CsiDriverObject driver);

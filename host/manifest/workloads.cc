@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include "host/model/text.h"
+
 namespace berth {
 namespace {
 
@@ -64,13 +66,14 @@ std::int64_t next_open_index(const Workload& job, std::int64_t index) {
 
 class Expander {
  public:
-  Expander(const Inventory& inventory, Admission& admission) : inventory_(inventory), admission_(admission) {
+  Expander(const Inventory& inventory, Admission& admission, Expansion& expansion)
+      : inventory_(inventory), admission_(admission), expansion_(expansion) {
     for (const PlacedWorkload& each : inventory.workloads.items()) {
       const Workload& workload = *each.workload;
       const bool is_revision =
           workload.id.kind == OwnerKind::kReplicaSet && workload.owner.kind == OwnerKind::kDeployment;
       if (is_revision) revisions_[{workload.name_space, workload.owner}].push_back(&workload);
-      if (workload.replicas > 0 || workload.id.kind == OwnerKind::kDaemonSet || is_revision) {
+      if (workload.replicas > 0 || workload.is_changed || workload.id.kind == OwnerKind::kDaemonSet || is_revision) {
         active_pods_.try_emplace({workload.name_space, workload.id});
       }
       if (workload.id.kind == OwnerKind::kDeployment) {
@@ -81,26 +84,48 @@ class Expander {
     for (const PodObject& object : inventory.pods) {
       const Pod& pod = object.pod;
       const auto owned = active_pods_.find({pod.from->name_space, pod.from->owner});
-      if (owned != active_pods_.end() && is_active(pod)) owned->second.push_back(&pod);
+      if (owned != active_pods_.end() && fills_a_place(pod)) owned->second.push_back(&pod);
     }
   }
 
-  std::vector<Pod> expand(const Workload& workload, Expansion& expansion) {
+  std::vector<Pod> expand(const Workload& workload) {
+    replaced_ = 0;
+    std::vector<Pod> pods = missing_pods(workload);
+    const auto warn = [&](std::string_view text) {
+      expansion_.warnings.push_back(fmt::format("{}: {}", workload.describe(), text));
+    };
+    if (replaced_ > 0) {
+      warn(fmt::format("has a new template, so a finished rollout replaces its {}", counted(replaced_, "pod")));
+      // Even a verb that leaves pending pods alone must find them room, or it would count theirs as free.
+      for (Pod& pod : pods) pod.is_what_if = true;
+    }
+    if (!pods.empty() && !workload.pod_node.empty())
+      warn("its pods have a nodeName, so they count as running, and are not checked for fit");
+    return pods;
+  }
+
+ private:
+  std::vector<Pod> missing_pods(const Workload& workload) {
+    if (workload.is_changed && workload.id.kind != OwnerKind::kDeployment) supersede(workload);
     switch (workload.id.kind) {
-      case OwnerKind::kDeployment: return expand_deployment(workload, expansion);
+      case OwnerKind::kDeployment: return expand_deployment(workload);
       case OwnerKind::kDaemonSet: return workload.terminating ? std::vector<Pod>{} : expand_daemon_set(workload);
       case OwnerKind::kJob: break;
       default:
-        expansion.controllers.push_back({workload.name_space, workload.id, workload.selector});
+        expansion_.controllers.push_back({workload.name_space, workload.id, workload.selector});
         // A Deployment in the input decides for its ReplicaSets.
         if (inventory_.workloads.find({workload.name_space, workload.owner}) != nullptr) return {};
     }
     return make_replicas(workload, workload, workload.replicas - active_count(workload));
   }
 
- private:
+  void supersede(const Workload& owner) {
+    expansion_.superseded.insert({owner.name_space, owner.id});
+    replaced_ += std::ssize(std::exchange(active_pods_[{owner.name_space, owner.id}], {}));
+  }
+
   /// A StatefulSet or a DaemonSet makes no replacement until the old pod has gone.
-  static bool is_active(const Pod& pod) {
+  static bool fills_a_place(const Pod& pod) {
     const OwnerKind kind = pod.from->owner.kind;
     return !pod.finished && (!pod.terminating || kind == OwnerKind::kStatefulSet || kind == OwnerKind::kDaemonSet);
   }
@@ -130,24 +155,26 @@ class Expander {
     return pod;
   }
 
-  std::vector<Pod> expand_deployment(const Workload& deployment, Expansion& expansion) {
+  std::vector<Pod> expand_deployment(const Workload& deployment) {
     const std::vector<const Workload*>& revisions = revisions_[{deployment.name_space, deployment.id}];
     const Workload* current = nullptr;
-    std::int64_t active = 0;
     for (const Workload* revision : revisions) {
-      active += active_count(*revision);
       if (has_same_template(deployment, *revision) && (current == nullptr || revision->created > current->created)) {
         current = revision;
       }
     }
+    // The input may have the ReplicaSets without the Deployment that they were made for.
+    const bool rolls_out = deployment.is_changed || (current == nullptr && !deployment.from_server);
+    std::int64_t active = 0;
+    for (const Workload* revision : revisions) {
+      if (rolls_out && revision != current) supersede(*revision);
+      active += active_count(*revision);
+    }
     if (current != nullptr) return make_replicas(deployment, *current, deployment.replicas - active);
 
     const Workload fresh = new_replica_set(deployment);
-    expansion.controllers.push_back({fresh.name_space, fresh.id, fresh.selector});
-    if (!deployment.from_server) {
-      for (const Workload* revision : revisions) expansion.superseded.insert({revision->name_space, revision->id});
-      active = 0;
-    }
+    expansion_.controllers.push_back({fresh.name_space, fresh.id, fresh.selector});
+    if (revisions.empty() && deployment.is_changed) supersede(fresh);
     if (revisions.empty()) active = active_count(fresh);
     return make_replicas(deployment, fresh, deployment.replicas - active);
   }
@@ -159,12 +186,14 @@ class Expander {
     made_ += pods;
   }
 
-  bool claim_name(const Workload& workload, const std::string& name) {
+  bool take_name(const Workload& workload, const std::string& name) {
     const PodObject* holder = inventory_.find_pod(workload.name_space, name);
     // A StatefulSet's pod, and an index's, comes back under its name, and so with its claims.
     const bool comes_back = holder != nullptr && holder->pod.finished && holder->pod.from->owner == workload.id &&
                             (workload.id.kind == OwnerKind::kStatefulSet || workload.indexed);
-    return (holder == nullptr || comes_back) && new_names_.emplace(workload.name_space, name).second;
+    const bool is_replaced =
+        holder != nullptr && expansion_.superseded.contains({workload.name_space, holder->pod.from->owner});
+    return (holder == nullptr || comes_back || is_replaced) && new_names_.emplace(workload.name_space, name).second;
   }
 
   std::vector<Pod> make_replicas(const Workload& named_after, const Workload& controller, std::int64_t missing) {
@@ -187,7 +216,7 @@ class Expander {
           running_indexes.contains(Symbol(fmt::to_string(ordinal = next_open_index(controller, ordinal)))))
         continue;
       std::string name = fmt::format("{}-{}", named_after.id.name.text(), ordinal);
-      if (!claim_name(controller, name)) continue;
+      if (!take_name(controller, name)) continue;
       if (has_own_labels) {
         PodTemplate own = shared;
         own.labels[is_stateful ? kPodIndex : kCompletionIndex] = Symbol(fmt::to_string(ordinal));
@@ -219,7 +248,7 @@ class Expander {
       from.spec = pinned_to(node->name, spec);
       const std::string wanted = fmt::format("{}-{}", daemon_set.id.name.text(), node->name.text());
       std::string name = wanted;
-      for (int attempt = 1; !claim_name(daemon_set, name); ++attempt) name = fmt::format("{}-{}", wanted, attempt);
+      for (int attempt = 1; !take_name(daemon_set, name); ++attempt) name = fmt::format("{}-{}", wanted, attempt);
       pods.push_back({name, admitted(std::move(from)), daemon_set.pod_node});
     }
     return pods;
@@ -227,10 +256,12 @@ class Expander {
 
   const Inventory& inventory_;
   Admission& admission_;
+  Expansion& expansion_;
   absl::flat_hash_map<OwnerName, std::vector<const Pod*>> active_pods_;
   absl::flat_hash_map<OwnerName, std::vector<const Workload*>> revisions_;
   absl::flat_hash_set<std::pair<Symbol, std::string>> new_names_;
   std::int64_t made_ = 0;
+  std::int64_t replaced_ = 0;  ///< Of the workload in hand.
 };
 
 }  // namespace
@@ -249,16 +280,15 @@ std::shared_ptr<const PodSpec> pinned_to(Symbol node, PodSpec spec) {
 
 Expansion expand_workloads(const Inventory& inventory, Admission& admission, Problems& problems) {
   Expansion expansion;
-  Expander expander(inventory, admission);
+  Expander expander(inventory, admission, expansion);
   for (const PlacedWorkload& each : inventory.workloads.items()) {
     const Workload& workload = *each.workload;
     const auto report = [&](std::string_view field, const std::exception& error) {
-      problems.add(fmt::format("{}: {} {}/{}: {}{}", workload.origin.to_string(), kind_name(workload.id.kind),
-                               workload.name_space.text(), workload.id.name.text(), field, error.what()));
+      problems.add(fmt::format("{}: {}{}", workload.describe(), field, error.what()));
     };
     std::vector<Pod> pods;
     try {
-      pods = expander.expand(workload, expansion);
+      pods = expander.expand(workload);
     } catch (const InputError& refusal) {
       report("spec.template.spec.", refusal);
     } catch (const std::length_error& excess) {

@@ -13,8 +13,9 @@ struct Expansion {
   /// For each of the inventory's workloads, the pods that it lacks, admitted.
   std::vector<std::vector<Pod>> new_pods;
   std::vector<Controller> controllers;
-  /// ReplicaSets whose Deployment was given again with another template: their pods go.
+  /// The owners of pods that a rollout replaces, as their workload was given again with another template.
   absl::flat_hash_set<std::pair<Symbol, Owner>> superseded;
+  std::vector<std::string> warnings;
 };
 
 /// A StatefulSet's pod whose ordinal is out of range stands in for none that is missing.

@@ -1,6 +1,8 @@
 #include "host/manifest/yaml_to_json.h"
 
 #include <absl/container/flat_hash_map.h>
+#include <absl/container/flat_hash_set.h>
+#include <absl/strings/str_replace.h>
 #include <fmt/format.h>
 #include <yaml-cpp/eventhandler.h>
 #include <yaml-cpp/yaml.h>
@@ -100,6 +102,7 @@ class JsonWriter final : public YAML::EventHandler {
     std::size_t children = 0;
     bool merges = false;  ///< The last key was <<.
     std::string merged;   ///< Members that come from merge keys, each followed by a comma.
+    absl::flat_hash_set<std::string> keys;
   };
 
   std::string& json() { return result.json; }
@@ -128,12 +131,21 @@ class JsonWriter final : public YAML::EventHandler {
     if (open_.empty()) return;
     if (at_key() && !node.starts_with('"'))
       throw YamlError(mark.line, "a key must be a string; is this an unrendered template?");
+    if (at_key() && !open_.back().merges && !open_.back().keys.emplace(node).second)
+      note_repeated({std::string(node), mark.line});
     if (!at_key() && open_.back().merges) {
       merge(mark, node);
       json().replace(start, node.size(), "null");
       open_.back().merges = false;
     }
     ++open_.back().children;
+  }
+
+  /// Charts repeat labels, harmlessly. Two objects that have run together would lose one of them.
+  void note_repeated(YamlKey key) {
+    if (open_.size() == 1 && (key.json == R"("apiVersion")" || key.json == R"("kind")"))
+      throw YamlError(key.line, key.json + " is given twice; is a --- missing?");
+    if (!result.repeated_key) result.repeated_key = std::move(key);
   }
 
   /// The last of equal keys counts, so a map's own members go last, and earlier merges after later ones.
@@ -177,7 +189,9 @@ class JsonWriter final : public YAML::EventHandler {
 ConvertedYaml yaml_to_json(std::string_view document) {
   // yaml-cpp lets the end of its input close a quote, but not the start of another document.
   constexpr std::string_view kSentinel = "end of the document";
-  std::istringstream stream(fmt::format("{}\n--- {}\n", document, kSentinel));
+  // Files that were joined each bring their byte-order mark.
+  std::istringstream stream(
+      absl::StrReplaceAll(fmt::format("{}\n--- {}\n", document, kSentinel), {{"\n\xEF\xBB\xBF", "\n"}}));
   const auto last_line = [&] { return static_cast<int>(std::count(document.begin(), document.end() - 1, '\n')); };
   if (document.empty()) return {"null"};
   try {

@@ -1,6 +1,7 @@
 // YAML becomes JSON, as it does in kubectl, so that one decoder serves both.
 #pragma once
 
+#include <optional>
 #include <stdexcept>
 #include <string>
 #include <string_view>
@@ -14,9 +15,15 @@ struct YamlError : std::runtime_error {
   int line;  ///< From 0.
 };
 
+struct YamlKey {
+  std::string json;
+  int line;  ///< From 0.
+};
+
 struct ConvertedYaml {
   std::string json;
-  int first_line = 0;  ///< Of the content, from 0.
+  int first_line = 0;                   ///< Of the content, from 0.
+  std::optional<YamlKey> repeated_key;  ///< One that a mapping has twice.
 };
 
 /// One document, with aliases and merge keys resolved. An empty one gives null. Throws YamlError.

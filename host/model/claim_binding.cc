@@ -1,5 +1,7 @@
 #include "host/model/claim_binding.h"
 
+#include "host/model/find_in.h"
+
 namespace berth {
 namespace {
 

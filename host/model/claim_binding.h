@@ -2,6 +2,7 @@
 #pragma once
 
 #include "host/model/decision.h"
+#include "host/model/find_in.h"
 #include "host/model/pod_volumes.h"
 
 namespace berth {

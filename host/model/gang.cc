@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "host/model/find_in.h"
 #include "host/model/requests.h"
 
 namespace berth {

@@ -30,6 +30,12 @@ struct Node {
   ResourceList allocatable;
   std::vector<NodeImage> images;  ///< One entry for each name.
   OriginalPtr original;
+  bool is_what_if = false;  ///< A what-if has added it.
+
+  void uncordon() {
+    unschedulable = false;
+    std::erase(taints, kCordonTaint);
+  }
 
   bool operator==(const Node&) const = default;
 };

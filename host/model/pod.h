@@ -166,6 +166,13 @@ inline constexpr PodId kNoPod = -1;
 /// In the order in which a controller sheds pods.
 enum class Health : std::uint8_t { kStarting, kNotReady, kReady };
 
+/// A template of its own, which `change` has been applied to.
+template <class Change>
+TemplatePtr changed_template(PodTemplate from, const Change& change) {
+  change(from);
+  return std::make_shared<const PodTemplate>(std::move(from));
+}
+
 struct Pod {
   std::string name;
   TemplatePtr from;
@@ -175,7 +182,7 @@ struct Pod {
   bool terminating = false;
   bool preempted = false;  ///< A scheduler has chosen it as a victim.
   bool is_mirror = false;
-  bool is_what_if = false;  ///< A what-if has made or displaced it.
+  bool is_what_if = false;  ///< A what-if or a rollout has made, displaced or ended it.
   Health health = Health::kReady;
   Symbol nominated;
   std::int64_t started = kNeverCreated;
@@ -188,7 +195,8 @@ struct Pod {
   bool holds_node() const { return !node.empty() && !finished; }
   /// It comes and goes with its node, and never moves.
   bool belongs_to_node() const { return is_mirror || from->owner.kind == OwnerKind::kDaemonSet; }
-  bool is_pending() const { return node.empty() && !finished && !terminating; }
+  bool is_active() const { return !finished && !terminating; }
+  bool is_pending() const { return node.empty() && is_active(); }
 };
 
 }  // namespace berth

@@ -4,6 +4,8 @@
 #include <absl/strings/str_split.h>
 #include <fmt/format.h>
 
+#include "host/model/find_in.h"
+
 namespace berth {
 namespace {
 

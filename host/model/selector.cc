@@ -1,14 +1,8 @@
 #include "host/model/selector.h"
 
-#include <charconv>
+#include "host/model/text.h"
 
 namespace berth {
-
-std::optional<std::int64_t> parse_integer(std::string_view text) {
-  std::int64_t value = 0;
-  const auto [end, error] = std::from_chars(text.begin(), text.end(), value);
-  return error == std::errc{} && end == text.end() ? std::optional(value) : std::nullopt;
-}
 
 bool Requirement::accepts(const Symbol* value) const {
   switch (op) {

@@ -74,6 +74,4 @@ struct NodeAffinity {
 /// Whether `labels` has every entry of `wanted`.
 bool has_all(const Labels& labels, const Labels& wanted);
 
-std::optional<std::int64_t> parse_integer(std::string_view text);
-
 }  // namespace berth

@@ -78,6 +78,7 @@ struct PersistentVolume {
   std::optional<ClaimRef> claim;
   bool available = false;
   bool terminating = false;
+  bool is_new = false;  ///< It has neither a uid nor a status.
 };
 
 /// One of a pod's volumes that bears on scheduling.
@@ -135,13 +136,6 @@ struct Storage {
   absl::flat_hash_set<Symbol> drivers_with_capacity;
   std::vector<StorageCapacity> capacities;
 };
-
-/// The map's value for the key, or null.
-template <class Map>
-const typename Map::mapped_type* find_in(const Map& map, const typename Map::key_type& key) {
-  const auto found = map.find(key);
-  return found == map.end() ? nullptr : &found->second;
-}
 
 /// The CSI driver that serves an in-tree provisioner. Any other name is a driver's already.
 Symbol csi_driver_of(Symbol provisioner);

@@ -4,6 +4,8 @@
 #include <nlohmann/json.hpp>
 
 #include <algorithm>
+#include <charconv>
+#include <cstdlib>
 
 namespace berth {
 
@@ -21,6 +23,17 @@ void append_json_string(std::string& json, std::string_view text) {
   } else {
     json += nlohmann::json(text).dump(-1, ' ', true, nlohmann::json::error_handler_t::replace);
   }
+}
+
+std::optional<std::int64_t> parse_integer(std::string_view text) {
+  std::int64_t value = 0;
+  const auto [end, error] = std::from_chars(text.begin(), text.end(), value);
+  return error == std::errc{} && end == text.end() ? std::optional(value) : std::nullopt;
+}
+
+std::string from_environment(const char* name) {
+  const char* value = std::getenv(name);  // NOLINT(concurrency-mt-unsafe): nothing sets it
+  return value != nullptr ? value : "";
 }
 
 std::string printable(std::string_view text) {

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <concepts>
+#include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -24,6 +26,11 @@ inline std::string_view cut_to(std::string_view text, std::size_t bytes) {
 inline std::string counted(std::integral auto count, std::string_view noun) {
   return std::to_string(count).append(" ").append(noun).append(count == 1 ? "" : "s");
 }
+
+std::optional<std::int64_t> parse_integer(std::string_view text);
+
+/// Empty if it is not set.
+std::string from_environment(const char* name);
 
 /// The text with control characters spelt out, so that a name cannot drive the terminal.
 std::string printable(std::string_view text);

@@ -2,10 +2,12 @@
 
 #include <fmt/format.h>
 
+#include "host/model/find_in.h"
+
 namespace berth::plan {
 namespace {
 
-bool is_healthy(const Pod& pod) { return pod.health == Health::kReady && !pod.terminating && !pod.finished; }
+bool is_healthy(const Pod& pod) { return pod.health == Health::kReady && pod.is_active(); }
 
 /// The replicas that the pods' controllers want. Nothing if one of them has no scale.
 std::optional<std::int64_t> scale_of(std::span<const Pod* const> pods, const Cluster& cluster) {
@@ -18,7 +20,7 @@ std::optional<std::int64_t> scale_of(std::span<const Pod* const> pods, const Clu
     const WorkloadScale* workload = find_in(cluster.scales, {pod->from->name_space, owner});
     if (workload == nullptr) {
       // The input leaves the owner out, so it is taken to have the pods that it wants.
-      scale += pod->finished || pod->terminating ? 0 : 1;
+      scale += pod->is_active() ? 1 : 0;
       continue;
     }
     if (const WorkloadScale* parent = find_in(cluster.scales, {pod->from->name_space, workload->owner})) {

@@ -15,10 +15,13 @@ namespace {
 std::vector<Pod> as_models(std::span<const Pod> sample) {
   std::vector<Pod> models;
   for (const Pod& pod : sample) {
-    PodTemplate from = *pod.from;
-    from.may_preempt = false;
-    from.gang = {};
-    models.push_back({pod.name, std::make_shared<const PodTemplate>(std::move(from))});
+    const auto as_model = [&](PodTemplate& from) {
+      from.may_preempt = false;
+      from.gang = {};
+      // An exported pod merely happens to be on its node. A new one asks for it.
+      if (!pod.node.empty() && pod.uid == 0) from.spec = pinned_to(pod.node, *from.spec);
+    };
+    models.push_back({pod.name, changed_template(*pod.from, as_model)});
   }
   return models;
 }
@@ -102,6 +105,7 @@ Growth plan_growth(std::string_view like, Cluster& cluster, const Engine& engine
     const std::int64_t middle = (too_few + enough) / 2;
     (unplaced_with(middle) <= fewest_unplaced ? enough : too_few) = middle;
   }
+  growth.helped = growth.unplaced_before - fewest_unplaced;
   if (growth.nodes_needed != enough) unplaced_with(enough);
   return growth;
 }

@@ -19,6 +19,7 @@ Headroom measure_headroom(std::span<const Pod> sample, Cluster& cluster, const E
 struct Growth {
   std::int64_t nodes_needed = 0;
   std::int64_t unplaced_before = 0;
+  std::int64_t helped = 0;  ///< Of those.
   /// With that many nodes. Those that fail would not be helped by any number of them.
   std::vector<Decision> decisions;
 };

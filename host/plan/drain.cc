@@ -5,7 +5,6 @@
 #include "host/model/input_error.h"
 #include "host/model/selector_syntax.h"
 #include "host/plan/budget_ledger.h"
-#include "host/plan/settle.h"
 #include "host/plan/what_if.h"
 
 namespace berth::plan {
@@ -21,8 +20,7 @@ std::vector<Symbol> nodes_to_drain(const DrainOptions& options, const Cluster& c
     nodes.assign(names.begin(), names.end());
     std::sort(nodes.begin(), nodes.end());
   }
-  for (std::string_view name : options.nodes) {
-    name.remove_prefix(name.find('/') + 1);  // As in node/NAME.
+  for (const std::string& name : options.nodes) {
     const Symbol node = node_named(name, cluster.nodes)->name;
     if (std::ranges::count(nodes, node) == 0) nodes.push_back(node);
   }
@@ -43,7 +41,9 @@ class Drainer {
         ledger_(cluster) {}
 
   DrainPlan drain(std::vector<Symbol> nodes) && {
-    place(what_if_queue(cluster_));
+    std::vector<const Pod*> first = what_if_queue(cluster_);
+    nominees_ = nominees_beside(first, cluster_);
+    place(std::move(first));
     std::vector<Residence> waiting;
     for (const Symbol node : nodes) std::ranges::copy(evict_in_waves(filter(node), false), std::back_inserter(waiting));
     // A later departure may have made room for a stranded pod, and that may free a budget.
@@ -123,7 +123,7 @@ class Drainer {
   void place(std::vector<const Pod*> pods) {
     if (pods.empty()) return;
     std::ranges::stable_sort(pods, std::greater{}, [](const Pod* pod) { return pod->from->priority; });
-    for (Decision& decision : engine_.place(pods, state_)) {
+    for (Decision& decision : engine_.place(pods, state_, nominees_)) {
       if (!decision.failure) ledger_.count(*decision.pod, 1);
       for (const Pod* victim : decision.victims) {
         victims_.insert(victim);
@@ -150,6 +150,7 @@ class Drainer {
   Residences residences_;
   ClusterState state_;
   BudgetLedger ledger_;
+  std::vector<const Pod*> nominees_;
   absl::flat_hash_set<const Pod*> victims_;
   absl::flat_hash_map<const Pod*, std::size_t> places_;
   DrainPlan plan_;

@@ -18,10 +18,10 @@ Pod& find_pod(Symbol name_space, std::string_view name, Cluster& cluster) {
   bool has_ended = false;
   for (Pod& pod : cluster.pods) {
     const bool is_it = pod.name == name && pod.from->name_space == name_space;
-    const bool is_active = !pod.finished && !pod.terminating;
-    if (is_it && is_active) return pod;
+    if (is_it && pod.is_active()) return pod;
     has_ended |= is_it;
-    if (is_active && pod.name.starts_with(name) && (similar == nullptr || (pod.is_pending() && !similar->is_pending())))
+    if (pod.is_active() && pod.name.starts_with(name) &&
+        (similar == nullptr || (pod.is_pending() && !similar->is_pending())))
       similar = &pod;
   }
   throw InputError(fmt::format("pod {}/{} {}{}", name_space.text(), name,
@@ -58,7 +58,7 @@ void note_too_many_replicas(const Pod& pod, const reference::World& world, std::
   const PodSpec& spec = pod.spec();
   for (const AffinityTerm& term : spec.pod_affinity) {
     const auto is_replica = [&](const Pod& other) {
-      return !other.finished && !other.terminating && reference::term_matches(world, term, *pod.from, *other.from) &&
+      return other.is_active() && reference::term_matches(world, term, *pod.from, *other.from) &&
              std::ranges::count(other.spec().pod_affinity, term) > 0;
     };
     if (!term.required() || !term.repels || !is_replica(pod)) continue;
@@ -78,12 +78,28 @@ void note_too_many_replicas(const Pod& pod, const reference::World& world, std::
   }
 }
 
+/// kube-scheduler's message names neither the claim nor the cause.
+void note_unbound_claims(const PodVolumes& volumes, const Storage& storage, std::vector<std::string>& notes) {
+  for (const Claim* claim : volumes.claims) {
+    if (claim == nullptr || !claim->volume.empty() || std::ranges::count(volumes.delayed, claim) > 0) continue;
+    const Symbol name = claim->spec.storage_class;
+    const std::string cause =
+        name.empty() ? "it names no StorageClass, and has not been given a default"
+        : storage.classes.contains(name)
+            ? fmt::format("StorageClass {} binds at once, and offline nothing provisions it", name.text())
+            : fmt::format("StorageClass {} is not in the input", name.text());
+    notes.push_back(fmt::format("Claim {} has no volume: {}.", claim->name.text(), cause));
+  }
+}
+
 void judge_nodes(const Pod& pod, const Cluster& cluster, const SchedulerConfig& config, Explanation& explanation) {
   reference::Evaluator evaluator(cluster, config, {});
   const reference::World& world = evaluator.world();
   note_unknown_labels(pod.spec(), cluster, explanation.notes);
   note_too_many_replicas(pod, world, explanation.notes);
-  if (reason_not_to_try(pod, {pod, *cluster.storage}, config, *cluster.storage, next_id(cluster.nodes))) return;
+  const PodVolumes volumes(pod, *cluster.storage);
+  note_unbound_claims(volumes, *cluster.storage, explanation.notes);
+  if (reason_not_to_try(pod, volumes, config, *cluster.storage, next_id(cluster.nodes))) return;
 
   auto [objections, scores] = evaluator.survey(pod);
   explanation.scores = std::move(scores);

@@ -21,7 +21,7 @@ std::vector<std::string> find_gaps(const Cluster& cluster) {
   std::vector<std::string> gaps;
   if (cluster.nodes.empty()) {
     gaps.emplace_back("the input has no nodes; `kubectl get nodes -o json` gives a cluster's");
-  } else if (std::ranges::none_of(cluster.pods, &Pod::holds_node)) {
+  } else if (std::ranges::none_of(cluster.pods, [](const Pod& pod) { return pod.holds_node() || pod.is_what_if; })) {
     gaps.emplace_back("the input has no running pods, so every node counts as empty");
   }
   const Storage& storage = *cluster.storage;

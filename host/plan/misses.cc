@@ -164,8 +164,10 @@ Miss MissFinder::skew(Reason reason, const Host& host) const {
 Miss MissFinder::lack_of_company(const Host& host) const {
   const AffinityTerm& term = *attempt_.pod_affinity().first_unmet(host);
   const std::string where = label_of(*host.node, term.topology_key);
-  return {Reason::kPodAffinity, "pod affinity to " + describe_term(term),
-          (host.label(term.topology_key) != nullptr ? "no such pod in " : "has ") + where, 1, term.topology_key};
+  return {.reason = Reason::kPodAffinity,
+          .cause = "pod affinity to " + describe_term(term),
+          .detail = (host.label(term.topology_key) != nullptr ? "no such pod in " : "has ") + where,
+          .term = &term};
 }
 
 Miss MissFinder::clash(const Objection& objection, const Clashes& clashes, const Host& host) {
@@ -177,8 +179,8 @@ Miss MissFinder::clash(const Objection& objection, const Clashes& clashes, const
     return {.reason = objection.reason,
             .cause = fmt::format("{}anti-affinity to {}", is_own ? "" : "another pod's ", describe_term(*term)),
             .detail = fmt::format("{} is on {}", other->full_name(), other->node.text()),
-            .subject = term->topology_key,
-            .other = other};
+            .other = other,
+            .term = term};
   }
   return {objection.reason, to_string(objection)};
 }

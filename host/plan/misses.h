@@ -20,6 +20,7 @@ struct Miss {
   std::int64_t amount = 0;  ///< What is free of the resource, or the skew.
   const Taint* taint = nullptr;
   const Pod* other = nullptr;
+  const AffinityTerm* term = nullptr;
 };
 
 /// Goes on where the filters stop, and finds every miss of one pod on a node.

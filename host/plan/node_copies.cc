@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "host/manifest/workloads.h"
+#include "host/model/find_in.h"
 #include "host/model/input_error.h"
 #include "host/plan/what_if.h"
 #include "kernels/rules/key.h"
@@ -13,9 +14,12 @@ namespace {
 NodePtr copy_of(const Node& like, Symbol name) {
   Node node = like;
   node.name = name;
-  if (node.labels.contains(names::kHostname)) node.labels[names::kHostname] = name;
-  node.unschedulable = false;
-  std::erase(node.taints, kCordonTaint);
+  node.is_what_if = true;
+  // Drivers of local disks tie a volume to its node by such a label.
+  for (const auto& [key, value] : like.labels) {
+    if (value == like.name || (!value.empty() && value == like.labels.get(names::kHostname))) node.labels[key] = name;
+  }
+  node.uncordon();
   node.images.clear();
   return std::make_shared<const Node>(std::move(node));
 }
@@ -34,11 +38,9 @@ std::vector<Pod> fixtures_of(const Node& node, const Cluster& cluster) {
 Pod fixture_for(const Pod& model, Symbol node) {
   if (model.is_mirror)
     return {.name = fmt::format("{}-{}", model.name, node.text()), .from = model.from, .node = node, .is_mirror = true};
-  PodTemplate from = *model.from;
-  from.spec = pinned_to(node, *from.spec);
   // They come with the node, before other pods can take their room.
-  return {.name = fmt::format("{}-{}", from.owner.name.text(), node.text()),
-          .from = std::make_shared<const PodTemplate>(std::move(from)),
+  return {.name = fmt::format("{}-{}", model.from->owner.name.text(), node.text()),
+          .from = changed_template(*model.from, [&](PodTemplate& from) { from.spec = pinned_to(node, *from.spec); }),
           .created = 0,
           .is_what_if = true};
 }

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <set>
+
 #include "host/model/requests.h"
 #include "host/model/selector_syntax.h"
 #include "host/plan/node_copies.h"
@@ -26,6 +28,7 @@ struct Candidate {
   std::function<void(PodSpec&)> change_pod;
   std::function<void(Cluster&)> change_cluster;
   bool changes_replicas = false;  ///< Also those that have a node, whose own rules would still repel the pod.
+  bool lowers_request = false;
 };
 
 bool is_replica(const Pod& other, const Pod& pod) {
@@ -36,10 +39,10 @@ bool is_replica(const Pod& other, const Pod& pod) {
 void give_template(Pod& pod, const std::function<void(PodSpec&)>& change) {
   PodSpec spec = pod.spec();
   if (change) change(spec);
-  PodTemplate from = *pod.from;
-  from.spec = std::make_shared<const PodSpec>(std::move(spec));
-  from.may_preempt = false;
-  pod.from = std::make_shared<const PodTemplate>(std::move(from));
+  pod.from = changed_template(*pod.from, [&](PodTemplate& from) {
+    from.spec = std::make_shared<const PodSpec>(std::move(spec));
+    from.may_preempt = false;
+  });
 }
 
 void lower_request(PodSpec& spec, Symbol resource, std::int64_t to) {
@@ -74,7 +77,10 @@ std::optional<Candidate> change_to_pod(const Miss& miss) {
       return Candidate{miss.shortfall,
                        fmt::format("request at most {} of {}",
                                    Quantity::from_amount(miss.subject, miss.amount).to_string(), miss.subject.text()),
-                       [&miss](PodSpec& spec) { lower_request(spec, miss.subject, miss.amount); }};
+                       [&miss](PodSpec& spec) { lower_request(spec, miss.subject, miss.amount); },
+                       {},
+                       false,
+                       true};
     case kTainted:
       return Candidate{kTolerate, "tolerate the " + miss.cause, [&miss](PodSpec& spec) {
                          spec.tolerations.push_back({miss.taint->key, miss.taint->value, false, miss.taint->effect});
@@ -94,13 +100,12 @@ std::optional<Candidate> change_to_pod(const Miss& miss) {
                        }};
     case kPodAffinity:
     case kPodAntiAffinity:
+      if (miss.term == nullptr) return std::nullopt;
       return Candidate{kSoften,
                        fmt::format("make the {} preferred", miss.cause),
                        [&miss](PodSpec& spec) {
                          for (AffinityTerm& each : spec.pod_affinity) {
-                           if (each.required() && each.topology_key == miss.subject &&
-                               each.repels == (miss.reason == kPodAntiAffinity))
-                             each.weight = 100;
+                           if (each == *miss.term) each.weight = 100;
                          }
                        },
                        {},
@@ -113,8 +118,7 @@ Candidate uncordon(Symbol name) {
   return {kUncordon, fmt::format("uncordon {}", name.text()), {}, [name](Cluster& cluster) {
             NodePtr& node = *std::ranges::find(cluster.nodes, name, &Node::name);
             Node open = *node;
-            open.unschedulable = false;
-            std::erase(open.taints, kCordonTaint);
+            open.uncordon();
             node = std::make_shared<const Node>(std::move(open));
           }};
 }
@@ -180,14 +184,15 @@ std::vector<Remedy> find_remedies(const Pod& pod, std::span<const Pod* const> wi
                                   const Cluster& cluster, const Engine& engine) {
   constexpr std::size_t kMost = 3;
   std::vector<Remedy> remedies;
-  double last_size = -1;
+  std::set<std::pair<double, bool>> kinds;
   for (const Candidate& candidate : list_candidates(pod, nodes, cluster)) {
     if (remedies.size() == kMost) break;
-    if (candidate.size == last_size) continue;  // One of a kind is enough.
+    const std::pair kind(candidate.size, candidate.lowers_request);
+    if (kinds.contains(kind)) continue;  // One of a kind is enough.
     const Symbol node = try_candidate(candidate, pod, with, cluster, engine);
     if (node.empty()) continue;
     remedies.push_back({candidate.text, node});
-    last_size = candidate.size;
+    kinds.insert(kind);
   }
   return remedies;
 }

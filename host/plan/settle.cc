@@ -37,10 +37,4 @@ void settle(std::span<const Decision> decisions, const ClusterState& state, Clus
   cluster.storage = std::move(storage);
 }
 
-std::vector<const Pod*> what_if_queue(const Cluster& cluster) {
-  std::vector<const Pod*> queue = cluster.queue();
-  std::erase_if(queue, [](const Pod* pod) { return !pod->is_what_if; });
-  return queue;
-}
-
 }  // namespace berth::plan

@@ -8,7 +8,4 @@ namespace berth::plan {
 /// into the cluster, and `state`, on which they were made, is of no use afterwards.
 void settle(std::span<const Decision> decisions, const ClusterState& state, Cluster& cluster);
 
-/// The pending pods that what-if flags have made or displaced, in queue order.
-std::vector<const Pod*> what_if_queue(const Cluster& cluster);
-
 }  // namespace berth::plan

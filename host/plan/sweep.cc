@@ -7,7 +7,10 @@
 #include <atomic>
 #include <map>
 
+#include "host/model/find_in.h"
 #include "host/model/input_error.h"
+#include "host/model/text.h"
+#include "host/plan/settle.h"
 #include "host/plan/what_if.h"
 
 namespace berth::plan {
@@ -88,6 +91,21 @@ std::vector<Scenario> sweep(Symbol label, Shard shard, const Cluster& cluster, c
   std::ranges::stable_sort(scenarios, std::greater{},
                            [](const Scenario& each) { return std::tie(each.stranded, each.evicted, each.displaced); });
   return scenarios;
+}
+
+std::int64_t settle_what_if(Cluster& cluster, const Engine& engine) {
+  const std::vector<const Pod*> queue = what_if_queue(cluster);
+  if (queue.empty()) return 0;
+  ClusterState state(cluster);
+  settle(engine.place(queue, state), state, cluster);
+  for (Pod& pod : cluster.pods) pod.is_what_if = false;
+  return std::ranges::count_if(queue, &Pod::is_pending);
+}
+
+std::vector<Decision> play_out(const Scenario& scenario, Cluster& cluster, const Engine& engine) {
+  remove_nodes({scenario.nodes.begin(), scenario.nodes.end()}, cluster);
+  ClusterState state(cluster);
+  return engine.place(what_if_queue(cluster), state);
 }
 
 }  // namespace berth::plan

@@ -26,4 +26,10 @@ struct Shard {
 /// the label.
 std::vector<Scenario> sweep(Symbol label, Shard shard, const Cluster& cluster, const Engine& engine);
 
+/// Places for good the pods that a what-if or a rollout has left pending. Gives how many get no node.
+std::int64_t settle_what_if(Cluster& cluster, const Engine& engine);
+
+/// Loses the scenario's nodes for good, and places their pods.
+std::vector<Decision> play_out(const Scenario& scenario, Cluster& cluster, const Engine& engine);
+
 }  // namespace berth::plan

@@ -2,8 +2,10 @@
 
 #include <fmt/format.h>
 
+#include "host/model/find_in.h"
 #include "host/model/input_error.h"
 #include "host/model/selector_syntax.h"
+#include "host/model/text.h"
 #include "host/plan/node_copies.h"
 
 namespace berth::plan {
@@ -62,6 +64,7 @@ void for_each_use(std::string_view flag, const std::vector<std::string>& values,
 }  // namespace
 
 const NodePtr& node_named(std::string_view name, std::span<const NodePtr> nodes) {
+  name.remove_prefix(name.find('/') + 1);  // As in node/NAME.
   const auto found = std::ranges::find(nodes, Symbol(name), &Node::name);
   if (found == nodes.end()) throw InputError(fmt::format("no node is named \"{}\"", name));
   return *found;
@@ -71,7 +74,7 @@ NodeNames nodes_matching(std::string_view selector, std::span<const NodePtr> nod
   const LabelSelector parsed = parse_selector(selector);
   NodeNames names;
   for (const NodePtr& node : nodes) {
-    if (parsed.matches(node->labels)) names.insert(node->name);
+    if (!node->is_what_if && parsed.matches(node->labels)) names.insert(node->name);
   }
   if (names.empty()) throw InputError(fmt::format("no node matches \"{}\"", selector));
   return names;
@@ -84,14 +87,18 @@ void displace(Pod& pod) {
   }
   if (pod.from->owner.kind == OwnerKind::kNone) {
     // A template of its own, so that pending pods like it do not share its fate.
-    PodTemplate alone = *pod.from;
-    alone.gang = {};
-    pod.from = std::make_shared<const PodTemplate>(std::move(alone));
+    pod.from = changed_template(*pod.from, [](PodTemplate& from) { from.gang = {}; });
   }
   pod.displaced_from = std::exchange(pod.node, {});
   pod.nominated = {};
   pod.created = pod.started = kNeverCreated;
   pod.is_what_if = true;
+}
+
+std::vector<const Pod*> what_if_queue(const Cluster& cluster) {
+  std::vector<const Pod*> queue = cluster.queue();
+  std::erase_if(queue, [](const Pod* pod) { return !pod->is_what_if; });
+  return queue;
 }
 
 void cordon(const NodeNames& names, Cluster& cluster) {
@@ -107,9 +114,8 @@ void remove_nodes(const NodeNames& names, Cluster& cluster) {
 }
 
 void apply(const WhatIf& what_if, Cluster& cluster) {
-  const std::size_t old_nodes = cluster.nodes.size();
   const auto select = [&](std::string_view nodes) {
-    return nodes.find('=') != std::string_view::npos ? nodes_matching(nodes, std::span(cluster.nodes).first(old_nodes))
+    return nodes.find('=') != std::string_view::npos ? nodes_matching(nodes, cluster.nodes)
                                                      : NodeNames{node_named(nodes, cluster.nodes)->name};
   };
   for_each_use("--add-nodes", what_if.add_nodes, [&](std::string_view value) {

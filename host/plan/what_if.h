@@ -13,14 +13,17 @@ struct WhatIf {
   std::vector<std::string> add_nodes;  ///< LIKE_NODE=COUNT
 };
 
-/// Selectors choose among the nodes that the cluster had before. Throws InputError.
+/// Throws InputError.
 void apply(const WhatIf& what_if, Cluster& cluster);
 
 using NodeNames = absl::flat_hash_set<Symbol>;
 
-/// These two throw InputError if they find none.
+/// These two throw InputError if they find none. A selector never matches a node that a what-if has added.
 const NodePtr& node_named(std::string_view name, std::span<const NodePtr> nodes);
 NodeNames nodes_matching(std::string_view selector, std::span<const NodePtr> nodes);
+
+/// The pending pods that a what-if or a rollout has made or displaced, in queue order.
+std::vector<const Pod*> what_if_queue(const Cluster& cluster);
 
 void cordon(const NodeNames& names, Cluster& cluster);
 void remove_nodes(const NodeNames& names, Cluster& cluster);

@@ -1,5 +1,7 @@
 #include "host/reference/volumes.h"
 
+#include "host/model/find_in.h"
+
 namespace berth::reference {
 namespace {
 

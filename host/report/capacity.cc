@@ -52,7 +52,7 @@ Answer answer_growth(const plan::Growth& growth, std::string_view like) {
               : growth.nodes_needed == 0
                   ? fmt::format("No number of nodes like {} helps.", like)
                   : fmt::format("Add {} like {}, for the {} with no room now.", counted(growth.nodes_needed, "node"),
-                                like, counted(growth.unplaced_before, "pod"))};
+                                like, counted(growth.helped, "pod"))};
     page.headline += describe_setbacks(growth.decisions);
     if (!are_all_placed(growth.decisions)) page.add({"More such nodes would not help these:"});
     add_placements(growth.decisions, is_wide, page);

@@ -23,10 +23,9 @@ std::string headline_of_drain(const DrainPlan& plan) {
   return text;
 }
 
-Section notes(std::string text, std::string subject, const std::vector<DrainPlan::Note>& list) {
+Section notes(std::string subject, const std::vector<DrainPlan::Note>& list) {
   const bool has_flags = !list.empty() && !list.front().flag.empty();
-  return Section::listing(std::move(text),
-                          {"NAMESPACE", std::move(subject), "NODE", "WHY", has_flags ? "LIFTED BY" : ""}, list,
+  return Section::listing("", {"NAMESPACE", std::move(subject), "NODE", "WHY", has_flags ? "LIFTED BY" : ""}, list,
                           [](const DrainPlan::Note& each) {
                             const Pod& pod = *each.pod;
                             return TextRow{std::string(pod.from->name_space.text()), pod.name,
@@ -49,12 +48,12 @@ std::string json_of(const std::vector<DrainPlan::Note>& list) {
 Answer answer_drain(const DrainPlan& plan) {
   const auto page = [&](bool is_wide) {
     Page page{headline_of_drain(plan)};
-    page.add(notes("", "BLOCKS", plan.blocked));
+    page.add(notes("BLOCKS", plan.blocked));
     if (!is_wide) add_setbacks(plan.decisions, page);
     add_placements(plan.decisions, true, page);
-    page.add(notes("", "SLOWED", plan.slowed));
-    if (is_wide) page.add(notes("", "HELD", plan.held));
-    page.add(notes("", "SKIPPED", plan.skipped));
+    page.add(notes("SLOWED", plan.slowed));
+    if (is_wide) page.add(notes("HELD", plan.held));
+    page.add(notes("SKIPPED", plan.skipped));
     return page;
   };
   return {plan.blocked.empty() && are_all_placed(plan.decisions), plan.decisions, page, [&] {

@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include "host/report/placements.h"
+#include "host/report/scores.h"
 #include "host/report/verbs.h"
 
 namespace berth {

@@ -19,9 +19,7 @@ std::string_view name_of(Outcome outcome) {
 }
 
 void append_victims(std::string& json, std::span<const Pod* const> victims) {
-  std::string_view separator = R"(,"victims":[)";
-  for (const Pod* victim : victims) append_json_string(json.append(std::exchange(separator, ",")), victim->full_name());
-  json += ']';
+  json += R"(,"victims":)" + json_list(victims, [](const Pod* victim) { return json_string(victim->full_name()); });
 }
 
 void append_origin(std::string& json, const Pod& pod) {
@@ -30,12 +28,8 @@ void append_origin(std::string& json, const Pod& pod) {
 }
 
 void append_scores(std::string& json, const ScoreTable& table) {
-  json += R"(,"scores":{"nodes":[)";
-  for (const Symbol& node : table.nodes) {
-    if (&node != table.nodes.data()) json += ',';
-    append_json_string(json, node.text());
-  }
-  json += R"(],"plugins":{)";
+  json += fmt::format(R"(,"scores":{{"nodes":{},"plugins":{{)",
+                      json_list(table.nodes, [](Symbol node) { return json_string(node.text()); }));
   std::string_view separator;
   for (const auto& [plugin, scores] : table.plugins) {
     append_json_string(json.append(std::exchange(separator, ",")), plugin);

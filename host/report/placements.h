@@ -18,8 +18,4 @@ void add_setbacks(std::span<const Decision> decisions, Page& page);
 /// Also those that were placed. With `every_pod`, a line for each pod instead.
 void add_placements(std::span<const Decision> decisions, bool every_pod, Page& page);
 
-/// The best few nodes.
-Section score_section(const Decision& decision, const ScoreTable& table, bool every_node);
-std::vector<std::int64_t> totals_of(const ScoreTable& table);
-
 }  // namespace berth

@@ -1,7 +1,7 @@
 #include <fmt/color.h>
 
 #include "host/report/answer.h"
-#include "host/report/placements.h"
+#include "host/report/scores.h"
 
 namespace berth {
 namespace {
@@ -52,7 +52,7 @@ void write_text(const Answer& answer, const Provenance& provenance, TextStyle st
   if (!answer.scores_of) return;
   for (const Decision& decision : answer.decisions) {
     if (const auto scores = answer.scores_of(decision))
-      print_section(score_section(decision, *scores, false), style, out);
+      print_section(score_section(decision, *scores, style.is_wide), style, out);
   }
 }
 

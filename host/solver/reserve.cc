@@ -1,5 +1,6 @@
 #include "host/solver/reserve.h"
 
+#include "host/model/find_in.h"
 #include "host/solver/node_masks.h"
 
 namespace berth {

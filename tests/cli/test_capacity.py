@@ -73,3 +73,20 @@ def test_compare():
         each["emptyNodes"] for each in ask("compare", [node("n1"), node("n2"), pod("a"), pod("b")], *configs)["configs"]
     ] == [0, 1]
     assert run_on("compare", CLUSTER, configs[0]).returncode == 2
+
+
+def test_a_sample_keeps_to_the_node_that_it_names(tmp_path):
+    sample = tmp_path / "sample.json"
+    sample.write_text(json.dumps(pod("p", nodeName="n1")))
+    assert ask("capacity", [node("n1"), node("n2")], "--pod", sample)["fits"] == 4
+
+
+def test_a_daemon_set_is_no_sample(tmp_path):
+    sample = tmp_path / "sample.json"
+    sample.write_text(json.dumps(workload("DaemonSet", "agent")))
+    assert "has one pod a node" in run_on("capacity", [node("n1")], "--pod", sample).stderr
+
+
+def test_growth_counts_only_the_pods_that_it_helps():
+    objects = [node("n1"), pod("a", "4"), pod("b", "4"), pod("huge", "9")]
+    assert run_on("capacity", objects, "--grow", "n1").stdout.startswith("Add 1 node like n1, for the 1 pod with")

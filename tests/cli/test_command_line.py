@@ -23,7 +23,7 @@ def test_exit_status_is_zero_when_everything_fits():
         (["place"], "--filename or --kubeconfig is required"),
         (["plaec"], "plaec"),
         (["place", "-f", "absent.yaml"], "absent.yaml: No such file or directory"),
-        (["place", "-f", ROOT / "cmake"], "has no .yaml, .yml or .json file"),
+        (["place", "-f", ROOT / "cmake"], "has no .yaml, .yml, .json or .jsonl file"),
         (["place", "-f", EXAMPLE, "-o", "xml"], "xml"),
         (["place", "-f", EXAMPLE, "--threads", "0"], "--threads"),
         (["place", "-f", EXAMPLE, "--config", EXAMPLE / "cluster.yaml"], "KubeSchedulerConfiguration"),
@@ -81,3 +81,8 @@ def test_a_full_disk_is_an_error():
         done = subprocess.run([BUILD / "berth", "place", "-f", EXAMPLE], stdout=full, stderr=subprocess.PIPE)
     assert done.returncode == 3
     assert b"No space left on device" in done.stderr
+
+
+def test_help_is_a_command_and_a_wrong_one_is_named():
+    assert run("help", "place").stdout == run("place", "--help").stdout != ""
+    assert run("plac", "-f", "x").stderr == 'error: unknown command "plac"; see berth --help\n'

@@ -105,3 +105,21 @@ def test_a_pod_that_is_not_ready(status, policy, is_blocked):
 )
 def test_bad_usage(arguments):
     assert run_on("drain", MIXED, *arguments).returncode == 2
+
+
+def test_scaling_down_outdates_a_budgets_status():
+    pods = [owned(f"web-{index}", host) for index, host in enumerate(["n1", "n1", "n2", "n2"])]
+    status = {"observedGeneration": 1, "currentHealthy": 4, "desiredHealthy": 2, "disruptionsAllowed": 2}
+    objects = [node("n1"), node("n2"), workload("ReplicaSet", "web", 4), *pods, budget(status, minAvailable=2)]
+    assert names(ask("drain", objects, "n2"), "blocked") == []
+    assert names(ask("drain", objects, "n2", "--scale=rs/web=2"), "blocked") == ["web-2", "web-3"]
+
+
+def test_a_selector_leaves_added_nodes_alone():
+    answer = ask("drain", [node("n1", pool="old"), WEB[0]], "-l", "pool=old", "--add-nodes", "node/n1=1")
+    assert by_name(answer)["web-0"]["node"] == "n1-new-0"
+
+
+def test_a_nominee_keeps_its_room():
+    nominee = {**pod("nominee", "4", priority=9), "status": {"nominatedNodeName": "n2"}}
+    assert by_name(ask("drain", [node("n1"), node("n2"), WEB[0], nominee], "n1"))["web-0"]["node"] is None

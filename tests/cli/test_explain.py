@@ -144,3 +144,22 @@ def test_an_unknown_pod_gets_a_suggestion():
     done = run_on("explain", [node("n1"), workload("Deployment", "web")], "web")
     assert done.returncode == 2
     assert "did you mean default/web-0?" in done.stderr
+
+
+def test_a_remedy_changes_only_the_term_that_it_names():
+    def avoiding(*apps):
+        terms = [{"topologyKey": "kubernetes.io/hostname", "labelSelector": {"matchLabels": {"app": a}}} for a in apps]
+        made = pod("p", affinity={"podAntiAffinity": {"requiredDuringSchedulingIgnoredDuringExecution": terms}})
+        objects = [node("n1"), owned("a", "n1", owner="a"), owned("b", "n1", owner="b"), made]
+        return [each["change"] for each in ask("explain", objects, "pod/p")["remedies"]]
+
+    assert "make the anti-affinity to app=a by kubernetes.io/hostname preferred" in avoiding("a")
+    assert avoiding("a", "b") == ["add a node like n1"]
+
+
+def test_an_unbound_claim_is_named_with_its_missing_class():
+    spec = {"storageClassName": "gp", "accessModes": ["ReadWriteOnce"], "resources": {"requests": {"storage": "1Gi"}}}
+    claim = {"apiVersion": "v1", "kind": "PersistentVolumeClaim", "metadata": {"name": "data"}, "spec": spec}
+    user = pod("p", volumes=[{"name": "data", "persistentVolumeClaim": {"claimName": "data"}}])
+    notes = ask("explain", [node("n1"), claim, user], "p")["notes"]
+    assert notes == ["Claim data has no volume: StorageClass gp is not in the input."]

@@ -35,6 +35,7 @@ FORMS = {
     "crlf": TEXT.replace("\n", "\r\n").encode(),
     "cr": TEXT.replace("\n", "\r").encode(),
     "byte-order mark": TEXT.encode("utf-8-sig"),
+    "joined files with marks": "\n---\n\ufeff".join(map(yaml.safe_dump, OBJECTS)).encode(),
     "utf-16": json.dumps(LIST).encode("utf-16"),
     "gzip": gzip.compress(TEXT.encode()),
     "powershell": TEXT.replace("\n", "\r\n").encode("utf-16"),

@@ -102,3 +102,8 @@ def test_partial_input_is_pointed_out():
     done = run_on("place", [node("n1"), claim, pod("p", affinity=affinity)])
     assert all(gap in done.stderr for gap in ("no running pods", "of 1 bound claim", "no Namespaces"))
     assert "Profile: default-scheduler (built in)" in done.stdout
+
+
+def test_a_copy_does_not_pass_for_its_original():
+    objects = [node("n1", disk="n1"), owned("db", "n1", nodeSelector={"disk": "n1"})]
+    assert moves(objects, "--remove-nodes", "n1", "--add-nodes", "n1=1") == {"db": ("n1", None)}

@@ -37,6 +37,26 @@ def test_an_exec_plugin_is_asked_again_when_its_token_expires(plane):
     wait_for("a second call", lambda: len(calls.read_text()) > 1)
 
 
+def test_a_slow_exec_plugin_holds_nothing_up_while_its_last_token_serves(plane):
+    calls, released = plane.folder / "calls", plane.folder / "released"
+    status = {"token": plane.token, "expirationTimestamp": time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime())}
+    hang = f"while [ $(wc -l < {calls}) -gt 1 ] && [ ! -e {released} ]; do sleep 0.1; done"
+    plugin = {
+        "apiVersion": "client.authentication.k8s.io/v1",
+        "command": "/bin/sh",
+        "args": ["-c", f'echo >> {calls}; {hang}; echo "$ANSWER"'],
+        "env": [{"name": "ANSWER", "value": json.dumps({"status": status})}],
+    }
+    plane.add(node("n1"))
+    plane.start(kubeconfig=plane.kubeconfig({"exec": plugin}))
+    try:
+        wait_for("a second call", lambda: calls.exists() and len(calls.read_text()) > 1)
+        plane.add(pod("p"))
+        assert plane.await_node("p") == "n1"
+    finally:
+        released.touch()
+
+
 def test_a_client_certificate(plane):
     key, certificate = plane.folder / "client.key", plane.folder / "client.crt"
     authority = ["-CA", plane.cluster.client_ca_file, "-CAkey", plane.cluster.client_ca_file.with_suffix(".key")]

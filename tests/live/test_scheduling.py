@@ -148,6 +148,15 @@ def test_a_pod_waits_for_its_volume_to_be_provisioned(plane):
     assert plane.await_node("a") == "n1"
 
 
+def test_a_group_that_asks_nothing_holds_no_pod_for_anothers_volume(plane):
+    group, quick = gang("loose", 1)
+    volume_claim, slow = claim("a")
+    slow["metadata"]["labels"] = quick["metadata"]["labels"]
+    plane.add(storage_class("example.com/disk"), node("n1"), group, volume_claim, slow, quick)
+    plane.start()
+    assert plane.await_bound(1) == {"loose-0": "n1"}
+
+
 def test_a_gang_is_held_until_all_of_it_fits(plane):
     group, *members = gang("train", 3, "3")
     plane.add(node("n1"), node("n2"), *members)

@@ -4,6 +4,7 @@
 #include <map>
 #include <set>
 
+#include "host/model/find_in.h"
 #include "host/model/requests.h"
 #include "tests/support/random_additions.h"
 #include "tests/support/solve.h"

@@ -1,5 +1,7 @@
 #include "host/solver/volumes/market.h"
 
+#include "host/model/find_in.h"
+
 namespace berth {
 namespace {
 

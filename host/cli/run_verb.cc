@@ -1,4 +1,4 @@
-#include "host/cli/command_line.h"
+#include "host/cli/run_verb.h"
 
 #include <oneapi/tbb/global_control.h>
 #include <oneapi/tbb/task_arena.h>
@@ -19,7 +19,7 @@ void log_errors(const std::string& lines) {
 }
 
 ExitStatus run(int argc, char** argv) {
-  const Invocation invocation = parse_command_line(argc, argv);
+  const Invocation invocation = parse_flags(argc, argv);
   using Level = spdlog::level::level_enum;
   constexpr std::array kLevels{Level::warn, Level::info, Level::debug, Level::debug, Level::trace};
   spdlog::set_level(kLevels[std::min(invocation.verbosity, 4)]);

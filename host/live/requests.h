@@ -1,0 +1,17 @@
+// The requests that change a pod, as they go on the wire.
+#pragma once
+
+#include "host/kube/loop.h"
+#include "host/live/cache.h"
+
+namespace berth::live {
+
+/// Binds the pod to the node that it holds. With an extender, the request goes to that.
+kube::Request binding_for(const CachedPod& pod, const Extender* extender);
+/// An extender refuses inside a 200.
+kube::Reply with_extenders_error(kube::Reply reply);
+
+/// A patch of the pod's PodScheduled condition and nomination, which fails if the pod has changed.
+kube::Request standing_patch(const CachedPod& pod, const Standing& standing, absl::Time date);
+
+}  // namespace berth::live
