@@ -130,11 +130,13 @@ void score_row(const MatchedShape& matched, const Extremes& extremes, Key* __res
   const Scorer<Asks> scorer(matched, extremes);
   for (std::int32_t word = 0; word < matched.tables.word_count; ++word) {
     const Word eligible = matched.eligible()[word];
-    if (eligible != ~Word{0}) std::memset(keys + std::ptrdiff_t{word} * kWordBits, 0, kWordBits * sizeof(Key));
-    for (Vectors<Target::kWidth> vectors(word, eligible); vectors.next();) {
-      const typename Target::Adjacent lanes(vectors.first);
-      const auto scored = lanes.test(matched.eligible()) ? scorer.key(lanes) : kInfeasible;
-      std::memcpy(keys + vectors.first, &scored, sizeof scored);
+    for (int offset = 0; offset < kWordBits; offset += Target::kWidth) {
+      const NodeId first = word * kWordBits + offset;
+      const typename Target::Adjacent lanes(first);
+      typename Target::Adjacent::Int scored{};
+      if ((eligible >> offset & ((Word{1} << Target::kWidth) - 1)) != 0)
+        scored = lanes.test(matched.eligible()) ? scorer.key(lanes) : kInfeasible;
+      std::memcpy(keys + first, &scored, sizeof scored);
     }
   }
 }

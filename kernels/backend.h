@@ -92,17 +92,10 @@ class Backend {
   /// Whether solvers on several threads may share it.
   virtual bool serves_many_threads() const { return false; }
 
-  /// Returns when every job's results are in place.
+  /// Whether its shortlists last through two batches, so that one can be matched while the last is used.
+  virtual bool has_long_shortlists() const { return false; }
+  /// Returns when every job's results are in place. Successive calls may come from different threads.
   virtual void match(const Tables& tables, const TableChanges& changes, const Batch& batch) = 0;
-
-  /// Whether the two calls below leave the caller free meanwhile.
-  virtual bool works_in_background() const { return false; }
-  /// match() in two halves, for shortlists only. The nodes' columns may change between them, and the results are then
-  /// as of some moment between. A batch that is never finished is dropped.
-  virtual void start_match(const Tables& tables, const TableChanges& changes, const Batch& batch) {
-    match(tables, changes, batch);
-  }
-  virtual void finish_match(const Tables& /*tables*/, const Batch& /*batch*/) {}
 };
 
 /// No CPU kernel judges more nodes at once.

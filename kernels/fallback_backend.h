@@ -19,23 +19,12 @@ class FallbackBackend final : public Backend {
   std::string_view name() const override { return current_->name(); }
   std::int32_t batch_pods() const override { return current_->batch_pods(); }
 
-  bool works_in_background() const override { return current_->works_in_background(); }
+  bool has_long_shortlists() const override { return current_->has_long_shortlists(); }
   bool serves_many_threads() const override { return !spare_ && current_->serves_many_threads(); }
 
   void match(const Tables& tables, const TableChanges& changes, const Batch& batch) override {
-    attempt(tables, batch, [&] { current_->match(tables, changes, batch); });
-  }
-  void start_match(const Tables& tables, const TableChanges& changes, const Batch& batch) override {
-    attempt(tables, batch, [&] { current_->start_match(tables, changes, batch); });
-  }
-  void finish_match(const Tables& tables, const Batch& batch) override {
-    attempt(tables, batch, [&] { current_->finish_match(tables, batch); });
-  }
-
- private:
-  void attempt(const Tables& tables, const Batch& batch, const std::function<void()>& step) {
     try {
-      step();
+      current_->match(tables, changes, batch);
     } catch (const BackendError& error) {
       if (!spare_) throw;
       on_failure_(error);
@@ -45,6 +34,7 @@ class FallbackBackend final : public Backend {
     }
   }
 
+ private:
   std::unique_ptr<Backend> current_;
   std::unique_ptr<Backend> spare_;
   std::function<void(const BackendError&)> on_failure_;

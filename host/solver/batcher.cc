@@ -6,6 +6,25 @@
 #include "host/solver/lone_search.h"
 
 namespace berth {
+namespace {
+
+/// Points the batch's jobs at the copy.
+void copy_arrivals(Batch& batch, std::vector<Arrival>& copy) {
+  copy.clear();
+  for (const CountJob& job : batch.counts) {
+    for (const CountJob::Source& source : job.sources)
+      copy.insert(copy.end(), source.arrivals.begin(), source.arrivals.end());
+  }
+  std::span<const Arrival> rest = copy;
+  for (CountJob& job : batch.counts) {
+    for (CountJob::Source& source : job.sources) {
+      source.arrivals = rest.first(source.arrivals.size());
+      rest = rest.subspan(source.arrivals.size());
+    }
+  }
+}
+
+}  // namespace
 
 Batcher::Batcher(const ReserveContext& context, const Options& options)
     : context_(context),
@@ -14,6 +33,14 @@ Batcher::Batcher(const ReserveContext& context, const Options& options)
       rows_(context, options.most_rows),
       repair_(context) {
   find_stints();
+}
+
+Batcher::~Batcher() {
+  try {
+    matching_ahead_.wait();
+  } catch (const std::exception&) {
+    // No decision rests on that batch.
+  }
 }
 
 void Batcher::find_stints() {
@@ -45,7 +72,7 @@ bool Batcher::is_lone(const Entrant& entrant) const {
 }
 
 /// False if the next pod must wait for another batch.
-bool Batcher::add(Lot& lot, bool may_have_rows) {
+bool Batcher::add(Lot& lot) {
   const std::int32_t position = lot.end();
   const Entrant& entrant = context_.queue[position];
   const bool is_pinned = !entrant.refusal && context_.queue.notes(entrant.shape).pinned_to != kNoNode;
@@ -55,12 +82,11 @@ bool Batcher::add(Lot& lot, bool may_have_rows) {
   } else if (Row* row = rows_.on_loan(entrant.kind, position)) {
     source.row = row;
   } else if (entrant.plan != kEmptyPlan || entrant.is_special || wants_row(position)) {
-    if (!may_have_rows) return false;
     source.row = rows_.lend(entrant, is_pinned ? Row::kNoShape : entrant.shape, {position, stints_[position].end},
-                            lot.start, lot.batch, started_);
+                            current_.start, lot.batch, lot.new_rows);
     if (source.row == nullptr) return false;
   } else {
-    if (position - lot.start >= batch_pods_) return false;
+    if (position - lot.start >= batch_pods_ || (&lot == &ahead_ && !backend_.has_long_shortlists())) return false;
     lot.batch.shortlists.reserve(batch_pods_);  // Sources point into it.
     lot.shortlists.resize(batch_pods_);
     source.shortlist = &lot.batch.shortlists.emplace_back(
@@ -70,21 +96,21 @@ bool Batcher::add(Lot& lot, bool may_have_rows) {
   return true;
 }
 
-void Batcher::fill(Lot& lot, std::int32_t start, bool may_have_rows) {
+void Batcher::fill(Lot& lot, std::int32_t start) {
   lot.start = start;
   lot.journal_size = context_.journal.size();
   lot.batch.shortlists.clear();
   lot.batch.rows.clear();
   lot.batch.counts.clear();
   lot.sources.clear();
-  started_.clear();
+  lot.new_rows.clear();
 
   // A row that is matched early must then be repaired, so a batch is short beside a row's life.
   constexpr std::size_t kMostNewRows = 32;
-  constexpr std::int32_t kLongestLead = 768;
+  constexpr std::int32_t kLongestLead = 512;
   const std::int32_t lead = std::max(batch_pods_, std::min(kLongestLead, rows_.longest_lag() / 4));
   const std::int32_t end = std::min(context_.queue.size(), start + lead);
-  while (lot.end() < end && started_.size() < kMostNewRows && add(lot, may_have_rows)) {
+  while (lot.end() < end && lot.new_rows.size() < kMostNewRows && add(lot)) {
   }
 
   const Tables& tables = context_.queue.tables();
@@ -103,28 +129,38 @@ TableChanges Batcher::unsent_changes() {
   return {!sent, journal.subspan(sent.value_or(0))};
 }
 
+void Batcher::match(Lot& lot, const Tables& tables, const TableChanges& changes) {
+  backend_.match(tables, changes, lot.batch);
+  if (lot.new_rows.empty()) return;
+  tbb::parallel_for(std::size_t{0}, lot.new_rows.size(), [&](std::size_t index) { lot.new_rows[index]->finish(); });
+}
+
+/// Its results are then repaired over both batches.
+void Batcher::match_ahead() {
+  fill(ahead_, current_.end());
+  if (ahead_.batch.empty()) return;
+  if (!copy_) copy_.emplace(context_, backend_.has_long_shortlists());
+  copy_arrivals(ahead_.batch, ahead_.arrivals);
+
+  TableChanges changes = unsent_changes();
+  ahead_.changed.assign(changes.nodes.begin(), changes.nodes.end());
+  changes.nodes = ahead_.changed;
+  matching_ahead_.run([this, &tables = copy_->refresh(), changes] { match(ahead_, tables, changes); });
+}
+
 void Batcher::move_to(std::int32_t position) {
   Stopwatch stopwatch;
-  const Tables& tables = context_.queue.tables();
-  if (!ahead_.batch.empty() && ahead_.has(position)) {
-    backend_.finish_match(tables, ahead_.batch);
+  matching_ahead_.wait();
+  if (ahead_.has(position)) {
     std::swap(current_, ahead_);
   } else {
-    fill(current_, position, true);
-    if (!current_.batch.empty()) backend_.match(tables, unsent_changes(), current_.batch);
-    if (!started_.empty()) {
-      tbb::parallel_for(std::size_t{0}, started_.size(), [this](std::size_t index) { started_[index]->finish(); });
-    }
+    fill(current_, position);
+    if (!current_.batch.empty()) match(current_, context_.queue.tables(), unsent_changes());
   }
+  ahead_.sources.clear();
   repair_.begin_batch(current_.journal_size);
-
-  // The next shortlists are matched while reserve uses these, and are then repaired over both batches.
-  if (backend_.works_in_background()) {
-    fill(ahead_, current_.end(), false);
-    if (!ahead_.batch.empty()) backend_.start_match(tables, unsent_changes(), ahead_.batch);
-  } else {
-    ahead_.sources.clear();
-  }
+  const bool would_pay = backend_.has_long_shortlists() || current_.batch.shortlists.empty();
+  if (would_pay && tbb::this_task_arena::max_concurrency() > 1) match_ahead();
   seconds_ += stopwatch.lap();
 }
 

@@ -1,7 +1,10 @@
 #pragma once
 
+#include <tbb/task_group.h>
+
 #include "host/solver/row_pool.h"
 #include "host/solver/shortlist_repair.h"
+#include "host/solver/table_copy.h"
 
 namespace berth {
 
@@ -13,6 +16,8 @@ struct Source {
 
 /// Cuts the queue into batches, and has the backend match each: a row for a kind that recurs or
 /// depends on other pods, a shortlist for any other pod.
+///
+/// Where it pays, other threads match the next batch while reserve uses this one.
 class Batcher {
  public:
   struct Options {
@@ -22,6 +27,9 @@ class Batcher {
   };
 
   Batcher(const ReserveContext& context, const Options& options);
+  Batcher(const Batcher&) = delete;
+  Batcher& operator=(const Batcher&) = delete;
+  ~Batcher();
 
   /// Matches a new batch unless the last one has the position. A gang's trials may go back.
   const Source& source_at(std::int32_t position) {
@@ -29,7 +37,7 @@ class Batcher {
     return current_.sources[position - current_.start];
   }
   ShortlistRepair& shortlists() { return repair_; }
-  /// Spent on matching so far.
+  /// Spent so far on matching, or on waiting for it.
   double seconds() const { return seconds_; }
 
  private:
@@ -45,6 +53,10 @@ class Batcher {
     std::size_t journal_size = 0;  ///< When it was matched.
     std::vector<Source> sources;
     Batch batch;
+    std::vector<Row*> new_rows;
+    // Copies for a lot that is matched ahead, since the logs and the journal move as they grow.
+    std::vector<Arrival> arrivals;
+    std::vector<NodeId> changed;
     std::vector<Shortlist> shortlists;
     AlignedVector<Word> masks;
 
@@ -56,8 +68,10 @@ class Batcher {
   void find_stints();
   bool wants_row(std::int32_t position) const;
   bool is_lone(const Entrant& entrant) const;
-  void fill(Lot& lot, std::int32_t start, bool may_have_rows);
-  bool add(Lot& lot, bool may_have_rows);
+  void fill(Lot& lot, std::int32_t start);
+  bool add(Lot& lot);
+  void match(Lot& lot, const Tables& tables, const TableChanges& changes);
+  void match_ahead();
   TableChanges unsent_changes();
 
   const ReserveContext& context_;
@@ -68,8 +82,9 @@ class Batcher {
   std::vector<std::int32_t> pods_of_shape_;
   std::optional<std::size_t> journal_sent_;
   Lot current_;
-  Lot ahead_;  ///< Unless its batch is empty, the backend is at work on it.
-  std::vector<Row*> started_;
+  Lot ahead_;
+  std::optional<TableCopy> copy_;
+  tbb::task_group matching_ahead_;
   ShortlistRepair repair_;
   double seconds_ = 0;
 };

@@ -45,21 +45,6 @@ void Ranking::reset(const Plan& plan) {
   }
 }
 
-/// Takes out the keys of nodes that have a count of their own, so that each block is one unit.
-std::vector<std::pair<NodeId, Key>> Ranking::set_aside_exceptions(const Census& census) {
-  std::vector<std::pair<NodeId, Key>> exceptions;
-  for (const Channel& channel : counts_.plan().channels) {
-    if (channel.topology->grain != Grain::kNode) continue;
-    for (const Channel::Feed& feed : channel.feeds) {
-      for (const Arrival arrival : census.log(feed.counter)) {
-        if (keys_[arrival.node] != kInfeasible)
-          exceptions.emplace_back(arrival.node, std::exchange(keys_[arrival.node], kInfeasible));
-      }
-    }
-  }
-  return exceptions;
-}
-
 std::vector<KeySummary> Ranking::summarise_blocks(const Word* eligible) const {
   std::vector<KeySummary> summaries(partition_->blocks.size());
   for (std::int32_t block = 0; block < partition_->first_scattered; ++block) {
@@ -87,10 +72,14 @@ Key Ranking::best_of(const Unit& unit) const {
   return best;
 }
 
-void Ranking::build(const Census& census, const Word* eligible, Key* keys) {
+void Ranking::build(std::span<const NodeId> counted, const Word* eligible, Key* keys) {
   keys_ = keys;
   reset(counts_.plan());
-  const auto exceptions = set_aside_exceptions(census);
+  // Without these, each block is one unit.
+  std::vector<std::pair<NodeId, Key>> exceptions;
+  for (const NodeId node : counted) {
+    if (keys_[node] != kInfeasible) exceptions.emplace_back(node, std::exchange(keys_[node], kInfeasible));
+  }
   const std::vector<KeySummary> summaries = summarise_blocks(eligible);
   for (std::int32_t block = 0; block < next_id(summaries); ++block) {
     const auto [best, members] = summaries[block];

@@ -42,7 +42,8 @@ class Ranking {
 
   /// Ranks the nodes whose key is not kInfeasible, all of which are `eligible`. From here on, keys change only through
   /// set_key(). The array must go on for a word's worth of keys past the last node.
-  void build(const Census& census, const Word* eligible, Key* keys);
+  /// Only the `counted` nodes have a count of their own.
+  void build(std::span<const NodeId> counted, const Word* eligible, Key* keys);
 
   /// Follows changed counts. Call it before set_key().
   void regroup(std::span<const TopologyCounts::Change> changes);
@@ -102,7 +103,7 @@ class Ranking {
   };
 
   void reset(const Plan& plan);
-  std::vector<std::pair<NodeId, Key>> set_aside_exceptions(const Census& census);
+
   std::vector<KeySummary> summarise_blocks(const Word* eligible) const;
   Key best_of(const Unit& unit) const;
   void follow_key(NodeId node, Key old);

@@ -5,13 +5,14 @@
 
 namespace berth {
 
-void Row::start(ShapeId shape, const Plan& plan, Batch& batch) {
+void Row::start(ShapeId shape, const Plan& plan, Tallies& tallies, Batch& batch) {
   const Tables& tables = context_.queue.tables();
   shape_ = shape;
   unbarred_.clear();
   journal_read_ = context_.journal.size();
-  counts_.start(plan, context_.state.census(), tables.word_count, batch);
+  counts_.start(plan, context_.state.census(), tallies, tables.word_count, batch);
   if (shape == kNoShape) return;
+  find_counted_nodes();
   masks_.resize(static_cast<std::size_t>(tables.shapes[shape].mask_count()) * tables.word_count);
   keys_.resize(tables.padded_nodes() + kWordBits);
   batch.rows.push_back({shape, masks_.data(), keys_.data(), &extremes_});
@@ -22,10 +23,25 @@ void Row::finish() {
   if (shape_ == kNoShape) return;
   taints_.start(matched().shape.taints, extremes_.taints);
   affinity_.start(matched().shape.affinity, extremes_.affinity);
-  rank();
+  ranking_.build(counted_nodes_, masks_.data(), keys_.data());
 }
 
-void Row::rank() { ranking_.build(context_.state.census(), masks_.data(), keys_.data()); }
+void Row::find_counted_nodes() {
+  counted_nodes_.clear();
+  for (const Channel& channel : counts_.plan().channels) {
+    if (channel.topology->grain != Topology::Grain::kNode) continue;
+    for (const Channel::Feed& feed : channel.feeds) {
+      std::ranges::transform(context_.state.census().log(feed.counter), std::back_inserter(counted_nodes_),
+                             &Arrival::node);
+    }
+  }
+}
+
+void Row::score_afresh() {
+  context_.host.score_row(matched(), extremes_, keys_.data());
+  find_counted_nodes();
+  ranking_.build(counted_nodes_, masks_.data(), keys_.data());
+}
 
 void Row::catch_up(const Plan& plan) {
   changes_.clear();
@@ -61,10 +77,9 @@ void Row::change_bars(std::span<const Word> barred) {
 
   constexpr std::int32_t kNodesScoredForOneRepair = 16;
   if (std::ssize(changed) * kNodesScoredForOneRepair > context_.state.nodes().slot_count()) {
-    context_.host.score_row(matched(), extremes_, keys_.data());
     taints_.start(matched().shape.taints, ExtremeTracker::kUnknown);
     affinity_.start(matched().shape.affinity, ExtremeTracker::kUnknown);
-    return rank();
+    return score_afresh();
   }
   for (const NodeId node : changed) {
     if (!contains(masks_.data(), node)) ranking_.set_key(node, kInfeasible);
@@ -79,8 +94,7 @@ bool Row::filter(Chooser& chooser) {
   const Extremes now{taints_.current(shape, keys_.data(), counts_), affinity_.current(shape, keys_.data(), counts_)};
   if (now == extremes_) return true;
   extremes_ = now;
-  context_.host.score_row(shape, extremes_, keys_.data());
-  rank();
+  score_afresh();
   return chooser.filter(ranking_, counts_);
 }
 

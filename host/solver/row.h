@@ -29,8 +29,8 @@ class Row {
   explicit Row(const ReserveContext& context)
       : context_(context), ranking_(counts_, context.state.nodes(), context.host) {}
 
-  /// Adds the row's jobs. Call finish() once the backend has run them; rows may finish in parallel.
-  void start(ShapeId shape, const Plan& plan, Batch& batch);
+  /// Adds the row's jobs. Call finish() once the backend has run them; it reads nothing that reserve changes.
+  void start(ShapeId shape, const Plan& plan, Tallies& tallies, Batch& batch);
   void finish();
 
   /// Takes in what has been placed since. The plan may be another one, of the same form.
@@ -55,7 +55,8 @@ class Row {
   void rescore(std::span<const NodeId> changed);
   void change_bars(std::span<const Word> barred);
   bool filter(Chooser& chooser);
-  void rank();
+  void find_counted_nodes();
+  void score_afresh();
 
   const ReserveContext& context_;
   ShapeId shape_ = kNoShape;
@@ -64,7 +65,8 @@ class Row {
   AlignedVector<Word> masks_;
   std::vector<Word> unbarred_;  ///< The shape's eligible nodes, while some are barred.
   AlignedVector<Key> keys_;
-  Extremes extremes_;  ///< Those that the keys are normalised against.
+  std::vector<NodeId> counted_nodes_;  ///< Those that may have had a count of their own, when it was last ranked.
+  Extremes extremes_;                  ///< Those that the keys are normalised against.
   ExtremeTracker taints_;
   ExtremeTracker affinity_;
   TopologyCounts counts_;

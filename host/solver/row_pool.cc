@@ -18,7 +18,13 @@ RowPool::RowPool(const ReserveContext& context, std::int32_t most_rows)
     : context_(context),
       most_rows_(most_rows),
       longest_lag_(static_cast<std::int32_t>(context.queue.tables().padded_nodes() / kJournalEntryCost)),
-      by_kind_(context.queue.kind_count()) {}
+      by_kind_(context.queue.kind_count()),
+      last_of_shape_(context.queue.tables().shapes.size()),
+      tallies_(context.state.census(), context.queue.tables(), context.host) {
+  for (std::int32_t position = 0; position < context.queue.size(); ++position) {
+    if (!context.queue[position].refusal) last_of_shape_[context.queue[position].shape] = position;
+  }
+}
 
 Row* RowPool::on_loan(std::int32_t kind, std::int32_t position) const {
   const Loan* loan = by_kind_[kind];
@@ -52,12 +58,14 @@ RowPool::Loan* RowPool::find_handover(const Entrant& entrant, ShapeId shape, std
   return cheapest;
 }
 
-/// A row to overwrite, which no pod of this batch will read.
+/// A row to overwrite, which no waiting pod will read.
 RowPool::Loan* RowPool::find_spare(std::int32_t position, std::int32_t batch_start) {
   Loan* idlest = nullptr;
   std::int32_t idle = 0;
   for (Loan& loan : loans_) {
     if (loan.ends > batch_start) continue;
+    // No handover can come for it, and it is still in the cache.
+    if (const ShapeId shape = loan.form.first; shape != Row::kNoShape && last_of_shape_[shape] < position) return &loan;
     ++idle;
     if (idlest == nullptr || loan.ends < idlest->ends) idlest = &loan;
   }
@@ -83,7 +91,7 @@ Row* RowPool::lend(const Entrant& entrant, ShapeId shape, Range stint, std::int3
     const Plan& plan = context_.queue.plan(entrant.plan);
     loan->form = {shape, plan.form};
     by_form_[loan->form].push_back(loan);
-    loan->row->start(shape, plan, batch);
+    loan->row->start(shape, plan, tallies_, batch);
     started.push_back(loan->row.get());
   }
   loan->kind = entrant.kind;

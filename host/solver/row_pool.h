@@ -19,8 +19,8 @@ class RowPool {
   /// The row that the kind has on loan at this position, or null.
   Row* on_loan(std::int32_t kind, std::int32_t position) const;
 
-  /// Lends a row for the positions in `stint`. If it must be matched, its jobs join the batch, which
-  /// starts at `batch_start`, and it joins `started`. Null if there is no room until the next batch.
+  /// Lends a row for the positions in `stint`. If it must be matched, its jobs join the batch, and it joins `started`.
+  /// Reserve has yet to see the pods from `batch_start` on. Null if there is no room until it has.
   Row* lend(const Entrant& entrant, ShapeId shape, Range stint, std::int32_t batch_start, Batch& batch,
             std::vector<Row*>& started);
 
@@ -43,6 +43,8 @@ class RowPool {
   std::deque<Loan> loans_;
   absl::flat_hash_map<std::pair<ShapeId, std::int32_t>, std::vector<Loan*>> by_form_;
   std::vector<Loan*> by_kind_;
+  std::vector<std::int32_t> last_of_shape_;  ///< A position.
+  Tallies tallies_;
 };
 
 }  // namespace berth

@@ -25,7 +25,8 @@ void TopologyCounts::clear(const Census& census) {
   }
 }
 
-void TopologyCounts::start(const Plan& plan, const Census& census, std::int32_t word_count, Batch& batch) {
+void TopologyCounts::start(const Plan& plan, const Census& census, Tallies& tallies, std::int32_t word_count,
+                           Batch& batch) {
   if (plan_ != nullptr) clear(census);
   plan_ = &plan;
   states_.resize(std::max(states_.size(), plan.channels.size()));
@@ -37,7 +38,7 @@ void TopologyCounts::start(const Plan& plan, const Census& census, std::int32_t 
     state.entries_read.clear();
     CountJob job{channel.included, channel.topology->domain_of, {}, state.included.data(), state.counts};
     for (const auto [counter, weight] : channel.feeds) {
-      job.sources.push_back({census.log(counter), weight});
+      job.sources.push_back({tallies.arrivals(channel, counter), weight});
       state.entries_read.push_back(census.log(counter).size());
     }
     batch.counts.push_back(std::move(job));

@@ -5,6 +5,7 @@
 
 #include "host/encode/plans.h"
 #include "host/model/decision.h"
+#include "host/solver/tallies.h"
 #include "kernels/backend.h"
 
 namespace berth {
@@ -23,7 +24,7 @@ class TopologyCounts {
   };
 
   /// Adds the jobs that count for the plan. Call finish() once the backend has run them.
-  void start(const Plan& plan, const Census& census, std::int32_t word_count, Batch& batch);
+  void start(const Plan& plan, const Census& census, Tallies& tallies, std::int32_t word_count, Batch& batch);
   void finish();
 
   /// Takes in the pods that came or went, and appends the domains whose count changed.

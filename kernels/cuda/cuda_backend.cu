@@ -18,7 +18,7 @@ class RoundTrip {
  public:
   RoundTrip(const Stream& stream, DeviceTables& tables) : stream_(stream), tables_(tables) {}
 
-  void start_async(const Tables& host, const Batch& batch) {
+  void run(const Tables& host, const Batch& batch) {
     write_tasks(host, batch);
     run_kernels(tables_.on_device(), batch);
     masks_.download_async(stream_);
@@ -26,9 +26,6 @@ class RoundTrip {
     extremes_.download_async(stream_);
     keys_.download_async(stream_);
     shortlists_.download_async(stream_);
-  }
-
-  void finish(const Tables& host, const Batch& batch) {
     stream_.wait();
     hand_over(host, batch);
   }
@@ -154,27 +151,15 @@ class CudaBackend final : public Backend {
   std::string_view name() const override { return "cuda"; }
   /// Lists of kShortlistCapacity seldom run out within twice this many pods, which is as old as they get.
   std::int32_t batch_pods() const override { return 128; }
-  bool works_in_background() const override { return true; }
+  bool has_long_shortlists() const override { return true; }
 
   void match(const Tables& host, const TableChanges& changes, const Batch& batch) override {
-    start_match(host, changes, batch);
-    finish_match(host, batch);
-  }
-
-  void start_match(const Tables& host, const TableChanges& changes, const Batch& batch) override {
     try {
-      // A dropped batch may still be using the pinned buffers.
-      if (std::exchange(is_in_flight_, false)) stream_.wait();
       update_tables(host, changes);
-      is_in_flight_ = batch.size() <= most_jobs_ && try_start(host, batch);
-      if (!is_in_flight_) match_in_parts(host, batch);
+      if (batch.size() > most_jobs_ || !try_run(host, batch)) match_in_parts(host, batch);
     } catch (const thrust::system_error& error) {
       throw BackendError(std::string("CUDA failed: ") + error.what());
     }
-  }
-
-  void finish_match(const Tables& host, const Batch& batch) override {
-    if (std::exchange(is_in_flight_, false)) trip_->finish(host, batch);
   }
 
  private:
@@ -188,9 +173,9 @@ class CudaBackend final : public Backend {
   }
 
   /// False if the batch does not fit, and later ones are then made smaller.
-  bool try_start(const Tables& host, const Batch& batch) {
+  bool try_run(const Tables& host, const Batch& batch) {
     try {
-      trip_->start_async(host, batch);
+      trip_->run(host, batch);
       is_trip_fresh_ = false;
       return true;
     } catch (const OutOfDeviceMemory&) {
@@ -204,9 +189,7 @@ class CudaBackend final : public Backend {
   void match_in_parts(const Tables& host, const Batch& batch) {
     for (std::size_t done = 0; done < batch.size();) {
       const Batch part = part_of(batch, done, most_jobs_);
-      if (!try_start(host, part)) continue;
-      trip_->finish(host, part);
-      done += part.size();
+      if (try_run(host, part)) done += part.size();
     }
   }
 
@@ -220,7 +203,7 @@ class CudaBackend final : public Backend {
   DeviceTables tables_{stream_};
   std::optional<RoundTrip> trip_{std::in_place, stream_, tables_};
   std::size_t most_jobs_ = SIZE_MAX;
-  bool is_in_flight_ = false;
+
   bool is_trip_fresh_ = true;  ///< It holds no memory from an earlier batch.
 };
 

@@ -11,6 +11,13 @@
 #define BERTH_RULE [[gnu::always_inline]] inline
 #endif
 
+// For a loop over cpu and memory whose body is too large for the compiler to unroll by itself.
+#ifdef __CUDACC__
+#define BERTH_UNROLL_TWICE
+#else
+#define BERTH_UNROLL_TWICE _Pragma("GCC unroll 2")
+#endif
+
 namespace berth {
 
 /// A node's place in every column and mask.

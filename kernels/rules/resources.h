@@ -50,6 +50,7 @@ BERTH_RULE typename Math::Num fit_score(Strategy strategy, std::span<const Curve
   const bool by_curve = strategy == Strategy::kRequestedToCapacityRatio;
   auto sum = zero;
   auto weights = zero;
+  BERTH_UNROLL_TWICE
   for (const auto& resource : resources) {
     const Usage<Math> usage = usage_of(resource);
     const auto part = strategy == Strategy::kLeastAllocated ? usage.allocatable - usage.used : usage.used;
