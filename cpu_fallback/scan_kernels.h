@@ -125,17 +125,33 @@ WitnessedExtremes find_extremes(const MatchedShape& matched) {
   return {{taints, affinity}, taint_witness, affinity_witness};
 }
 
+/// Whether the word's eligible nodes all meet the same preferences. Like nodes lie together, so most words' do.
+BERTH_RULE bool is_uniform(const MatchedShape& matched, std::int32_t word) {
+  const Word eligible = matched.eligible()[word];
+  bool uniform = true;
+  for (std::int32_t index = matched.shape.taints.begin; index < matched.shape.images.end; ++index) {
+    const Word meeting = matched.preferred(index)[word] & eligible;
+    uniform &= meeting == 0 || meeting == eligible;
+  }
+  return uniform;
+}
+
 template <class Target, class Asks>
 void score_row(const MatchedShape& matched, const Extremes& extremes, Key* __restrict keys) {
   const Scorer<Asks> scorer(matched, extremes);
   for (std::int32_t word = 0; word < matched.tables.word_count; ++word) {
     const Word eligible = matched.eligible()[word];
+    const bool shares_total = eligible != 0 && is_uniform(matched, word);
+    const std::int64_t shared =
+        shares_total ? scorer.preference_total(OneNode(word * kWordBits + std::countr_zero(eligible))) : 0;
     for (int offset = 0; offset < kWordBits; offset += Target::kWidth) {
       const NodeId first = word * kWordBits + offset;
       const typename Target::Adjacent lanes(first);
       typename Target::Adjacent::Int scored{};
-      if ((eligible >> offset & ((Word{1} << Target::kWidth) - 1)) != 0)
-        scored = lanes.test(matched.eligible()) ? scorer.key(lanes) : kInfeasible;
+      if ((eligible >> offset & ((Word{1} << Target::kWidth) - 1)) != 0) {
+        const auto key = scorer.key(lanes, shares_total ? lanes.num(shared) : scorer.preference_total(lanes));
+        scored = lanes.test(matched.eligible()) ? key : kInfeasible;
+      }
       std::memcpy(keys + first, &scored, sizeof scored);
     }
   }

@@ -36,6 +36,10 @@ class Batcher {
     if (!current_.has(position)) move_to(position);
     return current_.sources[position - current_.start];
   }
+  /// Null unless the last batch has the position, with a row.
+  const Row* row_at(std::int32_t position) const {
+    return current_.has(position) ? current_.sources[position - current_.start].row : nullptr;
+  }
   ShortlistRepair& shortlists() { return repair_; }
   /// Spent so far on matching, or on waiting for it.
   double seconds() const { return seconds_; }

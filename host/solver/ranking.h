@@ -93,13 +93,14 @@ class Ranking {
     std::vector<HeapEntry> heap;
   };
 
-  /// Ranking a row looks one up for each block, and Abseil's hash of a range is not inlined.
-  struct SignatureHash {
+  /// Ranking a row looks one up for each block, and the library's hash and comparison of a range are not inlined.
+  struct BySignature {
     std::size_t operator()(const Signature& signature) const {
       std::uint64_t folded = 0;
       for (const Reading reading : signature) folded = std::rotl(folded, 11) + static_cast<std::uint64_t>(reading);
       return absl::HashOf(folded);
     }
+    bool operator()(const Signature& a, const Signature& b) const { return std::ranges::equal(a, b, std::equal_to{}); }
   };
 
   void reset(const Plan& plan);
@@ -136,7 +137,7 @@ class Ranking {
   std::vector<std::int32_t> unused_bands_;
   std::vector<std::int32_t> unused_strata_;
   std::vector<std::int32_t> occupied_;
-  absl::flat_hash_map<Signature, std::int32_t, SignatureHash> stratum_ids_;
+  absl::flat_hash_map<Signature, std::int32_t, BySignature, BySignature> stratum_ids_;
   std::vector<Range> domain_words_;
   std::int32_t domain_word_count_ = 0;
   std::vector<NodeId> displaced_;

@@ -40,6 +40,7 @@ Decision Reserve::attempt(std::int32_t position, const Terms& terms) {
     if (known != nullptr) return {&pod, {}, *known};
   }
   const Source& source = batcher_.source_at(position);
+  if (const Row* next = batcher_.row_at(position + 1); next != nullptr && next != source.row) next->prefetch();
   if (source.row != nullptr) source.row->catch_up(context_.queue.plan(entrant.plan));
   Attempt attempt{context_, pod, entrant, source.row != nullptr ? &source.row->counts() : nullptr};
   if (!entrant.is_special) return decide_ordinary(attempt, source);
@@ -145,7 +146,6 @@ Decision Reserve::preempt_or_fail(const Attempt& attempt, bool may_preempt) {
 }
 
 Decision Reserve::place(const Attempt& attempt, NodeId node) {
-  if (attempt.counts != nullptr) attempt.counts->prefetch(node);
   if (attempt.volumes != nullptr && attempt.profile().runs(Plugin::kVolumeBinding, Point::kFilter)) {
     for (const Binding& binding : volume_filters_.choose_bindings(*attempt.volumes, node)) state_.bind(binding);
   }

@@ -43,6 +43,19 @@ void Row::score_afresh() {
   ranking_.build(counted_nodes_, masks_.data(), keys_.data());
 }
 
+void Row::prefetch() const {
+  constexpr std::size_t kMostNodes = 32;
+  counts_.prefetch(context_.state.census());
+  if (shape_ == kNoShape) return;
+  const MatchedShape shape = matched();
+  const auto changed = std::span(context_.journal).subspan(journal_read_);
+  for (const NodeId node : changed.first(std::min(changed.size(), kMostNodes))) {
+    __builtin_prefetch(&keys_[node]);
+    for (std::int32_t mask = 0; mask < shape.shape.mask_count(); ++mask)
+      __builtin_prefetch(shape.tables.mask(shape.masks, mask) + word_of(node));
+  }
+}
+
 void Row::catch_up(const Plan& plan) {
   changes_.clear();
   if (&plan != &counts_.plan()) counts_.switch_to(plan, context_.state.census(), changes_);

@@ -33,6 +33,8 @@ class Row {
   void start(ShapeId shape, const Plan& plan, Tallies& tallies, Batch& batch);
   void finish();
 
+  /// Asks for what the next catch_up() will touch. A row of a large cluster leaves the cache between its pods.
+  void prefetch() const;
   /// Takes in what has been placed since. The plan may be another one, of the same form.
   void catch_up(const Plan& plan);
 

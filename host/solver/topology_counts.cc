@@ -90,6 +90,21 @@ void TopologyCounts::apply(std::int32_t channel, Arrival arrival, std::int32_t w
   }
 }
 
+void TopologyCounts::prefetch(const Census& census) const {
+  constexpr std::size_t kMostEntries = 4;
+  for (std::size_t index = 0; index < plan_->channels.size(); ++index) {
+    const Channel& channel = plan_->channels[index];
+    const ChannelState& state = states_[index];
+    for (std::size_t feed = 0; feed < channel.feeds.size(); ++feed) {
+      const auto unread = census.log(channel.feeds[feed].counter).subspan(state.entries_read[feed]);
+      for (const Arrival arrival : unread.first(std::min(unread.size(), kMostEntries))) {
+        __builtin_prefetch(&state.included[word_of(arrival.node)]);
+        __builtin_prefetch(&state.counts[channel.topology->domain(arrival.node)]);
+      }
+    }
+  }
+}
+
 void TopologyCounts::catch_up(const Census& census, std::vector<Change>& changes) {
   for (std::int32_t channel = 0; channel < next_id(plan_->channels); ++channel) {
     std::size_t* read = states_[channel].entries_read.data();

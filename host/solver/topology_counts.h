@@ -32,12 +32,8 @@ class TopologyCounts {
   /// Turns to another plan of the same form. It counts nothing until the next catch_up().
   void switch_to(const Plan& plan, const Census& census, std::vector<Change>& changes);
 
-  /// A pod has gone to the node, which the next catch_up() will want to count.
-  void prefetch(NodeId node) const {
-    for (std::size_t channel = 0; channel < plan_->channels.size(); ++channel) {
-      __builtin_prefetch(&states_[channel].counts[plan_->channels[channel].topology->domain(node)]);
-    }
-  }
+  /// Asks for what the next catch_up() will touch.
+  void prefetch(const Census& census) const;
 
   const Plan& plan() const { return *plan_; }
   std::int64_t count(std::int32_t channel, DomainId domain) const { return states_[channel].counts[domain]; }

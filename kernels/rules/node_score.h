@@ -108,23 +108,17 @@ class Scorer {
   /// kInfeasible where the shape does not fit. The caller sees to eligibility.
   template <class Lanes>
   BERTH_RULE typename Lanes::Int key(const Lanes& lanes) const {
+    return key(lanes, preference_total(lanes));
+  }
+
+  /// For a caller that knows the nodes' preference_total() already.
+  template <class Lanes>
+  BERTH_RULE typename Lanes::Int key(const Lanes& lanes, typename Lanes::Num preferences) const {
     const Tables& tables = matched_.tables;
-    const auto total = Lanes::to_int(preference_total(lanes) + resource_total(lanes));
+    const auto total = Lanes::to_int(preferences + resource_total(lanes));
     const auto key = make_key(total, lanes.load(tables.column(kTieBreakColumn)) & scoring_.tie_mask);
     return (fits(lanes, tables, asks_.fixed_fit) & fits(lanes, tables, asks_.fit)) ? key : typename Lanes::Int{};
   }
-
- private:
-  template <class Lanes>
-  struct UsageOf {
-    const Lanes& lanes;
-    const Tables& tables;
-
-    BERTH_RULE Usage<Lanes> operator()(const Ask& ask) const {
-      return usage_after<Lanes>(lanes.load(tables.column(ask.allocatable)), lanes.load(tables.column(ask.free)),
-                                ask.amount);
-    }
-  };
 
   template <class Lanes>
   BERTH_RULE typename Lanes::Num preference_total(const Lanes& lanes) const {
@@ -141,6 +135,18 @@ class Scorer {
     }
     return total;
   }
+
+ private:
+  template <class Lanes>
+  struct UsageOf {
+    const Lanes& lanes;
+    const Tables& tables;
+
+    BERTH_RULE Usage<Lanes> operator()(const Ask& ask) const {
+      return usage_after<Lanes>(lanes.load(tables.column(ask.allocatable)), lanes.load(tables.column(ask.free)),
+                                ask.amount);
+    }
+  };
 
   template <class Lanes>
   BERTH_RULE typename Lanes::Num resource_total(const Lanes& lanes) const {
