@@ -1,6 +1,6 @@
 #include "host/encode/cluster_state.h"
 
-#include <tbb/parallel_for.h>
+#include <tbb/parallel_invoke.h>
 
 #include "host/encode/layout.h"
 #include "host/encode/pod_requests.h"
@@ -11,38 +11,68 @@ namespace berth {
 ClusterState::ClusterState(const Cluster& cluster)
     : volumes_(cluster.storage), budgets_(cluster.budgets), gangs_(cluster.gangs) {
   nodes_.reserve(cluster.nodes.size());
-  for (const Node* node : layout_order(cluster)) slot_for(node->name);
-  for (const NodePtr& node : cluster.nodes) set_node(node);
-  for (const Namespace& name_space : cluster.namespaces) set_namespace(name_space);
-  for (const Service& service : cluster.services) set_service(service);
-  for (const Controller& controller : cluster.controllers) set_controller(controller);
-
-  add_running(cluster.pods);
+  std::vector<Resident> residents;
+  const auto add_nodes = [&] {
+    for (const Node* node : layout_order(cluster)) slot_for(node->name);
+    for (const NodePtr& node : cluster.nodes) set_node(node);
+  };
+  const auto add_groups = [&] {
+    for (const Namespace& name_space : cluster.namespaces) set_namespace(name_space);
+    for (const Service& service : cluster.services) set_service(service);
+    for (const Controller& controller : cluster.controllers) set_controller(controller);
+    residents = list_residents(cluster.pods);
+  };
+  tbb::parallel_invoke(add_nodes, add_groups);
+  pods_.reserve(cluster.pods.size());
+  add_residents(residents);
 }
 
-void ClusterState::add_running(std::span<const Pod> pods) {
-  constexpr std::size_t kLead = 8;
-  std::vector<NodeId> slots(pods.size());
-  tbb::parallel_for(tbb::blocked_range<std::size_t>(0, pods.size(), kTileNodes), [&](const auto& range) {
-    for (std::size_t index = range.begin(); index < range.end(); ++index) {
-      if (pods[index].holds_node()) slots[index] = nodes_.find_slot(pods[index].node);
-    }
-  });
-  pods_.reserve(pods.size());
-  absl::flat_hash_map<const PodTemplate*, Footprint> footprints;
-  for (std::size_t index = 0; index < pods.size(); ++index) {
-    const Pod& pod = pods[index];
+std::vector<ClusterState::Resident> ClusterState::list_residents(std::span<const Pod> pods) {
+  std::vector<Resident> residents;
+  absl::flat_hash_map<const PodTemplate*, std::int32_t> firsts;
+  for (const Pod& pod : pods) {
     if (!pod.holds_node()) continue;
-    if (index + kLead < pods.size() && slots[index + kLead] != kNoNode) nodes_.prefetch(slots[index + kLead]);
-    const BoundPod bound{&pod, slots[index] != kNoNode ? slots[index] : slot_for(pod.node)};
-    if (pod.terminating || pod.from.use_count() == 1) {
-      add(bound, footprint(pod));
-      continue;
-    }
-    const auto [known, is_new] = footprints.try_emplace(pod.from.get());
-    if (is_new) known->second = footprint(pod);
-    add(bound, known->second);
+    const bool is_alone = pod.terminating || pod.from.use_count() == 1;
+    const std::int32_t first =
+        is_alone ? next_id(residents) : firsts.try_emplace(pod.from.get(), next_id(residents)).first->second;
+    residents.push_back({&pod, pod.node, first});
   }
+  return residents;
+}
+
+/// As add() does for each in turn, but the nodes' columns and everything else are written side by side.
+void ClusterState::add_residents(std::span<const Resident> residents) {
+  std::vector<NodeId> slots(residents.size());
+  std::vector<const Footprint*> footprint_of(residents.size());
+  std::deque<Footprint> footprints;
+  const auto find_slots = [&] {
+    std::ranges::transform(residents, slots.begin(),
+                           [this](const Resident& each) { return nodes_.find_slot(each.node); });
+  };
+  const auto find_footprints = [&] {
+    for (std::int32_t index = 0; index < next_id(residents); ++index) {
+      const Resident& each = residents[index];
+      footprint_of[index] =
+          each.first_alike == index ? &footprints.emplace_back(footprint(*each.pod)) : footprint_of[each.first_alike];
+    }
+  };
+  tbb::parallel_invoke(find_slots, find_footprints);
+  for (std::size_t index = 0; index < residents.size(); ++index) {
+    if (slots[index] == kNoNode) slots[index] = slot_for(residents[index].node);
+  }
+
+  const auto charge = [&] {
+    constexpr std::size_t kLead = 8;
+    for (std::size_t index = 0; index < residents.size(); ++index) {
+      if (index + kLead < residents.size()) nodes_.prefetch(slots[index + kLead]);
+      nodes_.charge(slots[index], footprint_of[index]->charge, 1);
+    }
+  };
+  const auto enrol_all = [&] {
+    for (std::size_t index = 0; index < residents.size(); ++index)
+      enrol({residents[index].pod, slots[index]}, *footprint_of[index]);
+  };
+  tbb::parallel_invoke(charge, enrol_all);
 }
 
 NodeId ClusterState::slot_for(Symbol name) {
@@ -83,7 +113,6 @@ Footprint ClusterState::footprint(const Pod& pod) {
 }
 
 void ClusterState::count(const BoundPod& bound, const Footprint& footprint, int pods) {
-  nodes_.charge(bound.slot, footprint.charge, pods);
   census_.record(footprint.cohort, {bound.slot, pods});
   if (!footprint.is_listed) return;
   const Pod& pod = *bound.pod;
@@ -104,6 +133,11 @@ void ClusterState::count(const BoundPod& bound, const Footprint& footprint, int 
 PodId ClusterState::add_pod(const Pod& pod, Symbol node) { return add({&pod, slot_for(node)}, footprint(pod)); }
 
 PodId ClusterState::add(const BoundPod& bound, const Footprint& footprint) {
+  nodes_.charge(bound.slot, footprint.charge, 1);
+  return enrol(bound, footprint);
+}
+
+PodId ClusterState::enrol(const BoundPod& bound, const Footprint& footprint) {
   count(bound, footprint, 1);
   // Ids are reused last in, first out, so undoing a removal gives the pod its own again.
   const PodId id = take_unused(pods_, unused_ids_);
@@ -122,7 +156,9 @@ void ClusterState::remove_pod(PodId id) {
   while (*link != id) link = &pods_[*link].next_on_node;
   *link = gone.next_on_node;
   unused_ids_.push_back(id);
-  count(gone, footprint(*gone.pod), -1);
+  const Footprint left = footprint(*gone.pod);
+  nodes_.charge(gone.slot, left.charge, -1);
+  count(gone, left, -1);
   ++departures_;
   remember([this, gone] { add(gone, footprint(*gone.pod)); });
 }

@@ -106,8 +106,18 @@ class ClusterState {
     bool has_volumes = false;
   };
 
-  void add_running(std::span<const Pod> pods);
+  /// A pod that holds a node from the start.
+  struct Resident {
+    const Pod* pod;
+    Symbol node;
+    std::int32_t first_alike;  ///< The first resident with the same footprint.
+  };
+
+  static std::vector<Resident> list_residents(std::span<const Pod> pods);
+  void add_residents(std::span<const Resident> residents);
   PodId add(const BoundPod& bound, const Footprint& footprint);
+  /// All of add() but the charge to the node.
+  PodId enrol(const BoundPod& bound, const Footprint& footprint);
   void count(const BoundPod& bound, const Footprint& footprint, int pods);
   NodeId slot_for(Symbol name);
 

@@ -4,16 +4,11 @@
 #include <oneapi/tbb/parallel_pipeline.h>
 #include <oneapi/tbb/task_arena.h>
 
+#include "host/encode/prefetch.h"
 #include "host/encode/shape_writer.h"
 
 namespace berth {
 namespace {
-
-void prefetch(const void* object, std::size_t bytes = 1) {
-  constexpr std::size_t kCacheLine = 64;
-  for (std::size_t offset = 0; offset < bytes; offset += kCacheLine)
-    __builtin_prefetch(static_cast<const char*>(object) + offset);
-}
 
 /// A spec is a tree of small allocations. Each level is fetched a few pods before the next one is
 /// read from it, or encoding would spend most of its time waiting for memory.

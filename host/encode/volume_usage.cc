@@ -5,7 +5,7 @@
 namespace berth {
 
 void VolumeUsage::add(const PodVolumes& volumes, NodeId node, int pods) {
-  if (node >= std::ssize(nodes_)) nodes_.resize(node + 1);
+  if (node >= std::ssize(nodes_)) nodes_.resize(std::max<std::size_t>(node + 1, storage_->nodes.size()));
   nodes_[node].add(volumes, pods);
   const auto count = [&](const Attachment& key) {
     auto& nodes = users_[key];

@@ -8,7 +8,9 @@ namespace berth {
 /// Which volumes are in use on which nodes, and what claims have been promised.
 class VolumeUsage {
  public:
-  explicit VolumeUsage(std::shared_ptr<const Storage> storage) : storage_(std::move(storage)), bindings_(*storage_) {}
+  explicit VolumeUsage(std::shared_ptr<const Storage> storage) : storage_(std::move(storage)), bindings_(*storage_) {
+    users_.reserve(storage_->claims.size());
+  }
 
   /// `pods` is 1 or -1.
   void add(const PodVolumes& volumes, NodeId node, int pods);

@@ -57,7 +57,7 @@ class NodeVolumes {
  private:
   bool uses(const Attachment& attachment) const;
 
-  std::vector<std::pair<Attachment, std::int32_t>> users_;
+  absl::InlinedVector<std::pair<Attachment, std::int32_t>, 2> users_;
   std::vector<const Volume*> disks_;
 };
 

@@ -1,5 +1,6 @@
 #include "host/solver/reserve.h"
 
+#include "host/encode/prefetch.h"
 #include "host/model/find_in.h"
 #include "host/solver/node_masks.h"
 
@@ -44,10 +45,21 @@ Decision Reserve::attempt(std::int32_t position, const Terms& terms) {
   if (source.row != nullptr) source.row->catch_up(context_.queue.plan(entrant.plan));
   Attempt attempt{context_, pod, entrant, source.row != nullptr ? &source.row->counts() : nullptr};
   if (!entrant.is_special) return decide_ordinary(attempt, source);
+  prefetch_volumes(position);
   try {
     return decide_special(attempt, source, terms);
   } catch (const AttemptError& error) {
     return {&pod, {}, error.failure};
+  }
+}
+
+/// Each pod's volumes are its own, and so are never in the cache. What they point to is fetched a pod after them.
+void Reserve::prefetch_volumes(std::int32_t position) const {
+  if (position + 2 >= context_.queue.size()) return;
+  if (const PodVolumes* later = context_.queue[position + 2].footprint.volumes.get()) prefetch(later, sizeof *later);
+  prefetch(pods_[position + 2]->from.get(), sizeof(PodTemplate));
+  if (const PodVolumes* next = context_.queue[position + 1].footprint.volumes.get()) {
+    for (const Claim* claim : next->delayed) prefetch(claim, sizeof *claim);
   }
 }
 

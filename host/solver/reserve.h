@@ -34,6 +34,7 @@ class Reserve final : public GangGround {
     std::size_t nominations;
   };
 
+  void prefetch_volumes(std::int32_t position) const;
   Decision decide_ordinary(Attempt& attempt, const Source& source);
   Decision decide_special(Attempt& attempt, const Source& source, const Terms& terms);
   NodeId find_special_node(Attempt& attempt, const Source& source);

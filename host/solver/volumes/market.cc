@@ -17,6 +17,7 @@ class NodeFinder {
 
   const std::vector<NodeId>& all() const { return all_; }
 
+  /// In no order. It may repeat a node.
   std::vector<NodeId> satisfying(const NodeRule& rule) {
     std::vector<NodeId> found;
     for (const NodeSelectorTerm& term : rule) {
@@ -30,10 +31,16 @@ class NodeFinder {
         add(all_);
         continue;
       }
-      for (const Symbol value : names_values->values) add(by_value(names_values->key)[value]);
+      for (const Symbol value : names_values->values) {
+        const std::vector<NodeId>& candidates = by_value(names_values->key)[value];
+        if (term.on_labels.size() == 1 && term.on_name.empty() && term.can_match()) {
+          found.insert(found.end(), candidates.begin(), candidates.end());
+        } else {
+          add(candidates);
+        }
+      }
     }
-    std::ranges::sort(found);
-    found.erase(std::unique(found.begin(), found.end()), found.end());
+
     return found;
   }
 
@@ -86,19 +93,22 @@ class Market::OfferView final : public StorageOffer {
   const Reach& reach_;
 };
 
-Market::Market(const ClusterState& state, std::vector<Symbol> classes)
+Market::Market(const ClusterState& state, Classes classes)
     : state_(state), classes_(std::move(classes)), trades_read_(state.volumes().trades().size()) {
   const std::vector<Reach> reaches = find_reaches();
   absl::flat_hash_map<Reach, std::int32_t> offer_ids;
   offer_of_.resize(reaches.size());
+  std::int32_t offer = 0;
   for (NodeId slot = 0; slot < next_id(reaches); ++slot) {
     if (!state.nodes().is_present(slot)) continue;
-    const auto [entry, is_new] = offer_ids.try_emplace(reaches[slot], next_id(offers_));
-    if (is_new) {
-      for (const std::int32_t pool : reaches[slot].pools) pools_[pool].offers.push_back(entry->second);
+    // Like nodes lie together.
+    if (offers_.empty() || offers_[offer].reach != reaches[slot])
+      offer = offer_ids.try_emplace(reaches[slot], next_id(offers_)).first->second;
+    if (offer == next_id(offers_)) {
+      for (const std::int32_t pool : reaches[slot].pools) pools_[pool].offers.push_back(offer);
       offers_.push_back({reaches[slot]});
     }
-    offers_[offer_of_[slot] = entry->second].nodes.push_back(slot);
+    offers_[offer_of_[slot] = offer].nodes.push_back(slot);
   }
 }
 
@@ -115,7 +125,8 @@ std::vector<Market::Reach> Market::find_reaches() {
     if (is_new) {
       pools_.emplace_back();
       for (const NodeId slot : volume.affinity ? finder.satisfying(*volume.affinity) : finder.all()) {
-        reaches[slot].pools.push_back(entry->second);
+        auto& pools = reaches[slot].pools;
+        if (pools.empty() || pools.back() != entry->second) pools.push_back(entry->second);
       }
     }
     pool_of_[&volume] = entry->second;
@@ -165,6 +176,7 @@ void Market::judge(std::span<const Claim* const> delayed, std::int32_t offer, Ve
     if (old == reason || !each) continue;
     std::vector<Word>& mask =
         each == Reason::kNoFreeStorage ? verdicts.refusals.no_capacity : verdicts.refusals.no_volume;
+    mask.resize(state_.nodes().padded_slots() / kWordBits);
     for (const NodeId node : offers_[offer].nodes) mask[word_of(node)] ^= bit_of(node);
   }
 }
@@ -176,11 +188,7 @@ const Market::Refusals& Market::refusals(std::span<const Claim* const> delayed) 
   for (const Claim* claim : delayed) question.emplace_back(claim->spec, claim->selector);
   const auto [entry, is_new] = verdicts_.try_emplace(std::move(question));
   Verdicts& verdicts = entry->second;
-  if (is_new) {
-    const std::vector<Word> none(state_.nodes().padded_slots() / kWordBits);
-    verdicts = {std::vector<std::optional<Reason>>(offers_.size()), {none, none}};
-  }
-
+  verdicts.by_offer.resize(offers_.size());
   const auto all_trades = state_.volumes().trades();
   const auto trades = all_trades.subspan(std::exchange(verdicts.trades_read, all_trades.size()));
   if (is_new || trades.size() > offers_.size()) {

@@ -12,14 +12,16 @@ namespace berth {
 /// provisioners share an *offer*. A zonal class has one offer a zone, so few verdicts cover every node.
 class Market {
  public:
-  /// The nodes that reject some claims, by reason.
+  /// Sorted.
+  using Classes = absl::InlinedVector<Symbol, 2>;
+
+  /// The nodes that reject some claims, by reason. A mask that has never had a node is empty.
   struct Refusals {
     std::vector<Word> no_volume;
     std::vector<Word> no_capacity;
   };
 
-  /// `classes` is sorted.
-  Market(const ClusterState& state, std::vector<Symbol> classes);
+  Market(const ClusterState& state, Classes classes);
 
   /// For claims of those classes that have been promised nothing. It lasts until the next call.
   const Refusals& refusals(std::span<const Claim* const> delayed);
@@ -54,7 +56,7 @@ class Market {
     Refusals refusals;
     std::size_t trades_read = 0;
   };
-  using Question = std::vector<std::pair<StorageSpec, std::optional<LabelSelector>>>;
+  using Question = absl::InlinedVector<std::pair<StorageSpec, std::optional<LabelSelector>>, 1>;
   class OfferView;
 
   std::vector<Reach> find_reaches();
@@ -62,7 +64,7 @@ class Market {
   void judge(std::span<const Claim* const> delayed, std::int32_t offer, Verdicts& verdicts);
 
   const ClusterState& state_;
-  std::vector<Symbol> classes_;
+  Classes classes_;
   std::vector<Pool> pools_;
   absl::flat_hash_map<const PersistentVolume*, std::int32_t> pool_of_;
   std::vector<Offer> offers_;

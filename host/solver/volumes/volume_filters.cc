@@ -1,5 +1,7 @@
 #include "host/solver/volumes/volume_filters.h"
 
+#include <tbb/parallel_for.h>
+
 #include "host/solver/node_masks.h"
 
 namespace berth {
@@ -62,7 +64,10 @@ const std::vector<Word>& VolumeFilters::crowded(Symbol driver, std::int64_t plac
   const auto changed = std::span(context_.journal).subspan(std::exchange(known.journal_read, context_.journal.size()));
   if (is_new) {
     known.nodes.resize(context_.queue.tables().word_count);
-    for (NodeId node = 0; node < context_.state.nodes().slot_count(); ++node) judge(node);
+    tbb::parallel_for(0, context_.state.nodes().slot_count(), kTileNodes, [&](NodeId first) {
+      for (NodeId node = first; node < std::min(first + kTileNodes, context_.state.nodes().slot_count()); ++node)
+        judge(node);
+    });
   } else {
     std::ranges::for_each(changed, judge);
   }
@@ -85,7 +90,7 @@ void VolumeFilters::bar_crowded_nodes(const PodVolumes& volumes) {
 }
 
 Market& VolumeFilters::market_for(std::span<const Claim* const> delayed) {
-  std::vector<Symbol> classes;
+  Market::Classes classes;
   for (const Claim* claim : delayed) {
     const Symbol name = claim->spec.storage_class;
     if (std::ranges::count(classes, name) == 0)
@@ -104,8 +109,8 @@ void VolumeFilters::bar_unbindable(const PodVolumes& volumes) {
   };
   if (std::ranges::none_of(volumes.delayed, is_promised)) {
     const Market::Refusals& refusals = market.refusals(volumes.delayed);
-    add_bar(Plugin::kVolumeBinding, Reason::kNoVolumeToBind) = refusals.no_volume;
-    add_bar(Plugin::kVolumeBinding, Reason::kNoFreeStorage) = refusals.no_capacity;
+    if (!refusals.no_volume.empty()) add_bar(Plugin::kVolumeBinding, Reason::kNoVolumeToBind) = refusals.no_volume;
+    if (!refusals.no_capacity.empty()) add_bar(Plugin::kVolumeBinding, Reason::kNoFreeStorage) = refusals.no_capacity;
     return;
   }
   // A promise is about particular nodes, so each node is judged by itself.
@@ -113,19 +118,18 @@ void VolumeFilters::bar_unbindable(const PodVolumes& volumes) {
   for (const Reason reason : {Reason::kNoVolumeToBind, Reason::kNoFreeStorage, Reason::kVolumeAffinity}) {
     add_bar(Plugin::kVolumeBinding, reason);
   }
-  std::vector<Binding> chosen;
   for (NodeId node = 0; node < context_.state.nodes().slot_count(); ++node) {
     if (!context_.state.nodes().is_present(node)) continue;
-    if (const std::optional<Reason> reason = market.bind(volumes.delayed, node, chosen)) {
+    if (const std::optional<Reason> reason = market.bind(volumes.delayed, node, chosen_)) {
       set_bit(std::ranges::find(&bars_[first], &bars_[first] + 3, *reason, &Bar::reason)->nodes, node, true);
     }
   }
 }
 
-std::vector<Binding> VolumeFilters::choose_bindings(const PodVolumes& volumes, NodeId node) {
-  std::vector<Binding> chosen;
-  if (!volumes.delayed.empty()) market_for(volumes.delayed).bind(volumes.delayed, node, chosen);
-  return chosen;
+std::span<const Binding> VolumeFilters::choose_bindings(const PodVolumes& volumes, NodeId node) {
+  chosen_.clear();
+  if (!volumes.delayed.empty()) market_for(volumes.delayed).bind(volumes.delayed, node, chosen_);
+  return chosen_;
 }
 
 }  // namespace berth

@@ -19,8 +19,8 @@ class VolumeFilters {
 
   /// It lasts until the next call.
   std::span<const Bar> bars(const PodVolumes& volumes, const Profile& profile);
-  /// For a node that passed the filters.
-  std::vector<Binding> choose_bindings(const PodVolumes& volumes, NodeId node);
+  /// For a node that passed the filters. It lasts until the next call.
+  std::span<const Binding> choose_bindings(const PodVolumes& volumes, NodeId node);
 
   /// After bars(). Null if the node has no CSINode.
   const CsiNode* limits_of(NodeId node) const { return limits_[node]; }
@@ -47,8 +47,9 @@ class VolumeFilters {
   std::vector<const CsiNode*> limits_;
   std::vector<Bar> bars_;
   std::size_t bar_count_ = 0;
+  std::vector<Binding> chosen_;
   absl::flat_hash_map<std::pair<Symbol, std::int64_t>, Crowded> crowded_;
-  absl::node_hash_map<std::vector<Symbol>, Market> markets_;
+  absl::node_hash_map<Market::Classes, Market> markets_;
 };
 
 }  // namespace berth
