@@ -171,9 +171,23 @@ bool PlanTable::asks_about_others(const PodTemplate& pod) const {
          state_.spread_defaults().may_spread(pod);
 }
 
+/// For a StatefulSet's or a Job's pod that is only spread by default. Each has a template of its own, for one label.
+std::optional<PlanTable::Likeness> PlanTable::likeness_of(const PodTemplate& pod, CohortId cohort, bool scored) {
+  const bool has_own_labels = pod.owner.kind == OwnerKind::kStatefulSet || pod.owner.kind == OwnerKind::kJob;
+  if (!has_own_labels || !pod.spec->spread.empty() || !pod.spec->pod_affinity.empty() ||
+      !state_.census().terms_matching(cohort).empty())
+    return std::nullopt;
+  LabelSelector selector = state_.spread_defaults().selector_for(pod);
+  const bool matches_self = selector.matches(pod.labels);
+  return Likeness{pod.spec.get(), pod.name_space, std::move(selector), matches_self, scored};
+}
+
 PlanId PlanTable::add(const PodTemplate& pod, CohortId cohort, bool scored) {
+  const std::optional<Likeness> likeness = likeness_of(pod, cohort, scored);
+  if (likeness && likeness == last_likeness_) return last_plan_;
   Plan plan = PlanWriter(state_, nodes_, shapes_, config_.profile_of(*pod.spec), pod, cohort).write(scored);
-  return plan.channels.empty() ? kEmptyPlan : store(std::move(plan));
+  last_likeness_ = likeness;
+  return last_plan_ = plan.channels.empty() ? kEmptyPlan : store(std::move(plan));
 }
 
 PlanId PlanTable::store(Plan plan) {

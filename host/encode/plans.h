@@ -74,6 +74,18 @@ class PlanTable {
   const Plan& operator[](PlanId id) const { return plans_[id]; }
 
  private:
+  /// All that some pods' plans depend on.
+  struct Likeness {
+    const PodSpec* spec;
+    Symbol name_space;
+    LabelSelector default_selector;
+    bool matches_self;
+    bool scored;
+
+    bool operator==(const Likeness&) const = default;
+  };
+
+  std::optional<Likeness> likeness_of(const PodTemplate& pod, CohortId cohort, bool scored);
   PlanId store(Plan plan);
 
   ClusterState& state_;
@@ -83,6 +95,8 @@ class PlanTable {
   std::deque<Plan> plans_;
   HashIndex plan_ids_;
   HashIndex form_ids_;
+  std::optional<Likeness> last_likeness_;
+  PlanId last_plan_ = kEmptyPlan;
 };
 
 }  // namespace berth
