@@ -11,14 +11,26 @@
 namespace berth::plan {
 namespace {
 
-NodePtr copy_of(const Node& like, Symbol name) {
+/// The labels that stand for the node itself. Drivers of local disks tie a volume to its node by one.
+std::vector<Symbol> identifying_labels(const Node& node, const Cluster& cluster) {
+  std::vector<Symbol> keys;
+  for (const auto& label : node.labels) {
+    const auto is_shared = [&](const NodePtr& other) {
+      return other.get() != &node && other->labels.get(label.first) == label.second;
+    };
+    const bool is_name = label.second == node.name || label.second == node.labels.get(names::kHostname);
+    if (label.first == names::kHostname ||
+        (is_name && !label.second.empty() && std::ranges::none_of(cluster.nodes, is_shared)))
+      keys.push_back(label.first);
+  }
+  return keys;
+}
+
+NodePtr copy_of(const Node& like, Symbol name, std::span<const Symbol> identifying) {
   Node node = like;
   node.name = name;
   node.is_what_if = true;
-  // Drivers of local disks tie a volume to its node by such a label.
-  for (const auto& [key, value] : like.labels) {
-    if (value == like.name || (!value.empty() && value == like.labels.get(names::kHostname))) node.labels[key] = name;
-  }
+  for (const Symbol key : identifying) node.labels[key] = name;
   node.uncordon();
   node.images.clear();
   return std::make_shared<const Node>(std::move(node));
@@ -61,6 +73,7 @@ void add_copies(NodePtr like, std::int64_t count, Cluster& cluster) {
     throw InputError(
         fmt::format("{} more nodes would pass the limit of {} nodes or {} new pods", count, kMaxNodes, kMaxNewPods));
   }
+  const std::vector<Symbol> identifying = identifying_labels(*like, cluster);
   NodeNames taken;
   for (const NodePtr& node : cluster.nodes) taken.insert(node->name);
   for (const Pod& pod : cluster.pods) taken.insert(pod.node);
@@ -71,7 +84,7 @@ void add_copies(NodePtr like, std::int64_t count, Cluster& cluster) {
     const Symbol name(fmt::format("{}-new-{}", like->name.text(), number));
     if (taken.contains(name)) continue;
     --count;
-    const Node& node = *cluster.nodes.emplace_back(copy_of(*like, name));
+    const Node& node = *cluster.nodes.emplace_back(copy_of(*like, name, identifying));
     if (drivers != nullptr) storage->nodes[name] = {drivers->limits};
     for (const Pod& model : fixtures) {
       if (has_all(node.labels, model.spec().node_selector)) cluster.pods.push_back(fixture_for(model, name));

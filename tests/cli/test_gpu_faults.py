@@ -25,7 +25,9 @@ def place(backend, fault):
 @pytest.mark.parametrize("fault", FAULTS)
 def test_auto_falls_back_with_one_line_and_cuda_exits_3(fault, example_answer):
     done = place("auto", fault)
-    answer, [line] = json.loads(done.stdout), done.stderr.splitlines()
+    answer = json.loads(done.stdout)
+    # AddressSanitizer remarks on the shim's fibers.
+    [line] = [each for each in done.stderr.splitlines() if "makecontext" not in each]
     assert (answer["backend"], answer["placements"]) == ("cpu", example_answer)
     assert FAULTS[fault] in line
 

@@ -107,3 +107,5 @@ def test_partial_input_is_pointed_out():
 def test_a_copy_does_not_pass_for_its_original():
     objects = [node("n1", disk="n1"), owned("db", "n1", nodeSelector={"disk": "n1"})]
     assert moves(objects, "--remove-nodes", "n1", "--add-nodes", "n1=1") == {"db": ("n1", None)}
+    pool = [node("gpu", pool="gpu"), node("full", "0", pool="gpu"), owned("db", "gpu", nodeSelector={"pool": "gpu"})]
+    assert moves(pool, "--remove-nodes", "gpu", "--add-nodes", "gpu=1") == {"db": ("gpu", "gpu-new-0")}

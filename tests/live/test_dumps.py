@@ -5,7 +5,7 @@ import re
 import subprocess
 from pathlib import Path
 
-from command import BUILD, EXAMPLE, ROOT, node, placements
+from command import BUILD, EXAMPLE, ROOT, node, placements, run
 from lab.cluster import Cluster, binaries, wait_for
 
 # A folder of other manifests may stand in for the example.
@@ -57,6 +57,10 @@ def test_dumps_and_the_live_cluster_agree(programs, tmp_path):
         for form in ("json", "yaml"):
             (tmp_path / "dump").write_text(cluster.kubectl("get", KINDS, "-A", "-o", form))
             assert placements("-f", tmp_path / "dump") == answer
+
+        # What the server adds to a template must not make the manifest that it came from look like a rollout.
+        again = run("place", "-f", tmp_path / "dump", *(f"--filename={file}" for file in files))
+        assert (again.returncode < 2, "new template" in again.stderr) == (True, False), again.stderr
 
         (tmp_path / "kubectl-berth").symlink_to(BUILD / "berth")
         plugin = subprocess.run(
