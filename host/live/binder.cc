@@ -43,6 +43,7 @@ void Binder::bind(Pending& pod, std::vector<ClaimChoice> claims, std::optional<G
 }
 
 void Binder::hold(const AssumptionPtr& assumption) {
+  assumption->number = ++holds_;
   assumptions_[assumption->pod.arrival] = held_[assumption->pod.arrival] = assumption;
   assumption->timer = loop_.after(10min, [this, weak = std::weak_ptr(assumption)] {
     recall(weak.lock(), "binding volumes: timed out");
@@ -103,6 +104,7 @@ void Binder::send_what_is_ready() {
       if (each->recalled_for && each->gang) unready_gangs.insert(*each->gang);
     }
   }
+  std::ranges::sort(ready, {}, &Assumption::number);
   for (const AssumptionPtr& each : ready) {
     if (!each->gang || !unready_gangs.contains(*each->gang)) send(each);
   }

@@ -54,6 +54,7 @@ class Binder {
     std::optional<std::string> recalled_for;
     std::string last_error;
     kube::Errand timer;
+    std::uint64_t number = 0;  ///< Bindings go out in the order of their decisions, and so by priority.
   };
   using AssumptionPtr = std::shared_ptr<Assumption>;
 
@@ -87,6 +88,7 @@ class Binder {
   VolumeBinder volumes_;
   std::map<std::uint64_t, AssumptionPtr> assumptions_;
   std::map<std::uint64_t, AssumptionPtr> held_;  ///< Those that wait for volumes, or for the rest of their gang.
+  std::uint64_t holds_ = 0;
   Doubts doubts_;
 };
 

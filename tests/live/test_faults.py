@@ -193,6 +193,15 @@ def test_a_node_changes_between_decision_and_bind(plane, proxy, change):
     assert plane.await_node("p") == "spare"
 
 
+def test_binds_go_out_in_the_order_of_their_decisions(plane, proxy):
+    plane.add(node("n1"), pod("old"))
+    time.sleep(1.1)  # Creation times are in whole seconds.
+    plane.add(pod("urgent", priorityClassName="high"))
+    plane.start("--max-writes=1", proxy=proxy)
+    plane.await_bound(2)
+    assert [path.split("/")[-2] for _, path in proxy.writes() if path.endswith("/binding")] == ["urgent", "old"]
+
+
 def test_a_pod_is_recreated_while_its_bind_is_in_flight(plane, proxy):
     plane.add(node("best", "8"), node("spare"), pod("p", "3"))
     gate = Gate(proxy, 0)
