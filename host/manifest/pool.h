@@ -29,7 +29,7 @@ class Pool {
 
    private:
     Pool& pool_;
-    std::array<std::pair<std::size_t, std::shared_ptr<const T>>, 128> recent_;
+    std::array<std::pair<std::size_t, std::shared_ptr<const T>>, 1024> recent_;
   };
 
   /// Forgets the values that only the pool still holds.

@@ -24,9 +24,9 @@ const std::vector<Known>& pod_spec_fields() {
   static const std::vector<Known> container{
       {"name"}, {"image"}, resources, {"ports", {{"hostPort"}, {"name"}}}, {"restartPolicy"}};
   static const Known selector{"labelSelector", {{"matchLabels"}, {"matchExpressions"}}};
-  static const std::vector<Known> term{
-      selector, {"namespaces"}, {"namespaceSelector"}, {"matchLabelKeys"}, {"mismatchLabelKeys"}};
-  static const std::vector<Known> terms{{kMust, term}, {kShould, {{"podAffinityTerm", term}}}};
+  static const std::vector<Known> term{selector,           {"topologyKey"},      {"namespaces"}, {"namespaceSelector"},
+                                       {"matchLabelKeys"}, {"mismatchLabelKeys"}};
+  static const std::vector<Known> terms{{kMust, term}, {kShould, {{"weight"}, {"podAffinityTerm", term}}}};
   static const std::vector<Known> fields{
       {"containers", container},
       {"nodeName"},
@@ -35,11 +35,19 @@ const std::vector<Known>& pod_spec_fields() {
        {{"nodeAffinity", {{kMust}, {kShould}}, true}, {"podAffinity", terms, true}, {"podAntiAffinity", terms, true}},
        true},
       {"topologySpreadConstraints",
-       {selector, {"minDomains"}, {"matchLabelKeys"}, {"nodeAffinityPolicy"}, {"nodeTaintsPolicy"}}},
+       {selector,
+        {"topologyKey"},
+        {"maxSkew"},
+        {"whenUnsatisfiable"},
+        {"minDomains"},
+        {"matchLabelKeys"},
+        {"nodeAffinityPolicy"},
+        {"nodeTaintsPolicy"}}},
       {"nodeSelector"},
       {"initContainers", container},
       {"volumes", {{"persistentVolumeClaim"}, {"ephemeral"}}},
       resources,
+      {"priority"},
       {"priorityClassName"},
       {"preemptionPolicy"},
       {"runtimeClassName"},
