@@ -168,6 +168,7 @@ void refuse_misspelt_kind(const Field& root, std::string_view group, std::string
     if (kind == known) root["apiVersion"].fail(fmt::format("must be {}", version));
     if (resembles(kind, known)) root["kind"].fail(fmt::format("must be spelt \"{}\"", known));
   }
+  if (!std::ranges::all_of(kind, absl::ascii_isalnum)) root["kind"].fail("must have only ASCII letters and digits");
 }
 
 }  // namespace berth

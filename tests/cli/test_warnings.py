@@ -53,6 +53,7 @@ def test_a_quota_matters_only_where_there_are_new_pods():
     ("made", "error"),
     [
         (other("apps/v1", "Deploymnet"), 'kind: must be spelt "Deployment"'),
+        (other("apps/v1", "\uff24eployment"), "kind: must have only ASCII letters"),
         (other("app/v1", "Deployment"), "apiVersion: must be apps/v1"),
         (other("v1", "Job"), "apiVersion: must be batch/v1"),
         (pod("p", "8", resources={"requests": {"cpu": "1"}}), "requests.cpu: must be at least the containers' 8"),
