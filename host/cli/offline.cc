@@ -64,13 +64,16 @@ OfflineRun::OfflineRun(std::string_view verb, const OfflineArguments& arguments,
   for (const std::string& gap : plan::find_gaps(cluster())) warn(gap);
   if (draws_nodes()) panels.loads[0] = plan::measure_loads(cluster(), {});
   plan::apply(arguments.what_if, cluster());
-  pending_pods_ = std::ranges::count_if(cluster().pods, &Pod::is_pending);
+
   const double seconds = provenance_.seconds.emplace_back("load", stopwatch_.lap()).second;
   spdlog::info("read {} nodes and {} pods in {:.3f} s", cluster().nodes.size(), cluster().pods.size(), seconds);
 }
 
 plan::Engine OfflineRun::engine(std::size_t config) {
-  if (!backend_) backend_ = choose_backend(arguments_.backend, cluster().nodes.size(), pending_pods_);
+  if (!backend_) {
+    const auto pending = std::ranges::count_if(cluster().pods, &Pod::is_pending);
+    backend_ = choose_backend(arguments_.backend, cluster().nodes.size(), pending);
+  }
   return {configs_[config], *backend_, host_kernels(choose_instruction_set())};
 }
 

@@ -16,6 +16,7 @@ class OfflineRun {
 
   Cluster& cluster() { return loaded_.cluster; }
   std::span<const Pod> sample() const { return loaded_.sample; }
+  /// The first call chooses the backend, for the pods that are pending then.
   plan::Engine engine(std::size_t config = 0);
   bool draws_nodes() const { return arguments_.output == "html"; }
 
@@ -33,7 +34,6 @@ class OfflineRun {
   Provenance provenance_;
   std::vector<SchedulerConfig> configs_;
   Loaded& loaded_;
-  std::size_t pending_pods_ = 0;
   std::unique_ptr<Backend> backend_;
 };
 

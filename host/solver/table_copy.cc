@@ -14,6 +14,7 @@ const Tables& TableCopy::refresh() {
   const Tables& real = context_.queue.tables();
   const auto changed = std::span(context_.journal).subspan(std::exchange(journal_read_, context_.journal.size()));
   for (Column column = 0; column * real.column_stride < std::ssize(columns_); ++column) {
+    // Placements never change what a node offers.
     if (column >= allocatable_column(kCpu) && column == allocatable_column(resource_of(column))) continue;
     const std::int64_t first = column * real.column_stride;
     for (const NodeId node : changed) columns_[first + node] = real.columns[first + node];
