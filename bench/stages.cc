@@ -6,9 +6,9 @@
 #include <filesystem>
 
 #include "cpu_fallback/cpu_backend.h"
-#include "host/encode/encoded_queue.h"
 #include "host/manifest/load.h"
 #include "host/reference/evaluator.h"
+#include "host/solver/encoded_queue.h"
 #include "host/solver/solver.h"
 #include "kernels/cuda/cuda_backend.h"
 

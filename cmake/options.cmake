@@ -12,6 +12,8 @@ include_directories(${PROJECT_SOURCE_DIR})
 
 # Scores must round as kube-scheduler's do, so no multiply is ever fused with an add.
 set(berth_cxx_options -ffp-contract=off -fno-math-errno -Wall -Wextra -Wno-missing-field-initializers)
+# A switch over the plugins or the reasons that leaves one out could pass a node that should fail.
+list(APPEND berth_cxx_options -Werror=switch -fmacro-prefix-map=${PROJECT_SOURCE_DIR}/=)
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
   # GCC 12 raises these falsely inside std::string and absl::InlinedVector.
   list(APPEND berth_cxx_options -Wno-restrict -Wno-maybe-uninitialized)
@@ -29,11 +31,15 @@ if(BERTH_SANITIZE)
 endif()
 add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:${berth_cxx_options}>")
 
-# berth_library(NAME SOURCES... [COLD] [USES LIBRARIES...]) makes the target berth_NAME for one folder.
-# A COLD one has no inner loop, and builds in half the time for being optimised less.
+# berth_library(NAME [SOURCES...] [COLD] [USES LIBRARIES...]) makes the target berth_NAME, by default from every source
+# below the folder. A COLD one has no inner loop, and builds in half the time for being optimised less.
 function(berth_library name)
   cmake_parse_arguments(PARSE_ARGV 1 library COLD "" USES)
-  add_library(berth_${name} STATIC ${library_UNPARSED_ARGUMENTS})
+  set(sources ${library_UNPARSED_ARGUMENTS})
+  if(NOT sources)
+    file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cc)
+  endif()
+  add_library(berth_${name} STATIC ${sources})
   target_link_libraries(berth_${name} PUBLIC ${library_USES})
   if(library_COLD)
     target_compile_options(berth_${name} PRIVATE $<$<CONFIG:Release>:-O1>)

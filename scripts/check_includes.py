@@ -6,26 +6,34 @@ from pathlib import Path
 
 RULES = ["kernels/rules/"]
 BACKEND = [*RULES, "kernels/backend.h", "kernels/aligned.h"]
-MODEL = [*RULES, "host/model/", "include/berth/"]
-ENCODE = [*MODEL, *BACKEND, "host/encode/"]
+BASE = ["host/base/"]
+MODEL = [*BASE, *RULES, "host/model/", "include/berth/"]
+HOST_RULES = [*MODEL, "host/rules/"]
+CONTROL = [*HOST_RULES, "host/control/"]
+ENCODE = [*HOST_RULES, *BACKEND, "host/encode/"]
+ENGINES = [*ENCODE, "host/reference/", "host/solver/"]
 
-# What each folder may include besides itself. host/cli may include anything.
+# What each folder may include besides itself.
 ALLOWED = {
     "kernels/rules/": [],
     "kernels/cuda/": BACKEND,
     "kernels/": BACKEND,
     "cpu_fallback/": BACKEND,
+    "host/base/": [],
     "host/model/": MODEL,
-    "host/http/": MODEL,
-    "host/extender/": [*MODEL, "host/http/"],
-    "host/kube/": [*MODEL, "host/http/", "host/manifest/"],
-    "host/manifest/": MODEL,
-    "host/reference/": MODEL,
-    "host/report/": [*MODEL, "host/plan/", "page_html.inc"],
-    "host/plan/": [*ENCODE, "host/manifest/", "host/reference/", "host/solver/"],
+    "host/rules/": MODEL,
+    "host/control/": HOST_RULES,
+    "host/manifest/": CONTROL,
+    "host/config/": [*MODEL, "host/manifest/"],
     "host/encode/": ENCODE,
     "host/solver/": ENCODE,
-    "host/live/": [*ENCODE, "host/kube/", "host/manifest/", "host/reference/", "host/solver/"],
+    "host/reference/": HOST_RULES,
+    "host/plan/": [*ENGINES, *CONTROL],
+    "host/report/": [*CONTROL, "host/plan/", "page_html.inc"],
+    "host/http/": BASE,
+    "host/extender/": [*HOST_RULES, "host/http/"],
+    "host/kube/": [*MODEL, "host/http/", "host/manifest/", "host/config/"],
+    "host/live/": [*ENGINES, "host/kube/", "host/manifest/"],
     "host/cli/": ["host/", "kernels/", "cpu_fallback/", "include/berth/"],
 }
 

@@ -5,7 +5,7 @@ add_subdirectory(shim)
 
 berth_library(test_support
   support/random_additions.cc support/random_cluster.cc support/solve.cc
-  USES berth_cpu berth_plan GTest::gtest)
+  USES berth_config berth_cpu berth_plan GTest::gtest)
 target_compile_options(berth_test_support PRIVATE -O0)
 
 # Tables of cases take long to optimise, and gain nothing by it.

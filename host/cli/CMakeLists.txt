@@ -1,6 +1,6 @@
-berth_library(cli
-  backends.cc completion.cc flags.cc offline.cc place.cc probe_server.cc progress_bar.cc questions.cc
-  run.cc run_verb.cc version.cc
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cc)
+list(FILTER sources EXCLUDE REGEX "/(entry|main)\.cc$")
+berth_library(cli ${sources}
   COLD USES berth_cpu berth_extender berth_live berth_report CLI11::CLI11 PkgConfig::httplib)
 target_compile_definitions(berth_cli PRIVATE BERTH_VERSION="${PROJECT_VERSION}")
 

@@ -4,9 +4,9 @@
 
 #include <cstdlib>
 
-#include "host/model/input_error.h"
+#include "host/base/input_error.h"
+#include "host/base/text.h"
 #include "host/model/selector.h"
-#include "host/model/text.h"
 #include "kernels/cuda/cuda_backend.h"
 #include "kernels/fallback_backend.h"
 

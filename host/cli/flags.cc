@@ -4,8 +4,8 @@
 #include <fmt/format.h>
 #include <tbb/task_arena.h>
 
+#include "host/base/input_error.h"
 #include "host/cli/completion.h"
-#include "host/model/input_error.h"
 
 namespace berth {
 namespace {

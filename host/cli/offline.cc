@@ -5,14 +5,14 @@
 
 #include <set>
 
+#include "host/base/input_error.h"
+#include "host/base/text.h"
 #include "host/cli/backends.h"
 #include "host/cli/progress_bar.h"
+#include "host/config/config.h"
 #include "host/extender/http_extenders.h"
 #include "host/kube/kubeconfig.h"
 #include "host/live/read_cluster.h"
-#include "host/manifest/config.h"
-#include "host/model/input_error.h"
-#include "host/model/text.h"
 #include "host/plan/input_gaps.h"
 
 namespace berth {

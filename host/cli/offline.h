@@ -1,9 +1,9 @@
 // What the offline verbs do before and after their own work.
 #pragma once
 
+#include "host/base/stopwatch.h"
 #include "host/cli/verbs.h"
 #include "host/manifest/load.h"
-#include "host/model/stopwatch.h"
 #include "host/plan/engine.h"
 #include "host/report/verbs.h"
 

@@ -3,9 +3,9 @@
 #include <fmt/format.h>
 #include <httplib.h>
 
-#include "host/model/input_error.h"
+#include "host/base/input_error.h"
+#include "host/base/text.h"
 #include "host/model/selector.h"
-#include "host/model/text.h"
 
 namespace berth {
 

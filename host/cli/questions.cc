@@ -3,8 +3,8 @@
 
 #include <filesystem>
 
+#include "host/base/input_error.h"
 #include "host/cli/offline.h"
-#include "host/model/input_error.h"
 
 namespace berth {
 namespace {
@@ -21,7 +21,7 @@ void warn_of_pending_pods(OfflineRun& run) {
 ExitStatus run_explain(const OfflineArguments& arguments, std::string_view pod) {
   OfflineRun run("explain", arguments);
   // As kubectl names a pod, unless a namespace is called that.
-  const auto is_in_namespace_pod = [](const Pod& each) { return each.from->name_space.text() == "pod"; };
+  const auto is_in_namespace_pod = [](const Pod& each) { return each.pod_template->name_space.text() == "pod"; };
   if (pod.starts_with("pod/") && std::ranges::none_of(run.cluster().pods, is_in_namespace_pod)) pod.remove_prefix(4);
   const std::size_t slash = pod.find('/');
   const Symbol name_space(slash == std::string_view::npos ? arguments.name_space : pod.substr(0, slash));

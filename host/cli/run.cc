@@ -7,16 +7,16 @@
 #include <random>
 
 #include "cpu_fallback/cpu_backend.h"
+#include "host/base/input_error.h"
+#include "host/base/text.h"
 #include "host/cli/backends.h"
 #include "host/cli/probe_server.h"
 #include "host/cli/verbs.h"
+#include "host/config/config.h"
 #include "host/extender/http_extenders.h"
 #include "host/kube/kubeconfig.h"
 #include "host/kube/reactor.h"
 #include "host/live/replica.h"
-#include "host/manifest/config.h"
-#include "host/model/input_error.h"
-#include "host/model/text.h"
 
 namespace berth {
 namespace {

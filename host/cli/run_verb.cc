@@ -5,10 +5,10 @@
 #include <spdlog/sinks/stdout_sinks.h>
 #include <spdlog/spdlog.h>
 
+#include "host/base/input_error.h"
+#include "host/base/text.h"
 #include "host/cli/flags.h"
-#include "host/model/input_error.h"
 #include "host/model/profile.h"
-#include "host/model/text.h"
 
 namespace berth {
 namespace {

@@ -1,8 +1,8 @@
 #include <fmt/format.h>
 
+#include "host/base/text.h"
 #include "host/cli/backends.h"
 #include "host/cli/verbs.h"
-#include "host/model/text.h"
 
 namespace berth {
 

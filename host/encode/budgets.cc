@@ -13,7 +13,7 @@ Budgets::Budgets(std::vector<DisruptionBudget> budgets) : budgets_(std::move(bud
 
 SelectorIndex::Ids Budgets::select(const Pod& pod, bool (DisruptionBudget::*applies)(const Pod&) const) const {
   SelectorIndex::Ids found;
-  for (const std::int32_t id : index_.selectors_for(pod.from->name_space, pod.from->labels)) {
+  for (const std::int32_t id : index_.selectors_for(pod.pod_template->name_space, pod.pod_template->labels)) {
     if ((budgets_[id].*applies)(pod)) found.push_back(id);
   }
   return found;

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "host/encode/selector_index.h"
-#include "host/model/preemption.h"
+#include "host/encode/pods/selector_index.h"
+#include "host/rules/victims.h"
 
 namespace berth {
 

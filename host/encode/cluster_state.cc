@@ -2,9 +2,9 @@
 
 #include <tbb/parallel_invoke.h>
 
-#include "host/encode/layout.h"
-#include "host/encode/pod_requests.h"
-#include "host/model/find_in.h"
+#include "host/base/find_in.h"
+#include "host/encode/nodes/layout.h"
+#include "host/encode/pods/pod_requests.h"
 
 namespace berth {
 
@@ -32,9 +32,9 @@ std::vector<ClusterState::Resident> ClusterState::list_residents(std::span<const
   absl::flat_hash_map<const PodTemplate*, std::int32_t> firsts;
   for (const Pod& pod : pods) {
     if (!pod.holds_node()) continue;
-    const bool is_alone = pod.terminating || pod.from.use_count() == 1;
+    const bool is_alone = pod.terminating || pod.pod_template.use_count() == 1;
     const std::int32_t first =
-        is_alone ? next_id(residents) : firsts.try_emplace(pod.from.get(), next_id(residents)).first->second;
+        is_alone ? next_id(residents) : firsts.try_emplace(pod.pod_template.get(), next_id(residents)).first->second;
     residents.push_back({&pod, pod.node, first});
   }
   return residents;
@@ -108,12 +108,12 @@ void ClusterState::remove_node(Symbol name) {
 }
 
 Footprint ClusterState::footprint(const Pod& pod) {
-  return {census_.cohort(pod.from, pod.terminating), pod.from->priority, Footprint::must_list(pod),
+  return {counters_.pod_class(pod.pod_template, pod.terminating), pod.pod_template->priority, Footprint::must_list(pod),
           PodRequests(pod.spec()).charge([this](Symbol name) { return nodes_.resource(name); })};
 }
 
 void ClusterState::count(const BoundPod& bound, const Footprint& footprint, int pods) {
-  census_.record(footprint.cohort, {bound.slot, pods});
+  counters_.record(footprint.pod_class, {bound.slot, pods});
   if (!footprint.is_listed) return;
   const Pod& pod = *bound.pod;
   if (footprint.volumes) {
@@ -121,8 +121,8 @@ void ClusterState::count(const BoundPod& bound, const Footprint& footprint, int 
   } else if (!pod.spec().volumes.empty()) {
     volumes_.add({pod, volumes_.storage()}, bound.slot, pods);
   }
-  if (pod.from->gang.empty() || pod.terminating) return;
-  std::vector<NodeId>& members = gang_members_[{pod.from->name_space, pod.from->gang}];
+  if (pod.pod_template->gang.empty() || pod.terminating) return;
+  std::vector<NodeId>& members = gang_members_[{pod.pod_template->name_space, pod.pod_template->gang}];
   if (pods > 0) {
     members.push_back(bound.slot);
   } else {
@@ -188,7 +188,7 @@ void ClusterState::overlook(const HostPort& port, NodeId slot, std::int32_t hold
   const std::int32_t old = std::exchange(overlooked_[{port, slot}], holders);
   if (holders == 0) overlooked_.erase({port, slot});
   if (old == holders) return;
-  census_.record(port, {slot, old - holders});
+  counters_.record(port, {slot, old - holders});
   remember([this, port, slot, old] { overlook(port, slot, old); });
 }
 
@@ -203,7 +203,7 @@ PortSet ClusterState::ports_on(NodeId slot) const {
   return ports;
 }
 
-void ClusterState::bind(const Binding& binding) {
+void ClusterState::bind(const VolumeClaimBinding& binding) {
   volumes_.bind(binding);
   remember([this, binding] { volumes_.unbind(binding); });
 }
@@ -221,7 +221,7 @@ std::vector<const Node*> ClusterState::nodes_of_members(const Gang& gang) const 
 void ClusterState::set_namespace(const Namespace& name_space) {
   Labels old = namespaces_.of(name_space.name);
   namespaces_.set(name_space.name, name_space.labels);
-  census_is_stale_ |= census_.depends_on_namespace_labels() && old != namespaces_.of(name_space.name);
+  counters_are_stale_ |= counters_.depends_on_namespace_labels() && old != namespaces_.of(name_space.name);
   remember([this, old = Namespace{name_space.name, std::move(old)}] { set_namespace(old); });
 }
 
@@ -279,17 +279,18 @@ void ClusterState::prepare() {
   }
   volumes_.forget_trades();
   nodes_.rank_names();
-  if (census_is_stale_ || departures_ > pods_.size()) recount();
+  if (counters_are_stale_ || departures_ > pods_.size()) recount();
 }
 
-/// Also sheds the logs, cohorts and selectors of pods that have gone.
+/// Also sheds the logs, pod classes and selectors of pods that have gone.
 void ClusterState::recount() {
-  census_ = Census(namespaces_);
+  counters_ = PodCounters(namespaces_);
   for (const BoundPod& each : pods_) {
-    if (each.pod != nullptr) census_.record(census_.cohort(each.pod->from, each.pod->terminating), {each.slot, 1});
+    if (each.pod != nullptr)
+      counters_.record(counters_.pod_class(each.pod->pod_template, each.pod->terminating), {each.slot, 1});
   }
   departures_ = 0;
-  census_is_stale_ = false;
+  counters_are_stale_ = false;
 }
 
 }  // namespace berth

@@ -3,24 +3,24 @@
 #include <functional>
 
 #include "host/encode/budgets.h"
-#include "host/encode/census.h"
-#include "host/encode/node_index.h"
-#include "host/encode/spread_defaults.h"
-#include "host/encode/topologies.h"
-#include "host/encode/volume_usage.h"
-#include "host/model/port_set.h"
+#include "host/encode/nodes/node_index.h"
+#include "host/encode/nodes/topologies.h"
+#include "host/encode/pods/pod_counters.h"
+#include "host/encode/pods/spread_defaults.h"
+#include "host/rules/port_set.h"
+#include "host/solver/filters/volumes/volume_usage.h"
 
 namespace berth {
 
 /// What a pod does to the cluster, wherever it goes.
 struct Footprint {
-  CohortId cohort = 0;
+  PodClassId pod_class = 0;
   std::int32_t priority = 0;
   bool is_listed = false;  ///< Under its volumes or its gang.
   Charge charge;
   std::unique_ptr<const PodVolumes> volumes;  ///< If they have been looked up. A claim may be named after its pod.
 
-  static bool must_list(const Pod& pod) { return !pod.spec().volumes.empty() || !pod.from->gang.empty(); }
+  static bool must_list(const Pod& pod) { return !pod.spec().volumes.empty() || !pod.pod_template->gang.empty(); }
 };
 
 /// A cluster, encoded and kept up to date. Change it only between calls to the solver.
@@ -71,7 +71,7 @@ class ClusterState {
   void prepare();
   Footprint footprint(const Pod& pod);
   PodId place(const Pod& pod, const Footprint& footprint, NodeId slot) { return add({&pod, slot, solves_}, footprint); }
-  void bind(const Binding& binding);
+  void bind(const VolumeClaimBinding& binding);
 
   /// Calls `visit(id, pod)` for the node's pods, except those placed since prepare().
   template <class Visit>
@@ -89,8 +89,8 @@ class ClusterState {
   const NodeTable& nodes() const { return nodes_; }
   NodeIndex& index() { return index_; }
   const NodeIndex& index() const { return index_; }
-  Census& census() { return census_; }
-  const Census& census() const { return census_; }
+  PodCounters& counters() { return counters_; }
+  const PodCounters& counters() const { return counters_; }
   const VolumeUsage& volumes() const { return volumes_; }
   const Budgets& budgets() const { return budgets_; }
   const Gangs& gangs() const { return gangs_; }
@@ -135,7 +135,7 @@ class ClusterState {
   NodeIndex index_{nodes_};
   Topologies topologies_{nodes_};
   NamespaceLabels namespaces_;
-  Census census_{namespaces_};
+  PodCounters counters_{namespaces_};
   SpreadDefaults spread_defaults_;
 
   AlignedVector<BoundPod> pods_;
@@ -149,8 +149,8 @@ class ClusterState {
   absl::flat_hash_map<std::pair<HostPort, NodeId>, std::int32_t> overlooked_;
   std::uint32_t solves_ = 0;
   std::int32_t lowest_priority_ = INT32_MAX;
-  std::size_t departures_ = 0;  ///< In the census's logs.
-  bool census_is_stale_ = false;
+  std::size_t departures_ = 0;  ///< In the counters' logs.
+  bool counters_are_stale_ = false;
 
   std::vector<std::function<void()>> undo_;
   std::vector<std::size_t> trial_starts_;

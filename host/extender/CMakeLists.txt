@@ -1,3 +1,1 @@
-berth_library(extender
-  http_extenders.cc objects_json.cc
-  COLD USES berth_model berth_http)
+berth_library(extender COLD USES berth_http berth_rules)

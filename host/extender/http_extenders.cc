@@ -92,7 +92,7 @@ std::vector<Eviction> read_preempt_reply(const Extender& extender, const json& r
     Eviction eviction = candidates[place_of_offered(nodes, name)];
     std::set<json> uids;
     for (const json& victim : view_as<json::array_t>(member(entry, "Pods"))) uids.insert(member(victim, "UID"));
-    eviction.victims = eviction.tenants;
+    eviction.victims = eviction.potential_victims;
     std::erase_if(eviction.victims, [&](const Pod* each) { return !uids.contains(uid_of(*each)); });
     if (eviction.victims.size() != uids.size()) {
       throw std::runtime_error(

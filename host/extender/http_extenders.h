@@ -1,6 +1,6 @@
 #pragma once
 
-#include "host/model/extensions.h"
+#include "host/rules/extensions.h"
 
 namespace berth {
 

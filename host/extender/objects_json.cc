@@ -1,6 +1,6 @@
 #include "host/extender/objects_json.h"
 
-#include "host/model/pod_volumes.h"
+#include "host/rules/pod_volumes.h"
 
 namespace berth {
 namespace {
@@ -33,7 +33,7 @@ void add_claim_volumes(nlohmann::json& spec, const Pod& pod) {
 }  // namespace
 
 nlohmann::json pod_json(const Pod& pod) {
-  const PodTemplate& from = *pod.from;
+  const PodTemplate& from = *pod.pod_template;
   nlohmann::json json = nlohmann::json::parse(from.original->json);
   json["apiVersion"] = "v1";
   json["kind"] = "Pod";

@@ -1,1 +1,1 @@
-berth_library(http transfer.cc USES berth_model CURL::libcurl)
+berth_library(http USES berth_base CURL::libcurl)

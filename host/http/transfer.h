@@ -9,7 +9,7 @@
 #include <string_view>
 #include <utility>
 
-#include "host/model/endpoint.h"
+#include "host/base/endpoint.h"
 
 namespace berth {
 

@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <stdexcept>
 
-#include "host/manifest/byte_source.h"
+#include "host/manifest/parse/byte_source.h"
 
 namespace berth::kube {
 

@@ -8,7 +8,7 @@
 #include <mutex>
 #include <string>
 
-#include "host/model/endpoint.h"
+#include "host/base/endpoint.h"
 
 namespace berth::kube {
 

@@ -2,8 +2,8 @@
 
 #include <fmt/format.h>
 
-#include "host/manifest/field.h"
-#include "host/model/text.h"
+#include "host/base/text.h"
+#include "host/manifest/parse/field.h"
 
 namespace berth::kube {
 

@@ -51,8 +51,8 @@ class Elector {
   bool is_leader_ = false;
   std::string seen_version_;
   Time seen_at_;
-  Errand round_;
-  Errand deadline_;
+  CancelHandle round_;
+  CancelHandle deadline_;
 };
 
 }  // namespace berth::kube

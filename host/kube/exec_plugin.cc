@@ -15,7 +15,7 @@
 #include <optional>
 #include <system_error>
 
-#include "host/manifest/field.h"
+#include "host/manifest/parse/field.h"
 
 namespace berth::kube {
 namespace {

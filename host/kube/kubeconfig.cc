@@ -9,12 +9,12 @@
 #include <filesystem>
 #include <optional>
 
+#include "host/base/input_error.h"
+#include "host/base/text.h"
+#include "host/config/decode_extenders.h"
 #include "host/kube/exec_plugin.h"
-#include "host/manifest/byte_source.h"
-#include "host/manifest/decode_extenders.h"
-#include "host/manifest/piece_parser.h"
-#include "host/model/input_error.h"
-#include "host/model/text.h"
+#include "host/manifest/parse/byte_source.h"
+#include "host/manifest/parse/piece_parser.h"
 
 namespace berth::kube {
 namespace {

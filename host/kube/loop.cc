@@ -5,7 +5,7 @@
 
 #include <algorithm>
 
-#include "host/model/text.h"
+#include "host/base/text.h"
 
 namespace berth::kube {
 
@@ -21,14 +21,14 @@ std::string Reply::describe() const {
   return fmt::format("status {}: {}", status, printable(cut_to(message, kLongest)));
 }
 
-Errand& Errand::operator=(Errand&& other) noexcept {
-  Errand old(std::move(*this));
+CancelHandle& CancelHandle::operator=(CancelHandle&& other) noexcept {
+  CancelHandle old(std::move(*this));
   loop_ = std::exchange(other.loop_, nullptr);
   id_ = other.id_;
   return *this;
 }
 
-Errand::~Errand() {
+CancelHandle::~CancelHandle() {
   if (loop_ != nullptr) loop_->cancel(id_);
 }
 

@@ -10,7 +10,7 @@
 #include <string_view>
 #include <utility>
 
-#include "host/model/endpoint.h"
+#include "host/base/endpoint.h"
 
 namespace berth::kube {
 
@@ -67,13 +67,13 @@ using OnReply = std::function<void(Reply)>;
 class Loop;
 
 /// A timer or a request. Dropping it cancels it.
-class [[nodiscard]] Errand {
+class [[nodiscard]] CancelHandle {
  public:
-  Errand() = default;
-  Errand(Loop& loop, std::uint64_t id) : loop_(&loop), id_(id) {}
-  Errand(Errand&& other) noexcept : loop_(std::exchange(other.loop_, nullptr)), id_(other.id_) {}
-  Errand& operator=(Errand&& other) noexcept;
-  ~Errand();
+  CancelHandle() = default;
+  CancelHandle(Loop& loop, std::uint64_t id) : loop_(&loop), id_(id) {}
+  CancelHandle(CancelHandle&& other) noexcept : loop_(std::exchange(other.loop_, nullptr)), id_(other.id_) {}
+  CancelHandle& operator=(CancelHandle&& other) noexcept;
+  ~CancelHandle();
 
  private:
   Loop* loop_ = nullptr;
@@ -90,8 +90,8 @@ class Loop {
 
   /// The one call that other threads may make. Tasks run in order.
   virtual void post(Task task) = 0;
-  virtual Errand after(Duration delay, Task task) = 0;
-  virtual Errand send(Request request, OnReply on_reply) = 0;
+  virtual CancelHandle after(Duration delay, Task task) = 0;
+  virtual CancelHandle send(Request request, OnReply on_reply) = 0;
 
   /// How long to wait after so many failures in a row: what the server asked, or a growing time, with jitter.
   Duration retry_delay(const Reply& reply, int failures);
@@ -100,7 +100,7 @@ class Loop {
   ~Loop() = default;
 
  private:
-  friend class Errand;
+  friend class CancelHandle;
   /// Does nothing to an errand that has ended.
   virtual void cancel(std::uint64_t id) = 0;
 };

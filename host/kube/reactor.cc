@@ -43,7 +43,7 @@ void Reactor::post(Task task) {
   posted_.push_back(std::move(task));
 }
 
-Errand Reactor::after(Duration delay, Task task) {
+CancelHandle Reactor::after(Duration delay, Task task) {
   const Time due = due_[++last_id_] = now() + delay;
   timers_.emplace(std::pair(due, last_id_), std::move(task));
   return {*this, last_id_};
@@ -71,7 +71,7 @@ std::unique_ptr<Transfer> Reactor::transfer_to_server() {
   return transfer;
 }
 
-Errand Reactor::send(Request request, OnReply on_reply) {
+CancelHandle Reactor::send(Request request, OnReply on_reply) {
   Call call;
   try {
     call.transfer =

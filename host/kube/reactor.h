@@ -32,8 +32,8 @@ class Reactor final : public Loop {
   absl::Time date() const override { return absl::Now(); }
   double random() override { return std::uniform_real_distribution()(random_); }
   void post(Task task) override;
-  Errand after(Duration delay, Task task) override;
-  Errand send(Request request, OnReply on_reply) override;
+  CancelHandle after(Duration delay, Task task) override;
+  CancelHandle send(Request request, OnReply on_reply) override;
 
  private:
   struct Call {

@@ -33,7 +33,7 @@ void Reflector::list() {
 /// With no resourceVersion, since an older list would overbook nodes.
 void Reflector::ask_for_page(const std::string& token) {
   const std::string query = token.empty() ? "limit=1000" : "limit=1000&continue=" + escaped_for_url(token);
-  errand_ =
+  handle_ =
       loop_.send({.path = path(query), .timeout = 70s}, [this, token](const Reply& reply) { read_page(reply, token); });
 }
 
@@ -44,7 +44,7 @@ void Reflector::read_page(const Reply& reply, const std::string& token) {
       ++api_version_;
       return ask_for_page("");
     }
-    errand_ = loop_.after(30s, [this] { list(); });
+    handle_ = loop_.after(30s, [this] { list(); });
     return listener_.list_ends();
   }
   if (!reply.ok()) return recover(reply, [this, token] { token.empty() ? list() : ask_for_page(token); });
@@ -77,10 +77,10 @@ void Reflector::watch() {
                                            lifetime.count(), escaped_for_url(version_))),
                   .timeout = lifetime + 15s,
                   .on_bytes = [this](std::string_view bytes) { read_bytes(bytes); }};
-  errand_ = loop_.send(std::move(request), [this, began = loop_.now()](const Reply& reply) {
+  handle_ = loop_.send(std::move(request), [this, began = loop_.now()](const Reply& reply) {
     // A clean end may be the server dropping a slow reader, so it is only a reason to resume.
     if (reply.ok()) {
-      errand_ = loop_.after(began + 1s - loop_.now(), [this] { watch(); });
+      handle_ = loop_.after(began + 1s - loop_.now(), [this] { watch(); });
     } else {
       recover(reply, [this, is_transient = reply.is_worth_retrying()] { is_transient ? watch() : list(); });
     }
@@ -128,7 +128,7 @@ bool Reflector::read_event(std::string_view line) {
 void Reflector::recover(const Reply& reply, const Task& again) {
   // A version or a page's token has expired, which is routine.
   const bool has_expired = reply.status == Reply::kGone;
-  errand_ =
+  handle_ =
       loop_.after(loop_.retry_delay(reply, has_expired ? 1 : ++failures_), has_expired ? [this] { list(); } : again);
   if (!has_expired) listener_.failed(reply);
 }

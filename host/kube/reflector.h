@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "host/kube/loop.h"
-#include "host/manifest/field.h"
+#include "host/manifest/parse/field.h"
 
 namespace berth::kube {
 
@@ -44,7 +44,7 @@ class Reflector {
 
   /// Starts, or starts again, with a list that is no older than this moment.
   void list();
-  void stop() { errand_ = {}; }
+  void stop() { handle_ = {}; }
 
  private:
   std::string path(std::string_view query) const;
@@ -64,7 +64,7 @@ class Reflector {
   std::string unread_;
   simdjson::dom::parser parser_;
   int failures_ = 0;
-  Errand errand_;
+  CancelHandle handle_;
 };
 
 }  // namespace berth::kube

@@ -3,9 +3,9 @@
 #include <fmt/format.h>
 #include <spdlog/spdlog.h>
 
+#include "host/base/find_in.h"
+#include "host/base/text.h"
 #include "host/live/requests.h"
-#include "host/model/find_in.h"
-#include "host/model/text.h"
 
 namespace berth::live {
 namespace {
@@ -35,8 +35,8 @@ const Extender* Binder::extender_for(const Pod& pod) const {
   return config_.live.binder && config_.live.binder->manages(pod.spec()) ? &*config_.live.binder : nullptr;
 }
 
-void Binder::bind(Pending& pod, std::vector<ClaimChoice> claims, std::optional<GangKey> gang) {
-  for (const ClaimChoice& claim : claims) volumes_.promise(claim, pod.cached.holds);
+void Binder::bind(Pending& pod, std::vector<VolumeChoice> claims, std::optional<GangKey> gang) {
+  for (const VolumeChoice& claim : claims) volumes_.promise(claim, pod.cached.holds);
   const PodSpec& spec = pod.pod().spec();
   hold(std::make_shared<Assumption>(
       Assumption{pod, std::move(claims), gang, depends_on_others(spec, config_.profile_of(spec))}));
@@ -51,17 +51,17 @@ void Binder::hold(const AssumptionPtr& assumption) {
   });
 }
 
-void Binder::shifted(const Shift& shift) {
-  using enum Shift::Kind;
-  if (shift.kind == kNodeChanged || shift.kind == kNodeGone || shift.kind == kPodArrived) {
-    doubts_.nodes.insert(shift.node);
+void Binder::handle_event(const ClusterEvent& event) {
+  using enum ClusterEvent::Kind;
+  if (event.kind == kNodeChanged || event.kind == kNodeGone || event.kind == kPodArrived) {
+    doubts_.nodes.insert(event.node);
     doubts_.about_others = true;
   }
   const auto repels = [](const AffinityTerm& term) {
     return term.repels && term.required() && term.topology_key != names::kHostname;
   };
-  doubts_.about_all |= shift.kind == kNamespace ||
-                       (shift.arrived != nullptr && std::ranges::any_of(shift.arrived->spec().pod_affinity, repels));
+  doubts_.about_all |= event.kind == kNamespace ||
+                       (event.arrived != nullptr && std::ranges::any_of(event.arrived->spec().pod_affinity, repels));
 }
 
 bool Binder::Doubts::touch(const Assumption& assumption) const {
@@ -90,7 +90,7 @@ void Binder::send_what_is_ready() {
   std::vector<AssumptionPtr> ready;
   for (const auto& [arrival, each] : held_) {
     bool is_ready = true;
-    for (const ClaimChoice& claim : each->claims) {
+    for (const VolumeChoice& claim : each->claims) {
       const auto [is_bound, refusal] = volumes_.progress(claim, each->pod.cached.holds);
       if (!refusal.empty()) return recall(AssumptionPtr(each), "binding volumes: " + refusal);
       is_ready &= is_bound;
@@ -184,7 +184,7 @@ void Binder::withdraw(const AssumptionPtr& assumption) {
     // Naming the version makes the patch a change, whatever the pod shows.
     const std::string message =
         fmt::format("the binding of version {} to node {} was withdrawn", pod.version, pod.holds.text());
-    return standing_patch(pod, {Symbol("SchedulerError"), message, pod.pod.nominated}, loop_.date());
+    return condition_patch(pod, {Symbol("SchedulerError"), message, pod.pod.nominated}, loop_.date());
   };
   const auto answered = [this, weak = std::weak_ptr(assumption)](const kube::Reply& reply) {
     const AssumptionPtr alive = weak.lock();

@@ -25,14 +25,14 @@ class Binder {
          Callbacks callbacks);
 
   /// The cache must have assumed the pod. Nothing is sent before review(). A gang's members wait for each other.
-  void bind(Pending& pod, std::vector<ClaimChoice> claims, std::optional<GangKey> gang);
+  void bind(Pending& pod, std::vector<VolumeChoice> claims, std::optional<GangKey> gang);
   /// Takes the decision back, as soon as that is safe.
   void recall(const Pending& pod);
 
   void pod_changed(Pending& pod, bool is_redefined);
   /// The pod has taken the node or, with an empty one, has gone.
   void pod_ended(const Pending& pod, Symbol node);
-  void shifted(const Shift& shift);
+  void handle_event(const ClusterEvent& event);
   /// Recalls what changes have put in doubt, and sends what is ready.
   void review();
 
@@ -43,7 +43,7 @@ class Binder {
   /// It lasts while its Binding could land, so a reply that finds it gone has nothing to say.
   struct Assumption {
     Pending& pod;
-    std::vector<ClaimChoice> claims;
+    std::vector<VolumeChoice> claims;
     std::optional<GangKey> gang;
     bool depends_on_others = false;
     int failures = 0;
@@ -53,7 +53,7 @@ class Binder {
     bool awaits_watch = false;
     std::optional<std::string> recalled_for;
     std::string last_error;
-    kube::Errand timer;
+    kube::CancelHandle timer;
     std::uint64_t number = 0;  ///< Bindings go out in the order of their decisions, and so by priority.
   };
   using AssumptionPtr = std::shared_ptr<Assumption>;

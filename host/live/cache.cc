@@ -2,22 +2,23 @@
 
 #include <spdlog/spdlog.h>
 
+#include "host/base/find_in.h"
+#include "host/base/input_error.h"
+#include "host/base/text.h"
 #include "host/live/resources.h"
 #include "host/manifest/storage_inventory.h"
-#include "host/model/find_in.h"
-#include "host/model/input_error.h"
-#include "host/model/text.h"
 
 namespace berth::live {
 namespace {
 
 /// What only extenders see differs in every version.
 bool count_alike(const Pod& a, const Pod& b) {
-  const PodTemplate& first = *a.from;
-  const PodTemplate& second = *b.from;
+  const PodTemplate& first = *a.pod_template;
+  const PodTemplate& second = *b.pod_template;
   return a.terminating == b.terminating &&
-         (a.from == b.from || (std::tie(first.labels, first.owner, first.gang, first.priority, *first.spec) ==
-                               std::tie(second.labels, second.owner, second.gang, second.priority, *second.spec)));
+         (a.pod_template == b.pod_template ||
+          (std::tie(first.labels, first.owner, first.gang, first.priority, *first.spec) ==
+           std::tie(second.labels, second.owner, second.gang, second.priority, *second.spec)));
 }
 
 bool filter_alike(const Node& a, const Node& b) {
@@ -28,19 +29,19 @@ bool filter_alike(const Node& a, const Node& b) {
 }
 
 /// Either may be null.
-std::optional<Shift> shift_between(const Object* before, const Object* after) {
-  using enum Shift::Kind;
+std::optional<ClusterEvent> event_between(const Object* before, const Object* after) {
+  using enum ClusterEvent::Kind;
   const Object& either = after != nullptr ? *after : *before;
   if (const auto* node = std::get_if<NodePtr>(&either)) {
-    if (after == nullptr) return Shift{kNodeGone, (*node)->name};
+    if (after == nullptr) return ClusterEvent{kNodeGone, (*node)->name};
     if (before == nullptr || !filter_alike(*std::get<NodePtr>(*before), **node))
-      return Shift{kNodeChanged, (*node)->name};
+      return ClusterEvent{kNodeChanged, (*node)->name};
   } else if (const auto* name_space = std::get_if<Namespace>(&either)) {
-    if (before == nullptr || std::get<Namespace>(*before).labels != name_space->labels) return Shift{kNamespace};
+    if (before == nullptr || std::get<Namespace>(*before).labels != name_space->labels) return ClusterEvent{kNamespace};
   } else if (const auto* gang = std::get_if<Gang>(&either)) {
-    if (before == nullptr || after == nullptr || std::get<Gang>(*before) != *gang) return Shift{kGang};
+    if (before == nullptr || after == nullptr || std::get<Gang>(*before) != *gang) return ClusterEvent{kGang};
   } else if (std::holds_alternative<std::unique_ptr<StorageObject>>(either)) {
-    return Shift{kStorage};
+    return ClusterEvent{kStorage};
   }
   return std::nullopt;
 }
@@ -66,11 +67,11 @@ void Cache::observe(Observer* observer, Time now) {
     if (each.pod.is_pending()) pending.push_back(&each);
   }
   std::ranges::sort(pending, {}, [](const CachedPod* each) {
-    return std::tie(each->pod.created, each->pod.from->name_space, each->pod.name);
+    return std::tie(each->pod.created, each->pod.pod_template->name_space, each->pod.name);
   });
   for (CachedPod* each : pending) {
     forget(*each);
-    nominate(*each, each->standing.nominated);
+    nominate(*each, each->condition.nominated);
     if (observer != nullptr) observer->pod_is_pending(*each, true, now);
   }
   if (observer != nullptr) observer->settled();
@@ -78,23 +79,24 @@ void Cache::observe(Observer* observer, Time now) {
 
 bool Cache::is_synced() const { return listed_.size() == resources::kWatched.size(); }
 
-void Cache::apply(News news) {
-  const bool is_pods = news.resource == &resources::kPods;
-  if (news.listed) {
-    listed_.insert(news.resource);
-    is_pods ? add_deletions(pods_, news.changes) : add_deletions(others_[news.resource], news.changes);
+void Cache::apply(WatchEvents events) {
+  const bool is_pods = events.resource == &resources::kPods;
+  if (events.listed) {
+    listed_.insert(events.resource);
+    is_pods ? add_deletions(pods_, events.changes) : add_deletions(others_[events.resource], events.changes);
   }
-  for (Change& change : news.changes) {
+  for (Change& change : events.changes) {
     if (!change.problem.empty()) {
-      spdlog::warn("cannot read {} {}: {}", news.resource->kind, printable(change.key.name), printable(change.problem));
+      spdlog::warn("cannot read {} {}: {}", events.resource->kind, printable(change.key.name),
+                   printable(change.problem));
     }
-    is_pods ? apply_pod(change, news.received) : apply_other(*news.resource, change);
+    is_pods ? apply_pod(change, events.received) : apply_other(*events.resource, change);
   }
   if (observer_ != nullptr) observer_->settled();
 }
 
-void Cache::shift(const Shift& shift) {
-  if (observer_ != nullptr) observer_->shifted(shift);
+void Cache::event(const ClusterEvent& event) {
+  if (observer_ != nullptr) observer_->handle_event(event);
 }
 
 CachedPod* Cache::find_pod(const ObjectKey& key) {
@@ -134,22 +136,22 @@ void Cache::apply_pod(Change& change, Time received) {
   const Symbol node = next->holds_node() ? next->node : cached.holds;
   const bool moves = is_redefined || node != cached.holds;
   if (moves) release(cached);
-  const Symbol nominated = next->holds_node()                                       ? Symbol()
-                           : change.standing.nominated != cached.standing.nominated ? change.standing.nominated
-                                                                                    : cached.pod.nominated;
+  const Symbol nominated = next->holds_node()                                         ? Symbol()
+                           : change.condition.nominated != cached.condition.nominated ? change.condition.nominated
+                                                                                      : cached.pod.nominated;
   next->nominated = cached.pod.nominated;
   cached = {std::move(*next),
             std::move(change.uid),
             std::move(change.version),
             change.generation,
-            std::move(change.standing),
+            std::move(change.condition),
             std::move(change.problem),
             cached.holds,
             cached.id};
   nominate(cached, nominated);
   if (moves && !node.empty()) {
     hold(cached, node);
-    shift({Shift::Kind::kPodArrived, node, &cached.pod});
+    event({ClusterEvent::Kind::kPodArrived, node, &cached.pod});
   }
   if (cached.pod.is_pending() && observer_ != nullptr) observer_->pod_is_pending(cached, is_redefined, received);
 }
@@ -177,7 +179,7 @@ void Cache::release(CachedPod& pod) {
     unmodelled_on_.erase(node);
     encode_node(node);
   }
-  shift({Shift::Kind::kPodLeft, node});
+  event({ClusterEvent::Kind::kPodLeft, node});
 }
 
 bool Cache::assume(CachedPod& pod, Symbol node) {
@@ -195,7 +197,7 @@ void Cache::nominate(CachedPod& pod, Symbol node) {
   const Symbol old = std::exchange(pod.pod.nominated, node);
   if (old == node) return;
   node.empty() ? static_cast<void>(nominees_.erase(&pod)) : static_cast<void>(nominees_.insert(&pod));
-  if (!old.empty()) shift({Shift::Kind::kPodLeft, old});
+  if (!old.empty()) event({ClusterEvent::Kind::kPodLeft, old});
 }
 
 void Cache::apply_other(const kube::Resource& resource, Change& change) {
@@ -210,13 +212,13 @@ void Cache::apply_other(const kube::Resource& resource, Change& change) {
         &objects.emplace(change.key, Stored{std::move(change.version), std::move(*change.object)}).first->second.object;
   ++wear_;
   if (state_) encode(after != nullptr ? *after : *before, after != nullptr);
-  if (const std::optional<Shift> found = shift_between(before, after)) shift(*found);
+  if (const std::optional<ClusterEvent> found = event_between(before, after)) event(*found);
 }
 
 void Cache::assume_storage(const kube::Resource& resource, const ObjectKey& key, StorageObject object) {
   others_[&resource].at(key).object = std::make_unique<StorageObject>(std::move(object));
   has_stale_storage_ = true;
-  shift({Shift::Kind::kStorage});
+  event({ClusterEvent::Kind::kStorage});
 }
 
 void Cache::encode(const Object& object, bool is_present) {

@@ -8,7 +8,7 @@
 #include <memory>
 
 #include "host/encode/cluster_state.h"
-#include "host/live/news.h"
+#include "host/live/watch_events.h"
 
 namespace berth::live {
 
@@ -17,19 +17,19 @@ struct CachedPod {
   std::string uid;
   std::string version;
   std::int64_t generation = 0;
-  Standing standing;    ///< As the API server shows it.
-  std::string problem;  ///< Why berth cannot model it. Its node then takes no more pods.
-  Symbol holds;         ///< The node that it is bound to, or assumed on.
+  ScheduledCondition condition;  ///< As the API server shows it.
+  std::string problem;           ///< Why berth cannot model it. Its node then takes no more pods.
+  Symbol holds;                  ///< The node that it is bound to, or assumed on.
   PodId id = kNoPod;
 
   bool is_assumed() const { return pod.node.empty() && !holds.empty(); }
   std::string path() const {
-    return "/api/v1/namespaces/" + std::string(pod.from->name_space.text()) + "/pods/" + pod.name;
+    return "/api/v1/namespaces/" + std::string(pod.pod_template->name_space.text()) + "/pods/" + pod.name;
   }
 };
 
 /// A change that could let a waiting pod fit, or spoil a decision that has not been written yet.
-struct Shift {
+struct ClusterEvent {
   enum class Kind : std::uint8_t { kNodeChanged, kNodeGone, kPodArrived, kPodLeft, kStorage, kGang, kNamespace };
 
   Kind kind;
@@ -46,7 +46,7 @@ class Cache {
     virtual void pod_is_pending(CachedPod& pod, bool is_redefined, Time received) = 0;
     /// Just before a pending pod takes the node or, with an empty one, goes.
     virtual void pod_stops_pending(CachedPod& pod, Symbol node) = 0;
-    virtual void shifted(const Shift& shift) = 0;
+    virtual void handle_event(const ClusterEvent& event) = 0;
     /// The end of a set of changes.
     virtual void settled() = 0;
 
@@ -61,7 +61,7 @@ class Cache {
 
   /// Tells it of the pending pods, oldest first. Null for none.
   void observe(Observer* observer, Time now);
-  void apply(News news);
+  void apply(WatchEvents events);
   /// Every kind has been listed.
   bool is_synced() const;
 
@@ -93,7 +93,7 @@ class Cache {
   void apply_other(const kube::Resource& resource, Change& change);
   void encode(const Object& object, bool is_present);
   void encode_node(Symbol name);
-  void shift(const Shift& shift);
+  void event(const ClusterEvent& event);
   void rebuild();
   template <class T, class Visit>
   void for_each_stored(const Visit& visit) const;

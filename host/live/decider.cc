@@ -4,17 +4,17 @@
 #include <fmt/format.h>
 #include <spdlog/spdlog.h>
 
-#include "host/model/text.h"
+#include "host/base/text.h"
 #include "host/reference/evaluator.h"
 
 namespace berth::live {
 namespace {
 
-std::vector<ClaimChoice> claims_chosen_for(const Pod& pod, const VolumeUsage& usage) {
-  std::vector<ClaimChoice> chosen;
+std::vector<VolumeChoice> claims_chosen_for(const Pod& pod, const VolumeUsage& usage) {
+  std::vector<VolumeChoice> chosen;
   if (pod.spec().volumes.empty()) return chosen;
-  for (const Claim* claim : PodVolumes(pod, usage.storage()).delayed) {
-    const Binding* binding = usage.bindings().of(*claim);
+  for (const VolumeClaim* claim : PodVolumes(pod, usage.storage()).delayed) {
+    const VolumeClaimBinding* binding = usage.bindings().of(*claim);
     if (binding == nullptr && claim->selected_node.empty()) continue;  // The profile does not bind volumes.
     chosen.push_back({{claim->name_space, std::string(claim->name.text())},
                       binding != nullptr && binding->volume != nullptr ? binding->volume->name : Symbol()});

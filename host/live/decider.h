@@ -10,7 +10,7 @@
 namespace berth::live {
 
 /// The storage that a claim was given on its pod's node.
-struct ClaimChoice {
+struct VolumeChoice {
   ObjectKey claim;
   Symbol volume;  ///< Empty if one is to be provisioned.
 };
@@ -20,7 +20,7 @@ struct Choice {
   Symbol node;
   FailurePtr failure;  ///< Beside a node, why the pod must wait for its victims.
   std::vector<CachedPod*> victims;
-  std::vector<ClaimChoice> claims;
+  std::vector<VolumeChoice> claims;
 };
 
 /// Asks the solver what it would do, and leaves the cache as it was.

@@ -2,8 +2,8 @@
 
 #include <fmt/format.h>
 
-#include "host/model/input_error.h"
-#include "host/model/text.h"
+#include "host/base/input_error.h"
+#include "host/base/text.h"
 
 namespace berth::live {
 
@@ -19,7 +19,7 @@ DryRun::~DryRun() {
 }
 
 void DryRun::pod_is_pending(CachedPod& pod, bool /*is_redefined*/, Time /*received*/) {
-  if (pod.standing.reason.text() == "Unschedulable" && refused_.insert(&pod).second) compare(pod, {});
+  if (pod.condition.reason.text() == "Unschedulable" && refused_.insert(&pod).second) compare(pod, {});
 }
 
 void DryRun::pod_stops_pending(CachedPod& pod, Symbol node) {
@@ -45,10 +45,10 @@ void DryRun::compare(CachedPod& pod, Symbol theirs) {
 std::pair<DryRun::Verdict, std::string> DryRun::judge(CachedPod& pod, Symbol theirs) {
   // One member says nothing of its gang, so it is judged alone.
   CachedPod alone{pod.pod};
-  PodTemplate from = *pod.pod.from;
+  PodTemplate from = *pod.pod.pod_template;
   from.gang = {};
-  alone.pod.from = std::make_shared<const PodTemplate>(std::move(from));
-  const std::array batch{pod.pod.from->gang.empty() ? &pod : &alone};
+  alone.pod.pod_template = std::make_shared<const PodTemplate>(std::move(from));
+  const std::array batch{pod.pod.pod_template->gang.empty() ? &pod : &alone};
 
   const Choice ours = decider_.decide(batch, cache_).front();
   if (ours.node.empty() && ours.failure->outcome != Outcome::kUnschedulable)

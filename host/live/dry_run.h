@@ -25,7 +25,7 @@ class DryRun final : Cache::Observer {
 
   void pod_is_pending(CachedPod& pod, bool is_redefined, Time received) override;
   void pod_stops_pending(CachedPod& pod, Symbol node) override;
-  void shifted(const Shift& /*shift*/) override {}
+  void handle_event(const ClusterEvent& /*event*/) override {}
   void settled() override {}
 
   /// `theirs` is empty if the other scheduler found no node.

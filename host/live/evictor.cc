@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 #include <spdlog/spdlog.h>
 
-#include "host/model/text.h"
+#include "host/base/text.h"
 
 namespace berth::live {
 
@@ -34,7 +34,7 @@ bool Evictor::advance(const JobPtr& job) {
     for (const auto& [weak, node] : job->nominations) {
       const auto pod = weak.lock();
       if (!pod || pod->pod().nominated != node) return true;
-      is_shown &= pod->cached.standing.nominated == node;
+      is_shown &= pod->cached.condition.nominated == node;
     }
     if (!is_shown) return false;
     job->has_begun = true;

@@ -35,7 +35,7 @@ class Evictor {
     Symbol scheduler;
     bool has_begun = false;
     bool has_failed = false;
-    kube::Errand timer;
+    kube::CancelHandle timer;
   };
   using JobPtr = std::shared_ptr<Job>;
 

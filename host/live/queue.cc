@@ -5,7 +5,7 @@
 namespace berth::live {
 
 Hints hints_for(const Pod& pod, const Failure& failure) {
-  using enum Shift::Kind;
+  using enum ClusterEvent::Kind;
   const auto has = [&](auto... reasons) { return (failure.has(reasons) || ...); };
   Hints hints = hint(kNodeChanged);
   for (int reason = 0; reason <= static_cast<int>(Reason::kStated); ++reason) {
@@ -15,7 +15,7 @@ Hints hints_for(const Pod& pod, const Failure& failure) {
   if (has(Reason::kPodAffinity, Reason::kSpreadSkew, Reason::kStated)) hints |= hint(kPodArrived) | hint(kPodLeft);
   if (has(Reason::kPodAffinity, Reason::kPodAntiAffinity, Reason::kExistingAntiAffinity)) hints |= hint(kNamespace);
   if (!pod.spec().volumes.empty()) hints |= hint(kStorage);
-  if (!pod.from->gang.empty()) hints |= hint(kGang) | hint(kPodLeft);
+  if (!pod.pod_template->gang.empty()) hints |= hint(kGang) | hint(kPodLeft);
   return hints;
 }
 

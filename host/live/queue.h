@@ -10,11 +10,11 @@
 
 namespace berth::live {
 
-/// A set of kinds of shift.
+/// A set of kinds of event.
 using Hints = std::uint8_t;
-constexpr Hints hint(Shift::Kind kind) { return 1U << static_cast<int>(kind); }
+constexpr Hints hint(ClusterEvent::Kind kind) { return 1U << static_cast<int>(kind); }
 
-/// The shifts that could let the pod fit.
+/// The events that could let the pod fit.
 Hints hints_for(const Pod& pod, const Failure& failure);
 
 /// The pods that wait for a decision.
@@ -27,7 +27,7 @@ class Queue {
   // Each of these moves the pod from wherever it was.
   void activate(Pending& pod);
   void back_off(Pending& pod, Time now);
-  /// Until one of the shifts, or until the time.
+  /// Until one of the events, or until the time.
   void park(Pending& pod, Hints hints, Time until);
   void remove(const Pending& pod);
 
@@ -53,7 +53,7 @@ class Queue {
   };
 
   static Rank rank_of(const Pending& pod) {
-    return {-std::int64_t{pod.pod().from->priority}, pod.pod().created, pod.arrival};
+    return {-std::int64_t{pod.pod().pod_template->priority}, pod.pod().created, pod.arrival};
   }
   void insert(Pending& pod, Place place, Hints hints = 0, Time until = {});
 

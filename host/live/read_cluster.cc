@@ -6,7 +6,7 @@
 
 #include "host/kube/reactor.h"
 #include "host/live/resources.h"
-#include "host/manifest/decode_object.h"
+#include "host/manifest/decode/decode_object.h"
 #include "host/manifest/problems.h"
 
 namespace berth::live {

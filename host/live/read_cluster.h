@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "host/kube/credentials.h"
-#include "host/manifest/objects.h"
+#include "host/manifest/decode/objects.h"
 
 namespace berth::live {
 

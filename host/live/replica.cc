@@ -15,12 +15,13 @@ Replica::Replica(const Loops& loops, const SchedulerConfig& config, SchedulerOpt
       decider_(decider),
       metrics_(metrics),
       print_(std::move(dry_run)),
-      feed_(loops.watching, what_to_keep(config),
-            [this](News news) {
-              // A task must be copyable, and news is not.
-              loops_.scheduling.post(
-                  [this, shared = std::make_shared<News>(std::move(news))] { take_news(std::move(*shared)); });
-            }),
+      informers_(loops.watching, what_to_keep(config),
+                 [this](WatchEvents events) {
+                   // A task must be copyable, and news is not.
+                   loops_.scheduling.post([this, shared = std::make_shared<WatchEvents>(std::move(events))] {
+                     take_events(std::move(*shared));
+                   });
+                 }),
       last_beat_(loops.scheduling.now()) {
   loops.scheduling.post([this] { beat(); });
   if (print_ || !config.live.elects_leader) {
@@ -42,29 +43,29 @@ void Replica::take_leadership(bool leads, const std::string& trouble) {
     if (elector_) spdlog::info("leading, as {}", options_.identity);
     leading_since_ = loops_.scheduling.now();
     // The watch may not have shown the last leader's last binds yet.
-    if (has_started_feed_) relist_pods();
+    if (has_started_informers_) relist_pods();
   } else if (!leads && leading_since_) {
     spdlog::warn("no longer leading");
     leading_since_.reset();
     scheduler_.reset();
   }
   // Only after the first round, so that a replica which wins it need not list twice.
-  if (!std::exchange(has_started_feed_, true)) loops_.watching.post([this] { feed_.start(); });
+  if (!std::exchange(has_started_informers_, true)) loops_.watching.post([this] { informers_.start(); });
 }
 
 void Replica::relist_pods() {
   pods_heard_of_ = loops_.scheduling.now();
   is_relisting_ = true;
-  loops_.watching.post([this] { feed_.relist_pods(); });
+  loops_.watching.post([this] { informers_.relist_pods(); });
 }
 
-void Replica::take_news(News news) {
-  if (news.resource == &resources::kPods) {
-    pods_heard_of_ = news.received;
-    if (news.listed) pods_listed_ = news.listed;
-    is_relisting_ &= !news.listed;
+void Replica::take_events(WatchEvents events) {
+  if (events.resource == &resources::kPods) {
+    pods_heard_of_ = events.received;
+    if (events.listed) pods_listed_ = events.listed;
+    is_relisting_ &= !events.listed;
   }
-  cache_.apply(std::move(news));
+  cache_.apply(std::move(events));
   begin_work_if_due();
 }
 

@@ -5,7 +5,7 @@
 
 #include "host/kube/elector.h"
 #include "host/live/dry_run.h"
-#include "host/live/feed.h"
+#include "host/live/informers.h"
 #include "host/live/scheduler.h"
 
 namespace berth::live {
@@ -33,7 +33,7 @@ class Replica {
   bool is_alive(Time now) const { return now - last_beat_.load() < 5min; }
 
  private:
-  void take_news(News news);
+  void take_events(WatchEvents events);
   void take_leadership(bool leads, const std::string& trouble);
   void begin_work_if_due();
   void relist_pods();
@@ -46,21 +46,21 @@ class Replica {
   Decider& decider_;
   Metrics& metrics_;
   DryRun::Print print_;
-  Feed feed_;
+  Informers informers_;
   std::optional<kube::Elector> elector_;
 
   Cache cache_;
   std::optional<Scheduler> scheduler_;
   std::optional<DryRun> dry_run_;
-  bool has_started_feed_ = false;
+  bool has_started_informers_ = false;
   bool is_relisting_ = false;
   bool is_stopping_ = false;
   std::optional<Time> leading_since_;
   std::optional<Time> pods_listed_;
   Time pods_heard_of_;
   std::string last_trouble_;
-  kube::Errand beating_;
-  kube::Errand finishing_;
+  kube::CancelHandle beating_;
+  kube::CancelHandle finishing_;
 
   std::atomic<bool> is_ready_ = false;
   std::atomic<Time> last_beat_;

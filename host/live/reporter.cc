@@ -3,9 +3,9 @@
 #include <fmt/format.h>
 #include <spdlog/spdlog.h>
 
+#include "host/base/find_in.h"
+#include "host/base/text.h"
 #include "host/live/requests.h"
-#include "host/model/find_in.h"
-#include "host/model/text.h"
 
 namespace berth::live {
 namespace {
@@ -35,25 +35,25 @@ void Reporter::failed(Pending& pod, const Failure& failure) {
   Report& report = reports_[pod.arrival];
   const bool is_repeat = !report.event.empty() && report.wanted.message == failure.message;
   report.wanted = {Symbol(lacks_room ? "Unschedulable" : "SchedulerError"), failure.message, pod.pod().nominated};
-  show_standing(pod);
+  show_condition(pod);
   note_failure(pod, report, is_repeat);
 }
 
 void Reporter::lost_nomination(Pending& pod) {
-  Standing& wanted = reports_.try_emplace(pod.arrival, Report{pod.cached.standing}).first->second.wanted;
+  ScheduledCondition& wanted = reports_.try_emplace(pod.arrival, Report{pod.cached.condition}).first->second.wanted;
   wanted.nominated = {};
-  show_standing(pod);
+  show_condition(pod);
 }
 
 /// A patch costs the server more than two binds, so it is sent only when the pod shows something else.
-void Reporter::show_standing(Pending& pod) {
+void Reporter::show_condition(Pending& pod) {
   const auto report_if_due = [this, weak = pod.weak_from_this()]() -> Report* {
     const auto alive = weak.lock();
     const auto found = alive ? reports_.find(alive->arrival) : reports_.end();
     if (found == reports_.end()) return nullptr;
     found->second.is_patching = false;
     const CachedPod& cached = alive->cached;
-    const bool is_due = !cached.is_assumed() && found->second.wanted != cached.standing &&
+    const bool is_due = !cached.is_assumed() && found->second.wanted != cached.condition &&
                         found->second.patched_version != cached.version;
     return is_due ? &found->second : nullptr;
   };
@@ -66,7 +66,7 @@ void Reporter::show_standing(Pending& pod) {
     Report* due = report_if_due();
     if (due == nullptr) return std::nullopt;
     due->patched_version = pod.cached.version;
-    return standing_patch(pod.cached, due->wanted, loop_.date());
+    return condition_patch(pod.cached, due->wanted, loop_.date());
   };
   const auto answered = [this, arrival = pod.arrival](const kube::Reply& reply) {
     const auto found = reports_.find(arrival);
@@ -76,7 +76,7 @@ void Reporter::show_standing(Pending& pod) {
     return reply.is_worth_retrying();
   };
   // Evictions wait for the nomination.
-  const bool nominates = report->wanted.nominated != pod.cached.standing.nominated;
+  const bool nominates = report->wanted.nominated != pod.cached.condition.nominated;
   writer_.push(nominates ? Writer::kDecisions : Writer::kStatuses, {make, answered});
 }
 
@@ -99,7 +99,7 @@ void Reporter::note_failure(Pending& pod, Report& report, bool is_repeat) {
                           is_latest);
   } else if (++report.repeats == 1 || loop_.now() - report.event_written > 5min) {
     report.event_written = loop_.now();
-    const kube::Request patch{"PATCH", events_path(pod.pod().from->name_space) + "/" + report.event,
+    const kube::Request patch{"PATCH", events_path(pod.pod().pod_template->name_space) + "/" + report.event,
                               fmt::format(R"({{"series":{{"count":{},"lastObservedTime":"{}"}}}})", report.repeats + 1,
                                           kube::micro_time(loop_.date())),
                               kube::kMergePatch};

@@ -18,7 +18,7 @@ class Reporter {
   void failed(Pending& pod, const Failure& failure);
   void lost_nomination(Pending& pod);
   /// The pod has a new version, which may not show what it should.
-  void changed(Pending& pod) { show_standing(pod); }
+  void changed(Pending& pod) { show_condition(pod); }
   /// Nothing more is to be written of its failures.
   void forget(const Pending& pod) { reports_.erase(pod.arrival); }
 
@@ -33,7 +33,7 @@ class Reporter {
 
  private:
   struct Report {
-    Standing wanted;
+    ScheduledCondition wanted;
     bool is_patching = false;
     std::string patched_version;
     std::string event;  ///< The name of the event that has its message, once there is one.
@@ -51,7 +51,7 @@ class Reporter {
     std::string note;
   };
 
-  void show_standing(Pending& pod);
+  void show_condition(Pending& pod);
   void note_failure(Pending& pod, Report& report, bool is_repeat);
   /// Gives its name. It is dropped if `is_wanted` says so when its turn comes.
   std::string record(Event event, std::function<bool(const std::string&)> is_wanted = {});

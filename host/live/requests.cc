@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 #include <simdjson.h>
 
-#include "host/model/text.h"
+#include "host/base/text.h"
 
 namespace berth::live {
 
@@ -14,7 +14,7 @@ kube::Request binding_for(const CachedPod& pod, const Extender* extender) {
     return {.method = "POST",
             .path = "/" + extender->bind_verb,
             .body = fmt::format(R"({{"PodName":{},"PodNamespace":{},"PodUID":{},"Node":{}}})", name,
-                                json_string(pod.pod.from->name_space.text()), json_string(pod.uid), node),
+                                json_string(pod.pod.pod_template->name_space.text()), json_string(pod.uid), node),
             .timeout = extender->timeout,
             .elsewhere = &extender->server};
   }
@@ -36,15 +36,15 @@ kube::Reply with_extenders_error(kube::Reply reply) {
   return {kube::Reply::kInvalid, std::string(error)};
 }
 
-kube::Request standing_patch(const CachedPod& pod, const Standing& standing, absl::Time date) {
+kube::Request condition_patch(const CachedPod& pod, const ScheduledCondition& condition, absl::Time date) {
   const std::string transition =
-      !pod.standing.reason.empty() ? "" : fmt::format(R"(,"lastTransitionTime":"{}")", kube::whole_second_time(date));
+      !pod.condition.reason.empty() ? "" : fmt::format(R"(,"lastTransitionTime":"{}")", kube::whole_second_time(date));
   return {"PATCH", pod.path() + "/status",
           fmt::format(
               R"({{"metadata":{{"resourceVersion":{}}},"status":{{"nominatedNodeName":{},"conditions":[)"
               R"({{"type":"PodScheduled","status":"False","reason":{},"message":{},"observedGeneration":{}{}}}]}}}})",
-              json_string(pod.version), standing.nominated.empty() ? "null" : json_string(standing.nominated.text()),
-              json_string(standing.reason.text()), json_string(standing.message), pod.generation, transition),
+              json_string(pod.version), condition.nominated.empty() ? "null" : json_string(condition.nominated.text()),
+              json_string(condition.reason.text()), json_string(condition.message), pod.generation, transition),
           kube::kStrategicPatch};
 }
 

@@ -12,6 +12,6 @@ kube::Request binding_for(const CachedPod& pod, const Extender* extender);
 kube::Reply with_extenders_error(kube::Reply reply);
 
 /// A patch of the pod's PodScheduled condition and nomination, which fails if the pod has changed.
-kube::Request standing_patch(const CachedPod& pod, const Standing& standing, absl::Time date);
+kube::Request condition_patch(const CachedPod& pod, const ScheduledCondition& condition, absl::Time date);
 
 }  // namespace berth::live

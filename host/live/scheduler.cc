@@ -3,9 +3,9 @@
 #include <fmt/format.h>
 #include <spdlog/spdlog.h>
 
-#include "host/model/find_in.h"
-#include "host/model/input_error.h"
-#include "host/model/text.h"
+#include "host/base/find_in.h"
+#include "host/base/input_error.h"
+#include "host/base/text.h"
 
 namespace berth::live {
 namespace {
@@ -77,10 +77,10 @@ void Scheduler::pod_stops_pending(CachedPod& pod, Symbol node) {
   pending_.erase(&pod);
 }
 
-void Scheduler::shifted(const Shift& shift) {
-  hints_ |= hint(shift.kind);
-  if (shift.kind == Shift::Kind::kPodLeft && !around_.cache.nominees().empty()) eased_nodes_.insert(shift.node);
-  binder_.shifted(shift);
+void Scheduler::handle_event(const ClusterEvent& event) {
+  hints_ |= hint(event.kind);
+  if (event.kind == ClusterEvent::Kind::kPodLeft && !around_.cache.nominees().empty()) eased_nodes_.insert(event.node);
+  binder_.handle_event(event);
 }
 
 void Scheduler::settled() {
@@ -191,7 +191,7 @@ void Scheduler::place(Unit unit) {
       queue_.activate(pod);  // To be told why.
       continue;
     }
-    hints_ |= hint(Shift::Kind::kPodArrived);
+    hints_ |= hint(ClusterEvent::Kind::kPodArrived);
     const GangKey gang = gang_key(pod.pod());
     binder_.bind(pod, std::move(choice.claims), is_gang(gang) ? std::optional(gang) : std::nullopt);
   }
@@ -210,7 +210,7 @@ void Scheduler::preempt(Unit unit, Clearances& clearances) {
       around_.metrics.victims_chosen(choice.victims.size());
       spdlog::info("{} preempts {} pods on {}", printable(pod.pod().full_name()), choice.victims.size(),
                    printable(choice.node.text()));
-      take_nominations_below(choice.node, pod.pod().from->priority);
+      take_nominations_below(choice.node, pod.pod().pod_template->priority);
       clearances.try_emplace(choice.node);
     }
     for (CachedPod* each : choice.victims) {
@@ -235,7 +235,8 @@ void Scheduler::preempt(Unit unit, Clearances& clearances) {
 void Scheduler::take_nominations_below(Symbol node, std::int32_t priority) {
   std::map<std::uint64_t, Pending*> losers;
   for (const CachedPod* each : around_.cache.nominees()) {
-    Pending* nominee = each->pod.nominated == node && each->pod.from->priority < priority ? find(*each) : nullptr;
+    Pending* nominee =
+        each->pod.nominated == node && each->pod.pod_template->priority < priority ? find(*each) : nullptr;
     if (nominee != nullptr) losers.emplace(nominee->arrival, nominee);
   }
   for (const auto& [arrival, loser] : losers) {
@@ -289,7 +290,8 @@ bool Scheduler::release_if_stuck(Unit unit) {
   std::vector<Evictor::Victim> victims;
   for (const auto& [name, each] : around_.cache.pods()) {
     if (each.holds.empty() || each.pod.terminating || gang_key(each.pod) != key) continue;
-    if (each.is_assumed() || each.pod.started < oldest || each.pod.from->owner.kind == OwnerKind::kNone) return false;
+    if (each.is_assumed() || each.pod.started < oldest || each.pod.pod_template->owner.kind == OwnerKind::kNone)
+      return false;
     victims.push_back(
         {Reporter::Subject(each), Reporter::Subject(members.front()->cached), why, "Released, as " + why});
   }

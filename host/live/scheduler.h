@@ -48,7 +48,7 @@ class Scheduler final : Cache::Observer {
 
   void pod_is_pending(CachedPod& pod, bool is_redefined, Time received) override;
   void pod_stops_pending(CachedPod& pod, Symbol node) override;
-  void shifted(const Shift& shift) override;
+  void handle_event(const ClusterEvent& event) override;
   void settled() override;
 
   Pending* find(const CachedPod& pod) const;
@@ -78,7 +78,7 @@ class Scheduler final : Cache::Observer {
   absl::flat_hash_set<Symbol> eased_nodes_;
   std::size_t batch_limit_;
   std::optional<Time> batch_due_;
-  kube::Errand next_batch_;
+  kube::CancelHandle next_batch_;
   bool is_winding_down_ = false;
 };
 

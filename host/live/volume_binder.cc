@@ -3,16 +3,16 @@
 #include <fmt/format.h>
 #include <spdlog/spdlog.h>
 
+#include "host/base/find_in.h"
+#include "host/base/text.h"
 #include "host/live/resources.h"
-#include "host/model/find_in.h"
-#include "host/model/text.h"
 
 namespace berth::live {
 namespace {
 
 ObjectKey unscoped(Symbol name) { return {{}, std::string(name.text())}; }
 
-bool is_reserved_for(const PersistentVolume& volume, const Claim& claim) {
+bool is_reserved_for(const PersistentVolume& volume, const VolumeClaim& claim) {
   return volume.claim && volume.claim->name_space == claim.name_space && volume.claim->name == claim.name;
 }
 
@@ -28,11 +28,11 @@ const T* VolumeBinder::find(const kube::Resource& resource, const ObjectKey& key
   return stored != nullptr ? &std::get<T>(*std::get<std::unique_ptr<StorageObject>>(stored->object)) : nullptr;
 }
 
-void VolumeBinder::promise(const ClaimChoice& choice, Symbol node) {
-  const Claim& claim = *find<Claim>(resources::kClaims, choice.claim);
+void VolumeBinder::promise(const VolumeChoice& choice, Symbol node) {
+  const VolumeClaim& claim = *find<VolumeClaim>(resources::kClaims, choice.claim);
   if (choice.volume.empty()) {
     if (claim.selected_node == node) return;
-    Claim changed = claim;
+    VolumeClaim changed = claim;
     changed.selected_node = node;
     return write(
         {&resources::kClaims, choice.claim}, changed,
@@ -81,11 +81,11 @@ void VolumeBinder::restore(const Target& target, const Original& original) {
     cache_.assume_storage(*target.first, target.second, original.object);
 }
 
-VolumeBinder::Progress VolumeBinder::progress(const ClaimChoice& choice, Symbol node) const {
+VolumeBinder::Progress VolumeBinder::progress(const VolumeChoice& choice, Symbol node) const {
   const auto refused = [&](std::string_view why) {
     return Progress{false, fmt::format(R"(claim "{}" {})", choice.claim.name, why)};
   };
-  const auto* claim = find<Claim>(resources::kClaims, choice.claim);
+  const auto* claim = find<VolumeClaim>(resources::kClaims, choice.claim);
   if (claim == nullptr || claim->terminating) return refused("was deleted");
   if (claim->is_bound()) {
     const auto* volume = find<PersistentVolume>(resources::kVolumes, unscoped(claim->volume));

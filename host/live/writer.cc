@@ -14,7 +14,7 @@ void Writer::push(Lane lane, Write write) {
   pump_soon();
 }
 
-bool Writer::is_idle() const { return errands_.empty() && std::ranges::all_of(lanes_, &std::deque<Write>::empty); }
+bool Writer::is_idle() const { return handles_.empty() && std::ranges::all_of(lanes_, &std::deque<Write>::empty); }
 
 /// Never at once, so that no write goes out while a set of changes is half applied.
 void Writer::pump_soon() {
@@ -39,23 +39,23 @@ void Writer::pump() {
 
 void Writer::send(Lane lane, Write write, kube::Request request) {
   ++in_flight_;
-  auto on_reply = [this, lane, write = std::move(write), id = ++last_errand_, method = request.method,
+  auto on_reply = [this, lane, write = std::move(write), id = ++last_handle_, method = request.method,
                    is_to_server = request.elsewhere == nullptr](const kube::Reply& reply) mutable {
     --in_flight_;
-    errands_.erase(id);
+    handles_.erase(id);
     metrics_.write_answered(method, reply.status);
     if (is_to_server) adapt_to(reply);
     if (write.answered(reply)) {
       const kube::Duration delay = loop_.retry_delay(reply, ++write.failures);
-      errands_[id] = loop_.after(delay, [this, lane, write, id] {
-        errands_.erase(id);
+      handles_[id] = loop_.after(delay, [this, lane, write, id] {
+        handles_.erase(id);
         lanes_[lane].push_front(write);
         pump_soon();
       });
     }
     pump_soon();
   };
-  errands_[last_errand_] = loop_.send(std::move(request), std::move(on_reply));
+  handles_[last_handle_] = loop_.send(std::move(request), std::move(on_reply));
 }
 
 void Writer::adapt_to(const kube::Reply& reply) {

@@ -48,12 +48,12 @@ class Writer {
   Metrics& metrics_;
   Options options_;
   std::array<std::deque<Write>, kLaneCount> lanes_;
-  std::map<std::uint64_t, kube::Errand> errands_;  ///< Requests, and pauses before retries.
-  std::uint64_t last_errand_ = 0;
+  std::map<std::uint64_t, kube::CancelHandle> handles_;  ///< Requests, and pauses before retries.
+  std::uint64_t last_handle_ = 0;
   int in_flight_ = 0;
   double window_;
   kube::Time paused_until_;
-  std::optional<kube::Errand> pumping_;
+  std::optional<kube::CancelHandle> pumping_;
 };
 
 }  // namespace berth::live

@@ -2,8 +2,8 @@
 
 #include <fmt/format.h>
 
+#include "host/base/input_error.h"
 #include "host/manifest/limit_ranges.h"
-#include "host/model/input_error.h"
 #include "host/model/requests.h"
 
 namespace berth {

@@ -5,7 +5,7 @@
 
 #include <span>
 
-#include "host/manifest/objects.h"
+#include "host/manifest/decode/objects.h"
 
 namespace berth {
 

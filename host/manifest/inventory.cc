@@ -26,7 +26,7 @@ void Inventory::add(std::vector<Object> objects) {
   for (std::size_t index = 0; index < objects.size(); ++index) {
     if (const auto* ahead =
             index + kLead < objects.size() ? std::get_if<PodObject>(&objects[index + kLead]) : nullptr) {
-      pod_index_.prefetch(PodName(ahead->pod.from->name_space, ahead->pod.name));
+      pod_index_.prefetch(PodName(ahead->pod.pod_template->name_space, ahead->pod.name));
     }
     std::visit([this](auto& value) { put(std::move(value)); }, objects[index]);
   }
@@ -55,7 +55,7 @@ const PodObject* Inventory::find_pod(Symbol name_space, std::string_view name) c
 }
 
 void Inventory::put(PodObject&& object) {
-  const Symbol name_space = object.pod.from->name_space;
+  const Symbol name_space = object.pod.pod_template->name_space;
   if (object.name_is_prefix) {
     const std::string prefix = object.pod.name;
     do {

@@ -6,7 +6,7 @@
 
 #include <deque>
 
-#include "host/manifest/objects.h"
+#include "host/manifest/decode/objects.h"
 #include "host/manifest/storage_inventory.h"
 
 namespace berth {
@@ -91,7 +91,7 @@ class Inventory {
     bool operator()(const PodEntry& a, const PodEntry& b) const { return a.object == b.object; }
     bool operator()(const PodEntry& entry, const PodName& key) const {
       return entry.hash == key.hash && entry.object->pod.name == key.name &&
-             entry.object->pod.from->name_space == key.name_space;
+             entry.object->pod.pod_template->name_space == key.name_space;
     }
   };
 

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "host/model/input_error.h"
+#include "host/base/input_error.h"
 #include "host/model/requests.h"
 
 namespace berth {

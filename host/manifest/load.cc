@@ -65,11 +65,11 @@ void admit_pods(Inventory& inventory, Admission& admission, Problems& problems) 
   for (PodObject& object : inventory.pods) {
     if (object.admitted || object.pod.finished) continue;
     try {
-      admission.admit(object.pod.from);
+      admission.admit(object.pod.pod_template);
       inventory.storage.add_claims_of(object.pod);
     } catch (const InputError& refusal) {
-      problems.add(fmt::format("{}: Pod {}/{}: spec.{}", object.origin.to_string(), object.pod.from->name_space.text(),
-                               object.pod.name, refusal.what()));
+      problems.add(fmt::format("{}: Pod {}/{}: spec.{}", object.origin.to_string(),
+                               object.pod.pod_template->name_space.text(), object.pod.name, refusal.what()));
     }
   }
 }
@@ -84,7 +84,8 @@ std::vector<Pod> merge_pods(Inventory& inventory, Expansion& expansion) {
   const auto take_until = [&](std::size_t end) {
     for (; taken < end; ++taken, inventory.pods.pop_front()) {
       Pod& pod = inventory.pods.front().pod;
-      if (expansion.superseded.empty() || !expansion.superseded.contains({pod.from->name_space, pod.from->owner})) {
+      if (expansion.superseded.empty() ||
+          !expansion.superseded.contains({pod.pod_template->name_space, pod.pod_template->owner})) {
         pods.push_back(std::move(pod));
       }
     }
@@ -143,8 +144,8 @@ void warn_of_what_is_left_out(const Inventory& inventory, Loaded& loaded) {
   std::vector<std::string> limited;
   for (const std::vector<Pod>* pods : {&loaded.cluster.pods, &loaded.sample}) {
     for (const Pod& pod : *pods) {
-      if (pod.is_pending() && pod.uid == 0 && unnamed.erase(pod.from->name_space) > 0)
-        limited.emplace_back(pod.from->name_space.text());
+      if (pod.is_pending() && pod.uid == 0 && unnamed.erase(pod.pod_template->name_space) > 0)
+        limited.emplace_back(pod.pod_template->name_space.text());
     }
   }
   if (!limited.empty())

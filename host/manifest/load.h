@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "host/manifest/objects.h"
+#include "host/manifest/decode/objects.h"
 #include "host/model/profile.h"
 
 namespace berth {

@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "host/model/input_error.h"
+#include "host/base/input_error.h"
 
 namespace berth {
 

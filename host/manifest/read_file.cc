@@ -7,11 +7,11 @@
 
 #include <filesystem>
 
-#include "host/manifest/decode_object.h"
-#include "host/manifest/json_splitter.h"
-#include "host/manifest/piece_parser.h"
-#include "host/manifest/spelling.h"
-#include "host/manifest/yaml_splitter.h"
+#include "host/manifest/decode/decode_object.h"
+#include "host/manifest/decode/spelling.h"
+#include "host/manifest/parse/json_splitter.h"
+#include "host/manifest/parse/piece_parser.h"
+#include "host/manifest/parse/yaml_splitter.h"
 
 namespace berth {
 namespace {

@@ -3,8 +3,8 @@
 #include <functional>
 #include <string>
 
+#include "host/manifest/decode/pool.h"
 #include "host/manifest/inventory.h"
-#include "host/manifest/pool.h"
 #include "host/manifest/problems.h"
 
 namespace berth {

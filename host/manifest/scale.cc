@@ -3,9 +3,9 @@
 #include <absl/strings/match.h>
 #include <fmt/format.h>
 
+#include "host/base/input_error.h"
+#include "host/base/text.h"
 #include "host/manifest/workloads.h"
-#include "host/model/input_error.h"
-#include "host/model/text.h"
 
 namespace berth {
 namespace {
@@ -43,7 +43,7 @@ std::vector<Pod*> active_pods_of(const Workload& workload, Inventory& inventory)
   std::vector<Pod*> pods;
   absl::flat_hash_map<Symbol, int> pods_on;
   for (PodObject& object : inventory.pods) {
-    const PodTemplate& from = *object.pod.from;
+    const PodTemplate& from = *object.pod.pod_template;
     if (from.name_space != workload.name_space || !object.pod.is_active()) continue;
     const PlacedWorkload* owner = inventory.workloads.find({from.name_space, from.owner});
     if (from.owner != workload.id && (owner == nullptr || owner->workload->owner != workload.id)) continue;

@@ -1,7 +1,7 @@
 #include "host/manifest/storage_inventory.h"
 
-#include "host/model/find_in.h"
-#include "host/model/pod_volumes.h"
+#include "host/base/find_in.h"
+#include "host/rules/pod_volumes.h"
 
 namespace berth {
 namespace {
@@ -25,8 +25,8 @@ void StorageInventory::put(StorageObject object) {
 }
 
 /// Applying a manifest again leaves a claim that exists with the volume that it has.
-void StorageInventory::store(Claim claim) {
-  Claim& stored = storage_.claims[{claim.name_space, claim.name}];
+void StorageInventory::store(VolumeClaim claim) {
+  VolumeClaim& stored = storage_.claims[{claim.name_space, claim.name}];
   if (stored.uid.empty() || !claim.uid.empty()) stored = std::move(claim);
 }
 
@@ -44,8 +44,8 @@ void StorageInventory::store(CsiDriverObject driver) {
 void StorageInventory::add_claims_of(const Pod& pod) {
   for (const Volume& volume : pod.spec().volumes) {
     if (!volume.claim_template) continue;
-    Claim claim = *volume.claim_template;
-    claim.name_space = pod.from->name_space;
+    VolumeClaim claim = *volume.claim_template;
+    claim.name_space = pod.pod_template->name_space;
     claim.name = claim_name(pod, volume);
     if (volume.kind == Volume::Kind::kEphemeral) claim.owner_pod = Symbol(pod.name);
     storage_.claims.try_emplace({claim.name_space, claim.name}, claim);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "host/manifest/objects.h"
+#include "host/manifest/decode/objects.h"
 
 namespace berth {
 
@@ -18,7 +18,7 @@ class StorageInventory {
   std::shared_ptr<const Storage> finish() &&;
 
  private:
-  void store(Claim claim);
+  void store(VolumeClaim claim);
   void store(PersistentVolume volume);
   void store(StorageClass storage_class) { storage_.classes[storage_class.name] = std::move(storage_class); }
   void store(CsiNodeObject node) { storage_.nodes[node.name] = {std::move(node.limits)}; }

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "host/model/text.h"
+#include "host/base/text.h"
 
 namespace berth {
 namespace {
@@ -42,7 +42,7 @@ Workload new_replica_set(const Workload& deployment) {
 /// from a pod that the workload has, or else is its name.
 Labels controller_labels(const Workload& workload, std::span<const Pod* const> active) {
   const Labels none;
-  const Labels& example = workload.from_server && !active.empty() ? active.back()->from->labels : none;
+  const Labels& example = workload.from_server && !active.empty() ? active.back()->pod_template->labels : none;
   const Symbol name = workload.id.name;
   const Symbol revision = !workload.revision.empty()        ? workload.revision
                           : example.contains(kRevisionHash) ? example.get(kRevisionHash)
@@ -83,7 +83,7 @@ class Expander {
     if (active_pods_.empty()) return;
     for (const PodObject& object : inventory.pods) {
       const Pod& pod = object.pod;
-      const auto owned = active_pods_.find({pod.from->name_space, pod.from->owner});
+      const auto owned = active_pods_.find({pod.pod_template->name_space, pod.pod_template->owner});
       if (owned != active_pods_.end() && fills_a_place(pod)) owned->second.push_back(&pod);
     }
   }
@@ -126,7 +126,7 @@ class Expander {
 
   /// A StatefulSet or a DaemonSet makes no replacement until the old pod has gone.
   static bool fills_a_place(const Pod& pod) {
-    const OwnerKind kind = pod.from->owner.kind;
+    const OwnerKind kind = pod.pod_template->owner.kind;
     return !pod.finished && (!pod.terminating || kind == OwnerKind::kStatefulSet || kind == OwnerKind::kDaemonSet);
   }
 
@@ -189,10 +189,11 @@ class Expander {
   bool take_name(const Workload& workload, const std::string& name) {
     const PodObject* holder = inventory_.find_pod(workload.name_space, name);
     // A StatefulSet's pod, and an index's, comes back under its name, and so with its claims.
-    const bool comes_back = holder != nullptr && holder->pod.finished && holder->pod.from->owner == workload.id &&
+    const bool comes_back = holder != nullptr && holder->pod.finished &&
+                            holder->pod.pod_template->owner == workload.id &&
                             (workload.id.kind == OwnerKind::kStatefulSet || workload.indexed);
     const bool is_replaced =
-        holder != nullptr && expansion_.superseded.contains({workload.name_space, holder->pod.from->owner});
+        holder != nullptr && expansion_.superseded.contains({workload.name_space, holder->pod.pod_template->owner});
     return (holder == nullptr || comes_back || is_replaced) && new_names_.emplace(workload.name_space, name).second;
   }
 
@@ -206,7 +207,7 @@ class Expander {
     absl::flat_hash_set<Symbol> running_indexes;
     if (controller.indexed) {
       for (const Pod* pod : active_pods_[{controller.name_space, controller.id}])
-        running_indexes.insert(pod->from->labels.get(kCompletionIndex));
+        running_indexes.insert(pod->pod_template->labels.get(kCompletionIndex));
     }
 
     std::vector<Pod> pods;
@@ -223,8 +224,10 @@ class Expander {
         if (is_stateful) own.labels[kPodName] = Symbol(name);
         from = admitted(std::move(own));
       }
-      pods.push_back(
-          {.name = std::move(name), .from = from, .node = controller.pod_node, .is_what_if = named_after.is_scaled});
+      pods.push_back({.name = std::move(name),
+                      .pod_template = from,
+                      .node = controller.pod_node,
+                      .is_what_if = named_after.is_scaled});
     }
     return pods;
   }

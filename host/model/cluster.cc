@@ -10,7 +10,7 @@ std::vector<const Pod*> Cluster::queue() const {
   };
   std::vector<Entry> entries;
   for (const Pod& pod : pods) {
-    if (pod.is_pending()) entries.push_back({pod.from->priority, pod.created, &pod});
+    if (pod.is_pending()) entries.push_back({pod.pod_template->priority, pod.created, &pod});
   }
   const auto goes_first = [](const Entry& a, const Entry& b) {
     return std::tie(b.priority, a.created, a.pod) < std::tie(a.priority, b.created, b.pod);

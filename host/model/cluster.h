@@ -5,7 +5,7 @@
 
 #include "host/model/node.h"
 #include "host/model/pod.h"
-#include "host/model/preemption.h"
+#include "host/rules/victims.h"
 
 namespace berth {
 

@@ -3,8 +3,8 @@
 #include <absl/container/inlined_vector.h>
 #include <fmt/format.h>
 
-#include "host/model/extensions.h"
-#include "host/model/pod_volumes.h"
+#include "host/rules/extensions.h"
+#include "host/rules/pod_volumes.h"
 
 namespace berth {
 namespace {
@@ -158,8 +158,8 @@ FailurePtr pre_filter_failure(const Pod& pod, const PodVolumes& volumes, const P
     if (problem.empty()) continue;
     auto failure = start_failure({nodes});
     failure->message += " " + problem;
-    NoPreemption preemption{pod.from->may_preempt ? NoPreemption::Cause::kNoCandidate : NoPreemption::Cause::kNever,
-                            {nodes}};
+    NoPreemption preemption{
+        pod.pod_template->may_preempt ? NoPreemption::Cause::kNoCandidate : NoPreemption::Cause::kNever, {nodes}};
     preemption.rejections.add(Reason::kPreemptionUnhelpful, nodes);
     append_post_filters(*failure, preemption, profile, claims_were_examined);
     return failure;
@@ -202,7 +202,8 @@ AttemptError::AttemptError(Outcome outcome, std::string_view why)
                                                : std::make_shared<Failure>(Failure{outcome, what()})) {}
 
 bool goes_first_by_name(const Pod* a, const Pod* b) {
-  return a->from->name_space == b->from->name_space ? a->name < b->name : a->full_name() < b->full_name();
+  return a->pod_template->name_space == b->pod_template->name_space ? a->name < b->name
+                                                                    : a->full_name() < b->full_name();
 }
 
 FailurePtr gated_failure() {
@@ -213,7 +214,7 @@ FailurePtr reason_not_to_try(const Pod& pod, const PodVolumes& volumes, const Sc
                              const Storage& storage, std::int32_t nodes) {
   const PodSpec& spec = pod.spec();
   const Profile& profile = config.profile_of(spec);
-  if (!pod.displaced_from.empty() && pod.from->owner.kind == OwnerKind::kNone) {
+  if (!pod.displaced_from.empty() && pod.pod_template->owner.kind == OwnerKind::kNone) {
     return std::make_shared<Failure>(Failure{Outcome::kLost, "lost: it has no controller to make it again"});
   }
   if (spec.gated) return gated_failure();

@@ -5,8 +5,8 @@
 
 #include <stdexcept>
 
-#include "host/model/pod_volumes.h"
 #include "host/model/profile.h"
+#include "host/rules/pod_volumes.h"
 
 namespace berth {
 

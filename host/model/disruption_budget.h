@@ -31,12 +31,12 @@ struct DisruptionBudget {
 
   /// To preemption, an empty selector selects nothing.
   bool covers(const Pod& pod) const {
-    return !pod.from->labels.empty() && !selector.empty() && guards(pod) &&
+    return !pod.pod_template->labels.empty() && !selector.empty() && guards(pod) &&
            std::ranges::find(disrupted_pods, pod.name, &Symbol::text) == disrupted_pods.end();
   }
   /// To the Eviction API, it selects everything.
   bool guards(const Pod& pod) const {
-    return has_selector && pod.from->name_space == name_space && selector.matches(pod.from->labels);
+    return has_selector && pod.pod_template->name_space == name_space && selector.matches(pod.pod_template->labels);
   }
 };
 

@@ -1,7 +1,7 @@
 // Names to which Kubernetes gives a meaning.
 #pragma once
 
-#include "host/model/symbol.h"
+#include "host/base/symbol.h"
 
 namespace berth::names {
 

@@ -2,8 +2,8 @@
 
 #include <absl/container/flat_hash_map.h>
 
+#include "host/base/symbol_map.h"
 #include "host/model/names.h"
-#include "host/model/symbol_map.h"
 
 namespace berth {
 

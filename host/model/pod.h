@@ -175,7 +175,7 @@ TemplatePtr changed_template(PodTemplate from, const Change& change) {
 
 struct Pod {
   std::string name;
-  TemplatePtr from;
+  TemplatePtr pod_template;
   Symbol node;
   std::int64_t created = kNeverCreated;  ///< Seconds since 1970.
   bool finished = false;
@@ -190,11 +190,11 @@ struct Pod {
   Symbol displaced_from;
   std::int64_t displaced_after_seconds = 0;
 
-  const PodSpec& spec() const { return *from->spec; }
-  std::string full_name() const { return std::string(from->name_space.text()) + '/' + name; }
+  const PodSpec& spec() const { return *pod_template->spec; }
+  std::string full_name() const { return std::string(pod_template->name_space.text()) + '/' + name; }
   bool holds_node() const { return !node.empty() && !finished; }
   /// It comes and goes with its node, and never moves.
-  bool belongs_to_node() const { return is_mirror || from->owner.kind == OwnerKind::kDaemonSet; }
+  bool belongs_to_node() const { return is_mirror || pod_template->owner.kind == OwnerKind::kDaemonSet; }
   bool is_active() const { return !finished && !terminating; }
   bool is_pending() const { return node.empty() && is_active(); }
 };

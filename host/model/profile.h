@@ -8,7 +8,7 @@
 #include <string_view>
 #include <vector>
 
-#include "host/model/endpoint.h"
+#include "host/base/endpoint.h"
 #include "host/model/pod.h"
 #include "include/berth/plugin.h"
 #include "kernels/rules/tables.h"

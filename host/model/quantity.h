@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-#include "host/model/symbol_map.h"
+#include "host/base/symbol_map.h"
 
 namespace berth {
 

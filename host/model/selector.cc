@@ -1,6 +1,6 @@
 #include "host/model/selector.h"
 
-#include "host/model/text.h"
+#include "host/base/text.h"
 
 namespace berth {
 

@@ -4,7 +4,7 @@
 #include <optional>
 #include <vector>
 
-#include "host/model/symbol_map.h"
+#include "host/base/symbol_map.h"
 
 namespace berth {
 

@@ -3,7 +3,7 @@
 #include <absl/strings/ascii.h>
 #include <fmt/format.h>
 
-#include "host/model/input_error.h"
+#include "host/base/input_error.h"
 
 namespace berth {
 namespace {

@@ -32,7 +32,7 @@ inline std::size_t digest_uid(std::string_view uid) {
   return uid.empty() ? 0 : std::hash<std::string_view>{}(uid) | 1U;
 }
 
-struct Claim {
+struct VolumeClaim {
   Symbol name_space;
   Symbol name;
   Symbol uid;
@@ -49,14 +49,14 @@ struct Claim {
 
   bool is_bound() const { return !volume.empty() && bind_completed; }
 
-  bool operator==(const Claim&) const = default;
+  bool operator==(const VolumeClaim&) const = default;
 };
 
 /// What takes one of a node's places for a CSI driver.
 struct Attachment {
   Symbol driver;
   Symbol handle;
-  const Claim* claim = nullptr;  ///< In place of a handle, while there is no volume.
+  const VolumeClaim* claim = nullptr;  ///< In place of a handle, while there is no volume.
 
   bool operator==(const Attachment&) const = default;
   auto fields() const { return std::tie(driver, handle, claim); }
@@ -100,7 +100,7 @@ struct Volume {
   Symbol driver;  ///< That a disk counts under, if any.
   bool read_only = false;
   std::vector<Symbol> monitors;
-  std::optional<Claim> claim_template;
+  std::optional<VolumeClaim> claim_template;
 
   bool has_claim() const { return kind <= Kind::kClaimTemplate; }
 
@@ -129,7 +129,7 @@ struct CsiNode {
 };
 
 struct Storage {
-  absl::node_hash_map<std::pair<Symbol, Symbol>, Claim> claims;
+  absl::node_hash_map<std::pair<Symbol, Symbol>, VolumeClaim> claims;
   absl::node_hash_map<Symbol, PersistentVolume> volumes;
   absl::node_hash_map<Symbol, StorageClass> classes;
   absl::node_hash_map<Symbol, CsiNode> nodes;

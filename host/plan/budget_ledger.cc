@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "host/model/find_in.h"
+#include "host/base/find_in.h"
 
 namespace berth::plan {
 namespace {
@@ -14,16 +14,16 @@ std::optional<std::int64_t> scale_of(std::span<const Pod* const> pods, const Clu
   absl::flat_hash_set<Owner> counted_owners;
   std::int64_t scale = 0;
   for (const Pod* pod : pods) {
-    Owner owner = pod->from->owner;
+    Owner owner = pod->pod_template->owner;
     if (owner.kind == OwnerKind::kDaemonSet || owner.kind == OwnerKind::kJob) return std::nullopt;
     if (owner.kind == OwnerKind::kNone) continue;
-    const WorkloadScale* workload = find_in(cluster.scales, {pod->from->name_space, owner});
+    const WorkloadScale* workload = find_in(cluster.scales, {pod->pod_template->name_space, owner});
     if (workload == nullptr) {
       // The input leaves the owner out, so it is taken to have the pods that it wants.
       scale += pod->is_active() ? 1 : 0;
       continue;
     }
-    if (const WorkloadScale* parent = find_in(cluster.scales, {pod->from->name_space, workload->owner})) {
+    if (const WorkloadScale* parent = find_in(cluster.scales, {pod->pod_template->name_space, workload->owner})) {
       owner = std::exchange(workload, parent)->owner;
     }
     if (counted_owners.insert(owner).second) scale += workload->replicas;

@@ -2,9 +2,9 @@
 
 #include <fmt/format.h>
 
+#include "host/base/input_error.h"
 #include "host/manifest/storage_inventory.h"
 #include "host/manifest/workloads.h"
-#include "host/model/input_error.h"
 #include "host/plan/node_copies.h"
 #include "host/plan/what_if.h"
 #include "kernels/rules/key.h"
@@ -21,7 +21,7 @@ std::vector<Pod> as_models(std::span<const Pod> sample) {
       // An exported pod merely happens to be on its node. A new one asks for it.
       if (!pod.node.empty() && pod.uid == 0) from.spec = pinned_to(pod.node, *from.spec);
     };
-    models.push_back({pod.name, changed_template(*pod.from, as_model)});
+    models.push_back({pod.name, changed_template(*pod.pod_template, as_model)});
   }
   return models;
 }
@@ -31,7 +31,8 @@ void add_sets(std::span<const Pod> models, std::size_t sets, std::size_t own_pod
   StorageInventory storage(*cluster.storage);
   for (std::size_t set = (cluster.pods.size() - own_pods) / models.size(); set < sets; ++set) {
     for (const Pod& model : models) {
-      storage.add_claims_of(cluster.pods.emplace_back(Pod{fmt::format("{}-copy-{}", model.name, set), model.from}));
+      storage.add_claims_of(
+          cluster.pods.emplace_back(Pod{fmt::format("{}-copy-{}", model.name, set), model.pod_template}));
     }
   }
   cluster.storage = std::move(storage).finish();

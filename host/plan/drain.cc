@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "host/model/input_error.h"
+#include "host/base/input_error.h"
 #include "host/model/selector_syntax.h"
 #include "host/plan/budget_ledger.h"
 #include "host/plan/what_if.h"
@@ -62,7 +62,7 @@ class Drainer {
  private:
   /// kubectl's filters, in its order. An empty reason lets the pod be evicted; one with no flag skips it.
   DrainPlan::Note judge(const Pod& pod) const {
-    const PodTemplate& from = *pod.from;
+    const PodTemplate& from = *pod.pod_template;
     if (from.owner.kind == OwnerKind::kDaemonSet) {
       if (!knows_daemon_sets_ || cluster_.scales.contains({from.name_space, from.owner})) {
         return {&pod, "DaemonSet-managed Pod", options_.ignore_daemon_sets ? "" : "--ignore-daemonsets"};
@@ -84,7 +84,7 @@ class Drainer {
     std::vector<Residence> leaving;
     for (const Residence& each : residences_[node]) {
       const Pod& pod = cluster_.pods[each.index];
-      if (victims_.contains(&pod) || !pod_selector_.matches(pod.from->labels)) continue;
+      if (victims_.contains(&pod) || !pod_selector_.matches(pod.pod_template->labels)) continue;
       DrainPlan::Note note = judge(pod);
       if (note.reason.empty()) {
         leaving.push_back(each);
@@ -122,7 +122,7 @@ class Drainer {
 
   void place(std::vector<const Pod*> pods) {
     if (pods.empty()) return;
-    std::ranges::stable_sort(pods, std::greater{}, [](const Pod* pod) { return pod->from->priority; });
+    std::ranges::stable_sort(pods, std::greater{}, [](const Pod* pod) { return pod->pod_template->priority; });
     for (Decision& decision : engine_.place(pods, state_, nominees_)) {
       if (!decision.failure) ledger_.count(*decision.pod, 1);
       for (const Pod* victim : decision.victims) {

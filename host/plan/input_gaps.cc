@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "host/model/text.h"
+#include "host/base/text.h"
 
 namespace berth::plan {
 namespace {

@@ -2,9 +2,9 @@
 
 #include <fmt/format.h>
 
+#include "host/base/find_in.h"
+#include "host/base/input_error.h"
 #include "host/manifest/workloads.h"
-#include "host/model/find_in.h"
-#include "host/model/input_error.h"
 #include "host/plan/what_if.h"
 #include "kernels/rules/key.h"
 
@@ -42,17 +42,22 @@ std::vector<Pod> fixtures_of(const Node& node, const Cluster& cluster) {
   absl::flat_hash_set<std::pair<Symbol, Owner>> daemon_sets;
   for (const Pod& pod : cluster.pods) {
     if (!pod.belongs_to_node() || home_of(pod) != node.name) continue;
-    if (pod.is_mirror || daemon_sets.emplace(pod.from->name_space, pod.from->owner).second) fixtures.push_back(pod);
+    if (pod.is_mirror || daemon_sets.emplace(pod.pod_template->name_space, pod.pod_template->owner).second)
+      fixtures.push_back(pod);
   }
   return fixtures;
 }
 
 Pod fixture_for(const Pod& model, Symbol node) {
   if (model.is_mirror)
-    return {.name = fmt::format("{}-{}", model.name, node.text()), .from = model.from, .node = node, .is_mirror = true};
+    return {.name = fmt::format("{}-{}", model.name, node.text()),
+            .pod_template = model.pod_template,
+            .node = node,
+            .is_mirror = true};
   // They come with the node, before other pods can take their room.
-  return {.name = fmt::format("{}-{}", model.from->owner.name.text(), node.text()),
-          .from = changed_template(*model.from, [&](PodTemplate& from) { from.spec = pinned_to(node, *from.spec); }),
+  return {.name = fmt::format("{}-{}", model.pod_template->owner.name.text(), node.text()),
+          .pod_template = changed_template(*model.pod_template,
+                                           [&](PodTemplate& from) { from.spec = pinned_to(node, *from.spec); }),
           .created = 0,
           .is_what_if = true};
 }
@@ -61,7 +66,7 @@ Pod fixture_for(const Pod& model, Symbol node) {
 
 Symbol home_of(const Pod& pod) {
   if (pod.holds_node()) return pod.node;
-  if (!pod.is_pending() || pod.from->owner.kind != OwnerKind::kDaemonSet) return {};
+  if (!pod.is_pending() || pod.pod_template->owner.kind != OwnerKind::kDaemonSet) return {};
   const auto named = pod.spec().node_affinity.named_nodes();
   return named && named->size() == 1 ? named->front() : Symbol();
 }

@@ -1,6 +1,6 @@
 #include "host/plan/node_loads.h"
 
-#include "host/model/find_in.h"
+#include "host/base/find_in.h"
 #include "host/model/requests.h"
 
 namespace berth::plan {

@@ -1,15 +1,15 @@
 #include "host/plan/settle.h"
 
-#include "host/model/pod_volumes.h"
+#include "host/rules/pod_volumes.h"
 
 namespace berth::plan {
 namespace {
 
 void take_claims(const Pod& pod, const VolumeUsage& usage, Storage& storage) {
-  for (const Claim* wanted : PodVolumes(pod, usage.storage()).delayed) {
-    const Binding* binding = usage.bindings().of(*wanted);
+  for (const VolumeClaim* wanted : PodVolumes(pod, usage.storage()).delayed) {
+    const VolumeClaimBinding* binding = usage.bindings().of(*wanted);
     if (binding == nullptr) continue;
-    Claim& claim = storage.claims.at({wanted->name_space, wanted->name});
+    VolumeClaim& claim = storage.claims.at({wanted->name_space, wanted->name});
     if (binding->volume == nullptr) {
       claim.selected_node = binding->node;
       continue;

@@ -7,9 +7,9 @@
 #include <atomic>
 #include <map>
 
-#include "host/model/find_in.h"
-#include "host/model/input_error.h"
-#include "host/model/text.h"
+#include "host/base/find_in.h"
+#include "host/base/input_error.h"
+#include "host/base/text.h"
 #include "host/plan/settle.h"
 #include "host/plan/what_if.h"
 

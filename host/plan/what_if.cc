@@ -2,10 +2,10 @@
 
 #include <fmt/format.h>
 
-#include "host/model/find_in.h"
-#include "host/model/input_error.h"
+#include "host/base/find_in.h"
+#include "host/base/input_error.h"
+#include "host/base/text.h"
 #include "host/model/selector_syntax.h"
-#include "host/model/text.h"
 #include "host/plan/node_copies.h"
 
 namespace berth::plan {
@@ -85,9 +85,9 @@ void displace(Pod& pod) {
     pod.finished = true;
     return;
   }
-  if (pod.from->owner.kind == OwnerKind::kNone) {
+  if (pod.pod_template->owner.kind == OwnerKind::kNone) {
     // A template of its own, so that pending pods like it do not share its fate.
-    pod.from = changed_template(*pod.from, [](PodTemplate& from) { from.gang = {}; });
+    pod.pod_template = changed_template(*pod.pod_template, [](PodTemplate& from) { from.gang = {}; });
   }
   pod.displaced_from = std::exchange(pod.node, {});
   pod.nominated = {};

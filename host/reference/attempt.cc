@@ -5,53 +5,54 @@
 
 namespace berth::reference {
 
-Attempt::Attempt(const World& world, const Pod& pod, const Profile& profile, const GangDomain* domain)
-    : world_(world),
+Attempt::Attempt(const Snapshot& snapshot, const Pod& pod, const Profile& profile, const GangDomain* domain)
+    : snapshot_(snapshot),
       pod_(pod),
       spec_(pod.spec()),
       profile_(profile),
       domain_(domain),
       requests_(total_requests(spec_, RequestUse::kFilter)),
-      spread_(world, *pod.from, profile),
-      affinity_(world, *pod.from, profile),
-      volumes_(world, pod) {
+      spread_(snapshot, *pod.pod_template, profile),
+      affinity_(snapshot, *pod.pod_template, profile),
+      volumes_(snapshot, pod) {
   if (profile.runs(Plugin::kNodeAffinity, Point::kPreFilter)) named_ = spec_.node_affinity.named_nodes();
 }
 
-void Attempt::move(Host& copy, const Pod& other, int pods) {
-  pods > 0 ? copy.add({&other}, *world_.cluster->storage) : copy.remove(other, *world_.cluster->storage);
+void Attempt::move(NodeInfo& copy, const Pod& other, int pods) {
+  pods > 0 ? copy.add({&other}, *snapshot_.cluster->storage) : copy.remove(other, *snapshot_.cluster->storage);
   spread_.shift(copy, other, pods);
-  affinity_.shift(copy, *other.from, pods);
+  affinity_.shift(copy, *other.pod_template, pods);
   volumes_.shift(other, pods);
 }
 
-Objections Attempt::objections(const Host& host) {
+Objections Attempt::objections(const NodeInfo& node_info) {
   std::vector<const Pod*> nominees;
-  std::ranges::copy_if(world_.nominees, std::back_inserter(nominees), [&](const Pod* each) {
-    return each != &pod_ && each->nominated == host.node->name && each->from->priority >= pod_.from->priority;
+  std::ranges::copy_if(snapshot_.nominees, std::back_inserter(nominees), [&](const Pod* each) {
+    return each != &pod_ && each->nominated == node_info.node->name &&
+           each->pod_template->priority >= pod_.pod_template->priority;
   });
   if (!nominees.empty()) {
-    Host copy = host;
+    NodeInfo copy = node_info;
     for (const Pod* each : nominees) move(copy, *each, 1);
     Objections with_nominees = first_objections(copy);
     for (const Pod* each : nominees) move(copy, *each, -1);
     if (!with_nominees.empty()) return with_nominees;
   }
-  return first_objections(host);
+  return first_objections(node_info);
 }
 
-Objections Attempt::first_objections(const Host& host) const {
-  if (domain_ != nullptr && !has_all(host.node->labels, {{domain_->key, domain_->value}}))
+Objections Attempt::first_objections(const NodeInfo& node_info) const {
+  if (domain_ != nullptr && !has_all(node_info.node->labels, {{domain_->key, domain_->value}}))
     return {{Reason::kOutsideDomain}};
-  if (named_ && std::ranges::count(*named_, host.node->name) == 0) return {{Reason::kNotNamed}};
+  if (named_ && std::ranges::count(*named_, node_info.node->name) == 0) return {{Reason::kNotNamed}};
   for (const Plugin plugin : profile_.at(Point::kFilter)) {
-    if (Objections found = filter(plugin, host); !found.empty()) return found;
+    if (Objections found = filter(plugin, node_info); !found.empty()) return found;
   }
   return {};
 }
 
-Objections Attempt::filter(Plugin plugin, const Host& host) const {
-  const Node& node = *host.node;
+Objections Attempt::filter(Plugin plugin, const NodeInfo& node_info) const {
+  const Node& node = *node_info.node;
   switch (plugin) {
     case Plugin::kNodeUnschedulable:
       return unless(!node.unschedulable || is_tolerated(kCordonTaint, spec_.tolerations), Reason::kCordoned);
@@ -60,34 +61,37 @@ Objections Attempt::filter(Plugin plugin, const Host& host) const {
     case Plugin::kNodeAffinity:
       if (!profile_.added_affinity.admits(node.name, node.labels)) return {{Reason::kEnforcedAffinity}};
       return unless(spec_.selects(node), Reason::kNodeAffinity);
-    case Plugin::kNodePorts: return unless(!host.ports.conflicts_with(spec_.host_ports), Reason::kPorts);
-    case Plugin::kNodeResourcesFit: return shortages(host);
+    case Plugin::kNodePorts: return unless(!node_info.ports.conflicts_with(spec_.host_ports), Reason::kPorts);
+    case Plugin::kNodeResourcesFit: return shortages(node_info);
     case Plugin::kVolumeRestrictions:
     case Plugin::kNodeVolumeLimits:
     case Plugin::kVolumeBinding:
-    case Plugin::kVolumeZone: return spec_.volumes.empty() ? Objections{} : volumes_.filter(plugin, host);
-    case Plugin::kPodTopologySpread: return objecting(spread_.filter(host));
-    case Plugin::kInterPodAffinity: return objecting(affinity_.filter(host));
+    case Plugin::kVolumeZone: return spec_.volumes.empty() ? Objections{} : volumes_.filter(plugin, node_info);
+    case Plugin::kPodTopologySpread: return objecting(spread_.filter(node_info));
+    case Plugin::kInterPodAffinity: return objecting(affinity_.filter(node_info));
     // NodeName passes any pod in the queue, and pods with resource claims are not tried.
-    default: return is_custom(plugin) ? run_custom_filter(plugin, profile_, pod_, HostView(host)) : Objections{};
+    default:
+      return is_custom(plugin) ? run_custom_filter(plugin, profile_, pod_, NodeInfoView(node_info)) : Objections{};
   }
 }
 
-Objections Attempt::shortages(const Host& host) const {
-  Objections found = unless(std::ssize(host.residents) < host.allocatable(names::kPods), Reason::kTooManyPods);
+Objections Attempt::shortages(const NodeInfo& node_info) const {
+  Objections found =
+      unless(std::ssize(node_info.residents) < node_info.allocatable(names::kPods), Reason::kTooManyPods);
   for (const auto& [name, quantity] : requests_) {
     const std::int64_t amount = quantity.amount(name);
-    const std::int64_t allocatable = host.allocatable(name);
-    if (amount > 0 && amount > allocatable - host.requested.get(name) && is_tracked(name) && !profile_.ignores(name)) {
+    const std::int64_t allocatable = node_info.allocatable(name);
+    if (amount > 0 && amount > allocatable - node_info.requested.get(name) && is_tracked(name) &&
+        !profile_.ignores(name)) {
       found.push_back({Reason::kInsufficient, name, amount <= allocatable});
     }
   }
   return found;
 }
 
-ScoreTable Attempt::score(const Hosts& feasible) const {
+ScoreTable Attempt::score(const NodeInfos& feasible) const {
   ScoreTable table;
-  for (const Host* host : feasible) table.nodes.push_back(host->node->name);
+  for (const NodeInfo* node_info : feasible) table.nodes.push_back(node_info->node->name);
   for (const Plugin plugin : profile_.at(Point::kScore)) {
     std::optional<Scores> scores = score(plugin, feasible);
     if (!scores) continue;
@@ -97,7 +101,7 @@ ScoreTable Attempt::score(const Hosts& feasible) const {
   return table;
 }
 
-std::optional<Scores> Attempt::score(Plugin plugin, const Hosts& feasible) const {
+std::optional<Scores> Attempt::score(Plugin plugin, const NodeInfos& feasible) const {
   switch (plugin) {
     case Plugin::kTaintToleration: return score_taints(feasible, spec_);
     case Plugin::kNodeAffinity: return score_node_affinity(feasible, spec_, profile_);
@@ -105,19 +109,19 @@ std::optional<Scores> Attempt::score(Plugin plugin, const Hosts& feasible) const
     case Plugin::kPodTopologySpread: return spread_.score(feasible);
     case Plugin::kInterPodAffinity: return affinity_.score(feasible);
     case Plugin::kBalancedAllocation: return score_balance(feasible, spec_, profile_);
-    case Plugin::kImageLocality: return score_images(feasible, spec_, world_);
+    case Plugin::kImageLocality: return score_images(feasible, spec_, snapshot_);
     default: break;
   }
   if (!is_custom(plugin)) return std::nullopt;
-  std::deque<HostView> hosts;
+  std::deque<NodeInfoView> node_infos;
   std::vector<const NodeView*> views;
-  for (const Host* host : feasible) views.push_back(&hosts.emplace_back(*host));
+  for (const NodeInfo* node_info : feasible) views.push_back(&node_infos.emplace_back(*node_info));
   return run_custom_score(plugin, profile_, pod_, views);
 }
 
-std::vector<Binding> Attempt::bindings_on(const Host& host) const {
-  std::vector<Binding> chosen;
-  if (profile_.runs(Plugin::kVolumeBinding, Point::kFilter)) volumes_.bind(host, chosen);
+std::vector<VolumeClaimBinding> Attempt::bindings_on(const NodeInfo& node_info) const {
+  std::vector<VolumeClaimBinding> chosen;
+  if (profile_.runs(Plugin::kVolumeBinding, Point::kFilter)) volumes_.bind(node_info, chosen);
   return chosen;
 }
 

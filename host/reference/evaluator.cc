@@ -5,12 +5,12 @@
 namespace berth::reference {
 
 Evaluator::Evaluator(const Cluster& cluster, const SchedulerConfig& config, std::span<const Pod* const> queue)
-    : config_(config), world_(cluster), lineup_(queue, cluster.gangs) {}
+    : config_(config), snapshot_(cluster), order_(queue, cluster.gangs) {}
 
 Evaluation Evaluator::next() {
   if (decided_.empty()) {
-    if (turn_ < lineup_.turns.size() && lineup_.turns[turn_].members.begin == position_) {
-      std::ranges::move(place_gang(lineup_, lineup_.turns[turn_++], config_, *this), std::back_inserter(decided_));
+    if (turn_ < order_.turns.size() && order_.turns[turn_].members.begin == position_) {
+      std::ranges::move(place_gang(order_, order_.turns[turn_++], config_, *this), std::back_inserter(decided_));
     } else {
       decided_.push_back(attempt(position_, {}));
     }
@@ -25,15 +25,15 @@ Evaluation Evaluator::next() {
 }
 
 Evaluator::Survey Evaluator::survey(const Pod& pod) const {
-  Attempt attempt(world_, pod, config_.profile_of(pod.spec()), nullptr);
-  Survey survey{std::vector<Objections>(world_.hosts.size())};
-  const Hosts feasible = find_feasible(pod, attempt, world_.all_hosts(), survey.objections);
+  Attempt attempt(snapshot_, pod, config_.profile_of(pod.spec()), nullptr);
+  Survey survey{std::vector<Objections>(snapshot_.node_infos.size())};
+  const NodeInfos feasible = find_feasible(pod, attempt, snapshot_.all_node_infos(), survey.objections);
   if (!feasible.empty()) survey.scores = choose(pod, attempt, feasible).scores;
   return survey;
 }
 
-Decision Evaluator::attempt(std::int32_t position, const Terms& terms) {
-  const Pod& pod = *lineup_.pods.at(position);
+Decision Evaluator::attempt(std::int32_t position, const AttemptLimits& terms) {
+  const Pod& pod = *order_.pods.at(position);
   try {
     return (last_details_[&pod] = schedule(pod, terms)).decision;
   } catch (const AttemptError& error) {
@@ -41,13 +41,13 @@ Decision Evaluator::attempt(std::int32_t position, const Terms& terms) {
   }
 }
 
-Evaluation Evaluator::schedule(const Pod& pod, const Terms& terms) {
-  const auto nodes = static_cast<std::int32_t>(world_.hosts.size());
-  const Storage& storage = *world_.cluster->storage;
+Evaluation Evaluator::schedule(const Pod& pod, const AttemptLimits& terms) {
+  const auto nodes = static_cast<std::int32_t>(snapshot_.node_infos.size());
+  const Storage& storage = *snapshot_.cluster->storage;
   if (FailurePtr failure = reason_not_to_try(pod, {pod, storage}, config_, storage, nodes))
     return {{&pod, {}, failure}};
 
-  Attempt attempt(world_, pod, config_.profile_of(pod.spec()), terms.domain);
+  Attempt attempt(snapshot_, pod, config_.profile_of(pod.spec()), terms.domain);
   std::vector<Objections> objections(nodes);
   std::optional<Evaluation> result = find_node(pod, attempt, objections);
   if (!result) return {preempt_or_fail(pod, attempt, objections, terms.may_preempt)};
@@ -59,43 +59,45 @@ Evaluation Evaluator::schedule(const Pod& pod, const Terms& terms) {
 
 std::optional<Evaluation> Evaluator::find_node(const Pod& pod, Attempt& attempt, std::vector<Objections>& objections) {
   try {
-    Hosts feasible;
-    if (std::ranges::count(world_.nominees, &pod) > 0)
-      feasible = find_feasible(pod, attempt, {world_.find(pod.nominated)}, objections);
-    if (feasible.empty()) feasible = find_feasible(pod, attempt, world_.all_hosts(), objections);
+    NodeInfos feasible;
+    if (std::ranges::count(snapshot_.nominees, &pod) > 0)
+      feasible = find_feasible(pod, attempt, {snapshot_.find(pod.nominated)}, objections);
+    if (feasible.empty()) feasible = find_feasible(pod, attempt, snapshot_.all_node_infos(), objections);
     return feasible.empty() ? std::nullopt : std::optional(choose(pod, attempt, feasible));
   } catch (const AttemptError&) {
-    std::erase(world_.nominees, &pod);
+    std::erase(snapshot_.nominees, &pod);
     throw;
   }
 }
 
-/// `objections` is by host.
-Hosts Evaluator::find_feasible(const Pod& pod, Attempt& attempt, const Hosts& among,
-                               std::vector<Objections>& objections) const {
-  const auto objections_to = [&](const Host* host) -> Objections& { return objections[host - world_.hosts.data()]; };
-  Hosts feasible;
+/// `objections` is by node.
+NodeInfos Evaluator::find_feasible(const Pod& pod, Attempt& attempt, const NodeInfos& among,
+                                   std::vector<Objections>& objections) const {
+  const auto objections_to = [&](const NodeInfo* node_info) -> Objections& {
+    return objections[node_info - snapshot_.node_infos.data()];
+  };
+  NodeInfos feasible;
   std::vector<const Node*> nodes;
-  for (const Host* host : among) {
-    if (!(objections_to(host) = attempt.objections(*host)).empty()) continue;
-    feasible.push_back(host);
-    nodes.push_back(host->node.get());
+  for (const NodeInfo* node_info : among) {
+    if (!(objections_to(node_info) = attempt.objections(*node_info)).empty()) continue;
+    feasible.push_back(node_info);
+    nodes.push_back(node_info->node.get());
   }
   if (!config_.extender_calls) return feasible;
   for (Verdict& rejected : config_.extender_calls->filter(pod, nodes)) {
     objections_to(feasible[std::ranges::find(nodes, rejected.node) - nodes.begin()]) = std::move(rejected.objections);
   }
-  std::erase_if(feasible, [&](const Host* host) { return !objections_to(host).empty(); });
+  std::erase_if(feasible, [&](const NodeInfo* node_info) { return !objections_to(node_info).empty(); });
   return feasible;
 }
 
 /// The nodes are in name order, so the first of equals wins.
-Evaluation Evaluator::choose(const Pod& pod, const Attempt& attempt, const Hosts& feasible) const {
+Evaluation Evaluator::choose(const Pod& pod, const Attempt& attempt, const NodeInfos& feasible) const {
   if (feasible.size() == 1) return {{&pod, feasible.front()->node->name}};
   ScoreTable table = attempt.score(feasible);
   if (config_.extender_calls && config_.extends(pod.spec())) {
     std::vector<const Node*> nodes;
-    for (const Host* host : feasible) nodes.push_back(host->node.get());
+    for (const NodeInfo* node_info : feasible) nodes.push_back(node_info->node.get());
     table.plugins.emplace_back("Extenders", config_.extender_calls->prioritize(pod, nodes));
   }
   const bool by_pods = config_.profile_of(pod.spec()).strategy == Strategy::kLeastAllocated;
@@ -113,12 +115,12 @@ Decision Evaluator::preempt_or_fail(const Pod& pod, Attempt& attempt, const std:
   const Profile& profile = config_.profile_of(pod.spec());
   std::variant<Eviction, NoPreemption> result = NoPreemption{NoPreemption::Cause::kNever};
   if (profile.preempts()) {
-    result = may_preempt ? find_room(world_, pod, attempt, objections, config_)
+    result = may_preempt ? find_room(snapshot_, pod, attempt, objections, config_)
                          : NoPreemption{NoPreemption::Cause::kGangIsPlaced};
   }
   if (const auto* why = std::get_if<NoPreemption>(&result)) {
-    if (!why->keeps_nomination()) std::erase(world_.nominees, &pod);
-    Rejections rejections{static_cast<std::int32_t>(world_.hosts.size())};
+    if (!why->keeps_nomination()) std::erase(snapshot_.nominees, &pod);
+    Rejections rejections{static_cast<std::int32_t>(snapshot_.node_infos.size())};
     for (const Objections& each : objections) rejections.add(each);
     return {&pod, {}, describe(rejections, *why, profile)};
   }
@@ -126,44 +128,45 @@ Decision Evaluator::preempt_or_fail(const Pod& pod, Attempt& attempt, const std:
   const Symbol node = std::get<Eviction>(result).node->name;
   std::vector<const Pod*>& victims = std::get<Eviction>(result).victims;
   for (const Pod* victim : victims) {
-    world_.find(node)->remove(*victim, *world_.cluster->storage);
-    for (const std::int32_t budget : budgets_of(world_, *victim)) {
-      if (world_.disruptions_allowed[budget] > 0) --world_.disruptions_allowed[budget];
+    snapshot_.find(node)->remove(*victim, *snapshot_.cluster->storage);
+    for (const std::int32_t budget : budgets_of(snapshot_, *victim)) {
+      if (snapshot_.disruptions_allowed[budget] > 0) --snapshot_.disruptions_allowed[budget];
     }
   }
-  std::erase_if(world_.nominees,
-                [&](const Pod* each) { return each->nominated == node && each->from->priority < pod.from->priority; });
+  std::erase_if(snapshot_.nominees, [&](const Pod* each) {
+    return each->nominated == node && each->pod_template->priority < pod.pod_template->priority;
+  });
   place(pod, attempt, node);
   std::ranges::sort(victims, goes_first_by_name);
   return {&pod, node, nullptr, kNoPod, std::move(victims)};
 }
 
 void Evaluator::place(const Pod& pod, const Attempt& attempt, Symbol node) {
-  Host& host = *world_.find(node);
-  for (const Binding& binding : attempt.bindings_on(host)) world_.bindings.add(binding);
-  host.add({&pod, true}, *world_.cluster->storage);
-  std::erase(world_.nominees, &pod);
+  NodeInfo& node_info = *snapshot_.find(node);
+  for (const VolumeClaimBinding& binding : attempt.bindings_on(node_info)) snapshot_.bindings.add(binding);
+  node_info.add({&pod, true}, *snapshot_.cluster->storage);
+  std::erase(snapshot_.nominees, &pod);
 }
 
 void Evaluator::roll_back() {
-  world_ = std::move(saved_.back());
+  snapshot_ = std::move(saved_.back());
   saved_.pop_back();
 }
 
 std::vector<const Node*> Evaluator::nodes_of_members(const Gang& gang) const {
   std::vector<const Node*> nodes;
-  for (const Host& host : world_.hosts) {
-    for (const Resident& each : host.residents) {
-      const PodTemplate& from = *each.pod->from;
+  for (const NodeInfo& node_info : snapshot_.node_infos) {
+    for (const Resident& each : node_info.residents) {
+      const PodTemplate& from = *each.pod->pod_template;
       if (from.gang == gang.name && from.name_space == gang.name_space && !each.pod->terminating)
-        nodes.push_back(host.node.get());
+        nodes.push_back(node_info.node.get());
     }
   }
   return nodes;
 }
 
 void Evaluator::for_each_node(const std::function<void(const NodeView&)>& visit) const {
-  for (const Host& host : world_.hosts) visit(HostView(host));
+  for (const NodeInfo& node_info : snapshot_.node_infos) visit(NodeInfoView(node_info));
 }
 
 }  // namespace berth::reference

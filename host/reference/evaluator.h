@@ -14,7 +14,7 @@ struct Evaluation {
   Rejections rejections;             ///< Of the other nodes, if some were feasible.
 };
 
-class Evaluator final : private GangGround {
+class Evaluator final : private GangTarget {
  public:
   Evaluator(const Cluster& cluster, const SchedulerConfig& config) : Evaluator(cluster, config, cluster.queue()) {}
   /// For only some of the cluster's pending pods.
@@ -24,34 +24,35 @@ class Evaluator final : private GangGround {
   Evaluation next();
 
   struct Survey {
-    std::vector<Objections> objections;  ///< For each of the world's hosts.
+    std::vector<Objections> objections;  ///< For each of the snapshot's nodes.
     std::optional<ScoreTable> scores;
   };
   /// Judges every node for a pod by itself, and places nothing. Throws AttemptError.
   Survey survey(const Pod& pod) const;
-  const World& world() const { return world_; }
+  const Snapshot& snapshot() const { return snapshot_; }
 
  private:
-  Decision attempt(std::int32_t position, const Terms& terms) override;
-  void begin_trial() override { saved_.push_back(world_); }
+  Decision attempt(std::int32_t position, const AttemptLimits& terms) override;
+  void begin_trial() override { saved_.push_back(snapshot_); }
   void roll_back() override;
   void keep() override { saved_.pop_back(); }
   std::vector<const Node*> nodes_of_members(const Gang& gang) const override;
   void for_each_node(const std::function<void(const NodeView&)>& visit) const override;
   std::int32_t lowest_priority() const override { return INT32_MIN; }
 
-  Evaluation schedule(const Pod& pod, const Terms& terms);
+  Evaluation schedule(const Pod& pod, const AttemptLimits& terms);
   std::optional<Evaluation> find_node(const Pod& pod, Attempt& attempt, std::vector<Objections>& objections);
-  Hosts find_feasible(const Pod& pod, Attempt& attempt, const Hosts& among, std::vector<Objections>& objections) const;
-  Evaluation choose(const Pod& pod, const Attempt& attempt, const Hosts& feasible) const;
+  NodeInfos find_feasible(const Pod& pod, Attempt& attempt, const NodeInfos& among,
+                          std::vector<Objections>& objections) const;
+  Evaluation choose(const Pod& pod, const Attempt& attempt, const NodeInfos& feasible) const;
   Decision preempt_or_fail(const Pod& pod, Attempt& attempt, const std::vector<Objections>& objections,
                            bool may_preempt);
   void place(const Pod& pod, const Attempt& attempt, Symbol node);
 
   const SchedulerConfig& config_;
-  World world_;
-  std::vector<World> saved_;
-  Lineup lineup_;
+  Snapshot snapshot_;
+  std::vector<Snapshot> saved_;
+  GangOrder order_;
   std::int32_t position_ = 0;
   std::size_t turn_ = 0;
   std::map<const Pod*, Evaluation> last_details_;

@@ -8,10 +8,10 @@ namespace berth::reference {
 namespace {
 
 template <class ScoreOf>
-Scores score_each(const Hosts& feasible, const ScoreOf& score_of) {
+Scores score_each(const NodeInfos& feasible, const ScoreOf& score_of) {
   Scores scores;
   scores.reserve(feasible.size());
-  for (const Host* host : feasible) scores.push_back(score_of(*host));
+  for (const NodeInfo* node_info : feasible) scores.push_back(score_of(*node_info));
   return scores;
 }
 
@@ -36,31 +36,31 @@ std::vector<Wanted> wanted(const std::vector<WeightedResource>& resources, const
   return kept;
 }
 
-Usage<ScalarMath> usage(const Host& host, const Wanted& resource, const SymbolMap<std::int64_t>& requested) {
-  const std::int64_t allocatable = host.allocatable(resource.name);
+Usage<ScalarMath> usage(const NodeInfo& node_info, const Wanted& resource, const SymbolMap<std::int64_t>& requested) {
+  const std::int64_t allocatable = node_info.allocatable(resource.name);
   return {allocatable, std::min(allocatable, requested.get(resource.name) + resource.amount)};
 }
 
-const NodeImage* find_image(const Host& host, Symbol name) {
-  const auto found = std::ranges::find(host.node->images, name, &NodeImage::name);
-  return found == host.node->images.end() ? nullptr : &*found;
+const NodeImage* find_image(const NodeInfo& node_info, Symbol name) {
+  const auto found = std::ranges::find(node_info.node->images, name, &NodeImage::name);
+  return found == node_info.node->images.end() ? nullptr : &*found;
 }
 
-std::int64_t weigh_image(const World& world, Symbol name, std::int32_t containers) {
+std::int64_t weigh_image(const Snapshot& snapshot, Symbol name, std::int32_t containers) {
   std::int64_t holders = 0;
   std::int64_t bytes = 0;
-  for (const Host& host : world.hosts) {
-    const NodeImage* image = find_image(host, name);
+  for (const NodeInfo& node_info : snapshot.node_infos) {
+    const NodeImage* image = find_image(node_info, name);
     if (image != nullptr && holders++ == 0) bytes = image->bytes;
   }
-  return image_weight(bytes, holders, std::ssize(world.hosts), containers);
+  return image_weight(bytes, holders, std::ssize(snapshot.node_infos), containers);
 }
 
 }  // namespace
 
-std::optional<Scores> score_taints(const Hosts& feasible, const PodSpec& spec) {
-  const auto untolerated = [&](const Host& host) {
-    return std::ranges::count_if(host.node->taints, [&](const Taint& taint) {
+std::optional<Scores> score_taints(const NodeInfos& feasible, const PodSpec& spec) {
+  const auto untolerated = [&](const NodeInfo& node_info) {
+    return std::ranges::count_if(node_info.node->taints, [&](const Taint& taint) {
       return !taint.is_hard() && !is_tolerated(taint, spec.tolerations);
     });
   };
@@ -68,47 +68,48 @@ std::optional<Scores> score_taints(const Hosts& feasible, const PodSpec& spec) {
                     [](auto raw, auto highest) { return taint_score<ScalarMath>(raw, highest); });
 }
 
-std::optional<Scores> score_node_affinity(const Hosts& feasible, const PodSpec& spec, const Profile& profile) {
+std::optional<Scores> score_node_affinity(const NodeInfos& feasible, const PodSpec& spec, const Profile& profile) {
   std::vector<PreferredNodeTerm> terms = spec.node_affinity.preferred;
   std::ranges::copy(profile.added_affinity.preferred, std::back_inserter(terms));
   if (terms.empty()) return std::nullopt;
-  const auto matched_weight = [&](const Host& host) {
+  const auto matched_weight = [&](const NodeInfo& node_info) {
     std::int64_t sum = 0;
-    for (const auto& [weight, term] : terms) sum += term.matches(host.node->name, host.node->labels) ? weight : 0;
+    for (const auto& [weight, term] : terms)
+      sum += term.matches(node_info.node->name, node_info.node->labels) ? weight : 0;
     return sum;
   };
   return normalised(score_each(feasible, matched_weight),
                     [](auto raw, auto highest) { return affinity_score<ScalarMath>(raw, highest); });
 }
 
-std::optional<Scores> score_fit(const Hosts& feasible, const PodSpec& spec, const Profile& profile) {
+std::optional<Scores> score_fit(const NodeInfos& feasible, const PodSpec& spec, const Profile& profile) {
   const std::vector<Wanted> resources = wanted(profile.scored_resources, total_requests(spec, RequestUse::kScore));
-  return score_each(feasible, [&](const Host& host) {
+  return score_each(feasible, [&](const NodeInfo& node_info) {
     return fit_score<ScalarMath>(profile.strategy, profile.curve, resources, [&](const Wanted& resource) {
       const bool has_default = resource.name == names::kCpu || resource.name == names::kMemory;
-      return usage(host, resource, has_default ? host.requested_nonzero : host.requested);
+      return usage(node_info, resource, has_default ? node_info.requested_nonzero : node_info.requested);
     });
   });
 }
 
-std::optional<Scores> score_balance(const Hosts& feasible, const PodSpec& spec, const Profile& profile) {
+std::optional<Scores> score_balance(const NodeInfos& feasible, const PodSpec& spec, const Profile& profile) {
   const std::vector<Wanted> resources = wanted(profile.balanced_resources, total_requests(spec, RequestUse::kHeld));
   if (std::ranges::all_of(resources, [](const Wanted& resource) { return resource.amount == 0; })) return std::nullopt;
-  return score_each(feasible, [&](const Host& host) {
-    return balance_score<ScalarMath>(resources,
-                                     [&](const Wanted& resource) { return usage(host, resource, host.requested); });
+  return score_each(feasible, [&](const NodeInfo& node_info) {
+    return balance_score<ScalarMath>(
+        resources, [&](const Wanted& resource) { return usage(node_info, resource, node_info.requested); });
   });
 }
 
-std::optional<Scores> score_images(const Hosts& feasible, const PodSpec& spec, const World& world) {
+std::optional<Scores> score_images(const NodeInfos& feasible, const PodSpec& spec, const Snapshot& snapshot) {
   std::vector<std::pair<Symbol, std::int64_t>> weights;
   for (const auto* containers : {&spec.init_containers, &spec.containers}) {
     for (const Container& each : *containers)
-      weights.emplace_back(each.image, weigh_image(world, each.image, spec.container_count()));
+      weights.emplace_back(each.image, weigh_image(snapshot, each.image, spec.container_count()));
   }
-  return score_each(feasible, [&](const Host& host) {
+  return score_each(feasible, [&](const NodeInfo& node_info) {
     std::int64_t sum = 0;
-    for (const auto& [image, weight] : weights) sum += find_image(host, image) != nullptr ? weight : 0;
+    for (const auto& [image, weight] : weights) sum += find_image(node_info, image) != nullptr ? weight : 0;
     return image_score<ScalarMath>(sum, spec.container_count());
   });
 }

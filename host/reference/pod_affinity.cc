@@ -7,13 +7,13 @@ namespace {
 
 bool is_required_affinity(const AffinityTerm& term) { return term.required() && !term.repels; }
 
-void add_to(auto& table, const Host& host, Symbol key, std::int64_t amount) {
-  if (const Symbol* value = host.label(key)) table[{key, *value}] += amount;
+void add_to(auto& table, const NodeInfo& node_info, Symbol key, std::int64_t amount) {
+  if (const Symbol* value = node_info.label(key)) table[{key, *value}] += amount;
 }
 
-std::int64_t sum_over_labels(const auto& table, const Host& host) {
+std::int64_t sum_over_labels(const auto& table, const NodeInfo& node_info) {
   std::int64_t sum = 0;
-  for (const auto& label : host.node->labels) {
+  for (const auto& label : node_info.node->labels) {
     if (const auto found = table.find(label); found != table.end()) sum += found->second;
   }
   return sum;
@@ -21,31 +21,32 @@ std::int64_t sum_over_labels(const auto& table, const Host& host) {
 
 }  // namespace
 
-bool term_matches(const World& world, const AffinityTerm& term, const PodTemplate& owner, const PodTemplate& other) {
+bool term_matches(const Snapshot& snapshot, const AffinityTerm& term, const PodTemplate& owner,
+                  const PodTemplate& other) {
   if (!term.selector || !term.selector->matches(other.labels)) return false;
   if (term.namespaces.empty() && !term.namespace_selector) return other.name_space == owner.name_space;
   return std::ranges::count(term.namespaces, other.name_space) > 0 ||
-         (term.namespace_selector && term.namespace_selector->matches(world.namespaces.of(other.name_space)));
+         (term.namespace_selector && term.namespace_selector->matches(snapshot.namespaces.of(other.name_space)));
 }
 
-PodAffinity::PodAffinity(const World& world, const PodTemplate& pod, const Profile& profile)
-    : world_(world), pod_(pod), profile_(profile) {
-  for (const Host& host : world.hosts) {
-    for (const Resident& other : host.residents) shift(host, *other.pod->from, 1);
+PodAffinity::PodAffinity(const Snapshot& snapshot, const PodTemplate& pod, const Profile& profile)
+    : snapshot_(snapshot), pod_(pod), profile_(profile) {
+  for (const NodeInfo& node_info : snapshot.node_infos) {
+    for (const Resident& other : node_info.residents) shift(node_info, *other.pod->pod_template, 1);
   }
   is_skipped_ = repelled_by_.empty() && std::ranges::none_of(pod.spec->pod_affinity, &AffinityTerm::required);
 }
 
-void PodAffinity::shift(const Host& host, const PodTemplate& other, std::int64_t pods) {
-  add_own_terms(host, other, pods);
-  add_terms_of(host, other, pods);
+void PodAffinity::shift(const NodeInfo& node_info, const PodTemplate& other, std::int64_t pods) {
+  add_own_terms(node_info, other, pods);
+  add_terms_of(node_info, other, pods);
   if (pods < 0) std::erase_if(attracting_, [](const auto& entry) { return entry.second == 0; });
 }
 
 /// Upstream also tries the namespace selector of the incoming pod's terms on an empty set of labels.
 bool PodAffinity::own_term_matches(const AffinityTerm& term, const PodTemplate& other) const {
   const bool covers_all = term.namespace_selector && term.namespace_selector->matches({});
-  return term_matches(world_, term, pod_, other) ||
+  return term_matches(snapshot_, term, pod_, other) ||
          (covers_all && term.selector && term.selector->matches(other.labels));
 }
 
@@ -55,36 +56,36 @@ bool PodAffinity::is_attracted_by(const PodTemplate& other) const {
   });
 }
 
-void PodAffinity::add_own_terms(const Host& host, const PodTemplate& other, std::int64_t pods) {
+void PodAffinity::add_own_terms(const NodeInfo& node_info, const PodTemplate& other, std::int64_t pods) {
   for (const AffinityTerm& term : pod_.spec->pod_affinity) {
     if (!own_term_matches(term, other)) continue;
     if (!term.required()) {
-      add_to(preferences_, host, term.topology_key, pods * term.signed_weight());
+      add_to(preferences_, node_info, term.topology_key, pods * term.signed_weight());
     } else if (term.repels) {
-      add_to(repelling_, host, term.topology_key, pods);
+      add_to(repelling_, node_info, term.topology_key, pods);
     } else if (is_attracted_by(other)) {
-      add_to(attracting_, host, term.topology_key, pods);
+      add_to(attracting_, node_info, term.topology_key, pods);
     }
   }
 }
 
-void PodAffinity::add_terms_of(const Host& host, const PodTemplate& other, std::int64_t pods) {
+void PodAffinity::add_terms_of(const NodeInfo& node_info, const PodTemplate& other, std::int64_t pods) {
   for (const AffinityTerm& term : other.spec->pod_affinity) {
-    if (!term_matches(world_, term, other, pod_)) continue;
+    if (!term_matches(snapshot_, term, other, pod_)) continue;
     if (!term.required()) {
-      add_to(preferences_, host, term.topology_key, pods * term.signed_weight());
+      add_to(preferences_, node_info, term.topology_key, pods * term.signed_weight());
     } else if (term.repels) {
-      add_to(repelled_by_, host, term.topology_key, pods);
+      add_to(repelled_by_, node_info, term.topology_key, pods);
     } else if (profile_.hard_affinity_weight > 0) {
-      add_to(preferences_, host, term.topology_key, pods * profile_.hard_affinity_weight);
+      add_to(preferences_, node_info, term.topology_key, pods * profile_.hard_affinity_weight);
     }
   }
 }
 
-const AffinityTerm* PodAffinity::first_unmet(const Host& host) const {
+const AffinityTerm* PodAffinity::first_unmet(const NodeInfo& node_info) const {
   for (const AffinityTerm& term : pod_.spec->pod_affinity) {
     if (!is_required_affinity(term)) continue;
-    const Symbol* value = host.label(term.topology_key);
+    const Symbol* value = node_info.label(term.topology_key);
     if (value == nullptr) return &term;
     const auto matches_here = static_cast<std::int64_t>(attracting_.count({term.topology_key, *value}));
     if (!meets_affinity(matches_here, !attracting_.empty(), is_attracted_by(pod_))) return &term;
@@ -92,20 +93,21 @@ const AffinityTerm* PodAffinity::first_unmet(const Host& host) const {
   return nullptr;
 }
 
-std::optional<Reason> PodAffinity::filter(const Host& host) const {
+std::optional<Reason> PodAffinity::filter(const NodeInfo& node_info) const {
   if (is_skipped_) return std::nullopt;
-  if (first_unmet(host) != nullptr) return Reason::kPodAffinity;
-  if (sum_over_labels(repelling_, host) > 0) return Reason::kPodAntiAffinity;
-  if (sum_over_labels(repelled_by_, host) > 0) return Reason::kExistingAntiAffinity;
+  if (first_unmet(node_info) != nullptr) return Reason::kPodAffinity;
+  if (sum_over_labels(repelling_, node_info) > 0) return Reason::kPodAntiAffinity;
+  if (sum_over_labels(repelled_by_, node_info) > 0) return Reason::kExistingAntiAffinity;
   return std::nullopt;
 }
 
-std::optional<Scores> PodAffinity::score(const Hosts& feasible) const {
+std::optional<Scores> PodAffinity::score(const NodeInfos& feasible) const {
   const bool has_preferences = !std::ranges::all_of(pod_.spec->pod_affinity, &AffinityTerm::required);
   if (preferences_.empty() || (profile_.ignores_existing_preferences && !has_preferences)) return std::nullopt;
   Scores scores;
   RawBounds bounds;
-  for (const Host* host : feasible) bounds.include(scores.emplace_back(sum_over_labels(preferences_, *host)));
+  for (const NodeInfo* node_info : feasible)
+    bounds.include(scores.emplace_back(sum_over_labels(preferences_, *node_info)));
   for (std::int64_t& score : scores) score = pod_affinity_score(score, bounds);
   return scores;
 }

@@ -7,27 +7,27 @@
 namespace berth::reference {
 namespace {
 
-LabelSelector default_selector(const World& world, const PodTemplate& pod) {
+LabelSelector default_selector(const Snapshot& snapshot, const PodTemplate& pod) {
   LabelSelector selector;
   const auto add = [&selector](const LabelSelector& more) {
     std::ranges::copy(more.requirements, std::back_inserter(selector.requirements));
   };
-  for (const Service& service : world.cluster->services) {
+  for (const Service& service : snapshot.cluster->services) {
     if (service.name_space == pod.name_space && has_all(pod.labels, service.selector))
       add(LabelSelector::of(service.selector));
   }
-  for (const Controller& controller : world.cluster->controllers) {
+  for (const Controller& controller : snapshot.cluster->controllers) {
     if (controller.name_space == pod.name_space && controller.id == pod.owner) add(controller.selector);
   }
   return selector;
 }
 
-std::vector<SpreadConstraint> constraints_of(const World& world, const PodTemplate& pod, const Profile& profile) {
+std::vector<SpreadConstraint> constraints_of(const Snapshot& snapshot, const PodTemplate& pod, const Profile& profile) {
   std::vector<SpreadConstraint> constraints = pod.spec->spread;
   for (SpreadConstraint& own : constraints) {
     if (own.selector) own.selector->require_own_values(own.match_label_keys, Operator::kIn, pod.labels);
   }
-  const LabelSelector selector = default_selector(world, pod);
+  const LabelSelector selector = default_selector(snapshot, pod);
   if (constraints.empty() && !selector.empty()) {
     constraints = profile.default_spread;
     for (SpreadConstraint& each : constraints) each.selector = selector;
@@ -42,33 +42,33 @@ std::int64_t count_at(const std::map<Symbol, std::int64_t>& counts, Symbol value
 
 }  // namespace
 
-Spread::Spread(const World& world, const PodTemplate& pod, const Profile& profile)
+Spread::Spread(const Snapshot& snapshot, const PodTemplate& pod, const Profile& profile)
     : pod_(pod), strict_(!pod.spec->spread.empty() || !profile.uses_system_spread) {
-  for (const SpreadConstraint& constraint : constraints_of(world, pod, profile)) {
+  for (const SpreadConstraint& constraint : constraints_of(snapshot, pod, profile)) {
     (constraint.hard ? hard_ : soft_).push_back({constraint});
   }
-  count(world, hard_, true);
-  count(world, soft_, strict_);
+  count(snapshot, hard_, true);
+  count(snapshot, soft_, strict_);
 }
 
-bool Spread::has_all_keys(const Host& host, const std::vector<Counted>& group) {
-  return std::ranges::all_of(group,
-                             [&](const Counted& each) { return host.label(each.constraint.topology_key) != nullptr; });
+bool Spread::has_all_keys(const NodeInfo& node_info, const std::vector<Counted>& group) {
+  return std::ranges::all_of(
+      group, [&](const Counted& each) { return node_info.label(each.constraint.topology_key) != nullptr; });
 }
 
 bool Spread::is_counted(const Pod& other, const SpreadConstraint& constraint) const {
   return constraint.selector && !constraint.selector->empty() && !other.terminating &&
-         other.from->name_space == pod_.name_space && constraint.selector->matches(other.from->labels);
+         other.pod_template->name_space == pod_.name_space && constraint.selector->matches(other.pod_template->labels);
 }
 
-std::int64_t Spread::count_on(const Host& host, const SpreadConstraint& constraint) const {
-  return std::ranges::count_if(host.residents,
+std::int64_t Spread::count_on(const NodeInfo& node_info, const SpreadConstraint& constraint) const {
+  return std::ranges::count_if(node_info.residents,
                                [&](const Resident& other) { return is_counted(*other.pod, constraint); });
 }
 
-bool Spread::includes(const Host& host, const SpreadConstraint& constraint) const {
-  return (!constraint.honors_affinity || pod_.spec->selects(*host.node)) &&
-         (!constraint.honors_taints || tolerates_hard_taints(host.node->taints, pod_.spec->tolerations));
+bool Spread::includes(const NodeInfo& node_info, const SpreadConstraint& constraint) const {
+  return (!constraint.honors_affinity || pod_.spec->selects(*node_info.node)) &&
+         (!constraint.honors_taints || tolerates_hard_taints(node_info.node->taints, pod_.spec->tolerations));
 }
 
 void Spread::Counted::find_least() {
@@ -76,20 +76,21 @@ void Spread::Counted::find_least() {
   for (const auto& [value, pods] : by_value) least = std::min(least, pods);
 }
 
-void Spread::count(const World& world, std::vector<Counted>& group, bool needs_all_keys) const {
+void Spread::count(const Snapshot& snapshot, std::vector<Counted>& group, bool needs_all_keys) const {
   for (Counted& each : group) {
-    for (const Host& host : world.hosts) {
-      if ((needs_all_keys && !has_all_keys(host, group)) || !includes(host, each.constraint)) continue;
-      each.by_value[host.node->labels.get(each.constraint.topology_key)] += count_on(host, each.constraint);
+    for (const NodeInfo& node_info : snapshot.node_infos) {
+      if ((needs_all_keys && !has_all_keys(node_info, group)) || !includes(node_info, each.constraint)) continue;
+      each.by_value[node_info.node->labels.get(each.constraint.topology_key)] += count_on(node_info, each.constraint);
     }
     each.find_least();
   }
 }
 
-void Spread::shift(const Host& host, const Pod& other, int pods) {
+void Spread::shift(const NodeInfo& node_info, const Pod& other, int pods) {
   for (Counted& each : hard_) {
-    if (!has_all_keys(host, hard_) || !includes(host, each.constraint) || !is_counted(other, each.constraint)) continue;
-    each.by_value[host.node->labels.get(each.constraint.topology_key)] += pods;
+    if (!has_all_keys(node_info, hard_) || !includes(node_info, each.constraint) || !is_counted(other, each.constraint))
+      continue;
+    each.by_value[node_info.node->labels.get(each.constraint.topology_key)] += pods;
     each.find_least();
   }
 }
@@ -101,21 +102,21 @@ std::int64_t Spread::skew_on(Symbol domain, const Counted& counted) const {
                      spread_baseline(least, std::ssize(by_value), constraint.min_domains));
 }
 
-const Spread::Counted* Spread::first_broken(const Host& host) const {
+const Spread::Counted* Spread::first_broken(const NodeInfo& node_info) const {
   for (const Counted& each : hard_) {
-    const Symbol* value = host.label(each.constraint.topology_key);
+    const Symbol* value = node_info.label(each.constraint.topology_key);
     if (value == nullptr || skew_on(*value, each) > each.constraint.max_skew) return &each;
   }
   return nullptr;
 }
 
-std::optional<Reason> Spread::filter(const Host& host) const {
-  const Counted* broken = first_broken(host);
+std::optional<Reason> Spread::filter(const NodeInfo& node_info) const {
+  const Counted* broken = first_broken(node_info);
   if (broken == nullptr) return std::nullopt;
-  return host.label(broken->constraint.topology_key) == nullptr ? Reason::kSpreadLabel : Reason::kSpreadSkew;
+  return node_info.label(broken->constraint.topology_key) == nullptr ? Reason::kSpreadLabel : Reason::kSpreadSkew;
 }
 
-std::optional<Scores> Spread::score(const Hosts& feasible) const {
+std::optional<Scores> Spread::score(const NodeInfos& feasible) const {
   if (soft_.empty()) return std::nullopt;
   std::vector<std::size_t> scored;
   for (std::size_t index = 0; index < feasible.size(); ++index) {

@@ -3,7 +3,7 @@
 #include <map>
 
 #include "host/model/decision.h"
-#include "host/reference/world.h"
+#include "host/reference/snapshot.h"
 
 namespace berth::reference {
 
@@ -18,25 +18,25 @@ class Spread {
     void find_least();
   };
 
-  Spread(const World& world, const PodTemplate& pod, const Profile& profile);
+  Spread(const Snapshot& snapshot, const PodTemplate& pod, const Profile& profile);
 
-  /// For the filter: another pod comes to the host or, with -1, leaves it.
-  void shift(const Host& host, const Pod& other, int pods);
+  /// For the filter: another pod comes to the node or, with -1, leaves it.
+  void shift(const NodeInfo& node_info, const Pod& other, int pods);
 
-  std::optional<Reason> filter(const Host& host) const;
-  /// Null if the host passes.
-  const Counted* first_broken(const Host& host) const;
+  std::optional<Reason> filter(const NodeInfo& node_info) const;
+  /// Null if the node passes.
+  const Counted* first_broken(const NodeInfo& node_info) const;
   /// With the pod in the domain.
   std::int64_t skew_on(Symbol domain, const Counted& counted) const;
   /// Nothing if the plugin is skipped.
-  std::optional<Scores> score(const Hosts& feasible) const;
+  std::optional<Scores> score(const NodeInfos& feasible) const;
 
  private:
-  static bool has_all_keys(const Host& host, const std::vector<Counted>& group);
+  static bool has_all_keys(const NodeInfo& node_info, const std::vector<Counted>& group);
   bool is_counted(const Pod& other, const SpreadConstraint& constraint) const;
-  bool includes(const Host& host, const SpreadConstraint& constraint) const;
-  std::int64_t count_on(const Host& host, const SpreadConstraint& constraint) const;
-  void count(const World& world, std::vector<Counted>& group, bool needs_all_keys) const;
+  bool includes(const NodeInfo& node_info, const SpreadConstraint& constraint) const;
+  std::int64_t count_on(const NodeInfo& node_info, const SpreadConstraint& constraint) const;
+  void count(const Snapshot& snapshot, std::vector<Counted>& group, bool needs_all_keys) const;
 
   const PodTemplate& pod_;
   bool strict_;

@@ -1,6 +1,6 @@
 #include "host/reference/volumes.h"
 
-#include "host/model/find_in.h"
+#include "host/base/find_in.h"
 
 namespace berth::reference {
 namespace {
@@ -8,13 +8,14 @@ namespace {
 /// Looks through every volume and capacity, each time.
 class PlainOffer final : public StorageOffer {
  public:
-  PlainOffer(const World& world, const Node& node) : world_(world), node_(node) {}
+  PlainOffer(const Snapshot& snapshot, const Node& node) : snapshot_(snapshot), node_(node) {}
 
-  const PersistentVolume* smallest(const Claim& claim, std::span<const Binding> already_chosen) const override {
+  const PersistentVolume* smallest(const VolumeClaim& claim,
+                                   std::span<const VolumeClaimBinding> already_chosen) const override {
     const PersistentVolume* best = nullptr;
-    for (const auto& [name, volume] : world_.cluster->storage->volumes) {
+    for (const auto& [name, volume] : snapshot_.cluster->storage->volumes) {
       if ((best == nullptr || SmallerVolume{}(&volume, best)) && suits(volume, claim, already_chosen) &&
-          world_.bindings.is_free(volume) && (!volume.affinity || satisfies(node_, *volume.affinity))) {
+          snapshot_.bindings.is_free(volume) && (!volume.affinity || satisfies(node_, *volume.affinity))) {
         best = &volume;
       }
     }
@@ -27,7 +28,7 @@ class PlainOffer final : public StorageOffer {
 
   std::optional<Quantity> largest_new_volume(const StorageClass& storage_class) const override {
     std::optional<Quantity> largest;
-    for (const StorageCapacity& each : world_.cluster->storage->capacities) {
+    for (const StorageCapacity& each : snapshot_.cluster->storage->capacities) {
       if (each.storage_class == storage_class.name && each.topology.matches(node_.labels)) {
         largest = std::max(largest, std::optional(each.largest_volume));
       }
@@ -36,17 +37,17 @@ class PlainOffer final : public StorageOffer {
   }
 
  private:
-  const World& world_;
+  const Snapshot& snapshot_;
   const Node& node_;
 };
 
 }  // namespace
 
-Volumes::Volumes(const World& world, const Pod& pod)
-    : world_(world), storage_(*world.cluster->storage), own_(pod, storage_) {
+Volumes::Volumes(const Snapshot& snapshot, const Pod& pod)
+    : snapshot_(snapshot), storage_(*snapshot.cluster->storage), own_(pod, storage_) {
   if (own_.exclusive.empty()) return;
-  for (const Host& host : world.hosts) {
-    for (const Resident& other : host.residents) shift(*other.pod, 1);
+  for (const NodeInfo& node_info : snapshot.node_infos) {
+    for (const Resident& other : node_info.residents) shift(*other.pod, 1);
   }
 }
 
@@ -54,18 +55,20 @@ void Volumes::shift(const Pod& other, int pods) {
   exclusive_uses_ += pods * own_.exclusive_claims_shared_with(PodVolumes(other, storage_));
 }
 
-std::optional<Reason> Volumes::bind(const Host& host, std::vector<Binding>& chosen) const {
-  return bind_claims(own_.delayed, *host.node, PlainOffer(world_, *host.node), storage_, world_.bindings, chosen);
+std::optional<Reason> Volumes::bind(const NodeInfo& node_info, std::vector<VolumeClaimBinding>& chosen) const {
+  return bind_claims(own_.delayed, *node_info.node, PlainOffer(snapshot_, *node_info.node), storage_,
+                     snapshot_.bindings, chosen);
 }
 
-Objections Volumes::filter(Plugin plugin, const Host& host) const {
-  const auto is_met = [&](const NodeRule& rule) { return satisfies(*host.node, rule); };
+Objections Volumes::filter(Plugin plugin, const NodeInfo& node_info) const {
+  const auto is_met = [&](const NodeRule& rule) { return satisfies(*node_info.node, rule); };
   if (plugin == Plugin::kVolumeRestrictions) {
-    if (host.volumes.has_conflicting_disk(own_)) return {{Reason::kDiskConflict}};
+    if (node_info.volumes.has_conflicting_disk(own_)) return {{Reason::kDiskConflict}};
     return unless(exclusive_uses_ == 0, Reason::kClaimInUse);
   }
   if (plugin == Plugin::kNodeVolumeLimits) {
-    return unless(!host.volumes.would_exceed(find_in(storage_.nodes, host.node->name), own_), Reason::kTooManyVolumes);
+    return unless(!node_info.volumes.would_exceed(find_in(storage_.nodes, node_info.node->name), own_),
+                  Reason::kTooManyVolumes);
   }
   if (plugin == Plugin::kVolumeZone) {
     const auto is_in_zone = [&](const PersistentVolume* each) {
@@ -76,8 +79,8 @@ Objections Volumes::filter(Plugin plugin, const Host& host) const {
   const auto is_reachable = [&](const PersistentVolume* each) { return !each->affinity || is_met(*each->affinity); };
   Objections found = unless(std::ranges::all_of(own_.bound, is_reachable), Reason::kVolumeAffinity);
   if (own_.lacks_bound_volume) add_binding_objection(found, Reason::kVolumeMissing);
-  std::vector<Binding> chosen;
-  if (const std::optional<Reason> reason = bind(host, chosen)) add_binding_objection(found, *reason);
+  std::vector<VolumeClaimBinding> chosen;
+  if (const std::optional<Reason> reason = bind(node_info, chosen)) add_binding_objection(found, *reason);
   return found;
 }
 

@@ -3,8 +3,8 @@
 
 #include <cstdio>
 
+#include "host/base/text.h"
 #include "host/model/decision.h"
-#include "host/model/text.h"
 #include "host/plan/node_loads.h"
 
 namespace berth {

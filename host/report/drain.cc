@@ -28,7 +28,7 @@ Section notes(std::string subject, const std::vector<DrainPlan::Note>& list) {
   return Section::listing("", {"NAMESPACE", std::move(subject), "NODE", "WHY", has_flags ? "LIFTED BY" : ""}, list,
                           [](const DrainPlan::Note& each) {
                             const Pod& pod = *each.pod;
-                            return TextRow{std::string(pod.from->name_space.text()), pod.name,
+                            return TextRow{std::string(pod.pod_template->name_space.text()), pod.name,
                                            std::string((pod.node.empty() ? pod.displaced_from : pod.node).text()),
                                            each.reason, std::string(each.flag)};
                           });

@@ -1,6 +1,6 @@
 #include <fmt/format.h>
 
-#include "host/model/text.h"
+#include "host/base/text.h"
 #include "host/report/answer.h"
 
 namespace berth {
@@ -53,7 +53,8 @@ void write_json(const Answer& answer, const Provenance& provenance, std::FILE* o
   std::string name;
   for (const Decision& decision : answer.decisions) {
     json.append(std::exchange(separator, ",\n")).append(R"({"pod":)");
-    append_json_string(json, name.assign(decision.pod->from->name_space.text()).append("/").append(decision.pod->name));
+    append_json_string(
+        json, name.assign(decision.pod->pod_template->name_space.text()).append("/").append(decision.pod->name));
     if (decision.failure) {
       json.append(R"(,"node":null,"reason":")").append(name_of(decision.failure->outcome)).append(R"(","message":)");
       append_json_string(json, decision.failure->message);

@@ -31,7 +31,7 @@ std::vector<Group> fold(std::span<const Decision> decisions, bool placed) {
   absl::flat_hash_map<std::tuple<Symbol, Owner, const PodTemplate*, std::string_view>, std::size_t> places;
   for (const Decision& decision : decisions) {
     if (!decision.failure != placed) continue;
-    const PodTemplate& from = *decision.pod->from;
+    const PodTemplate& from = *decision.pod->pod_template;
     const auto [place, is_new] =
         places.try_emplace({from.name_space, from.owner, from.owner.kind == OwnerKind::kNone ? &from : nullptr,
                             placed ? std::string_view() : decision.failure->message},
@@ -44,7 +44,7 @@ std::vector<Group> fold(std::span<const Decision> decisions, bool placed) {
 
 std::string name_of(const Group& group) {
   const Pod& first = *group.front()->pod;
-  if (first.from->owner.kind != OwnerKind::kNone) return std::string(first.from->owner.name.text());
+  if (first.pod_template->owner.kind != OwnerKind::kNone) return std::string(first.pod_template->owner.name.text());
   return group.size() == 1 ? first.name : fmt::format("{} .. {}", first.name, group.back()->pod->name);
 }
 
@@ -68,7 +68,7 @@ Section folded(std::span<const Decision> decisions, bool placed) {
   return Section::listing("", {"NAMESPACE", "NAME", "PODS", "STATUS", placed ? "NODES" : "WHY"},
                           fold(decisions, placed), [placed](const Group& group) {
                             const Decision& first = *group.front();
-                            return TextRow{std::string(first.pod->from->name_space.text()), name_of(group),
+                            return TextRow{std::string(first.pod->pod_template->name_space.text()), name_of(group),
                                            fmt::to_string(group.size()), std::string(status_of(first)),
                                            placed ? nodes_of(group) : why(first)};
                           });
@@ -81,8 +81,8 @@ Section evictions(std::span<const Decision> decisions) {
   }
   return Section::listing("", {"NAMESPACE", "EVICTED", "NODE", "FOR"}, std::move(victims), [](const auto& each) {
     const auto [victim, decision] = each;
-    return TextRow{std::string(victim->from->name_space.text()), victim->name, std::string(decision->node.text()),
-                   decision->pod->full_name()};
+    return TextRow{std::string(victim->pod_template->name_space.text()), victim->name,
+                   std::string(decision->node.text()), decision->pod->full_name()};
   });
 }
 
@@ -98,13 +98,13 @@ Section each_pod(std::span<const Decision> decisions) {
     if (!any_moved) row.erase(row.begin() + 3);
     return row;
   };
-  return {
-      "", trimmed({"NAMESPACE", "POD", "STATUS", "FROM", any_moved ? "TO" : "NODE", "WHY"}), decisions.size(),
-      [=](std::size_t index) {
-        const Decision& each = decisions[index];
-        return trimmed({std::string(each.pod->from->name_space.text()), each.pod->name, std::string(status_of(each)),
-                        origin_of(*each.pod), each.failure ? "<none>" : std::string(each.node.text()), why(each)});
-      }};
+  return {"", trimmed({"NAMESPACE", "POD", "STATUS", "FROM", any_moved ? "TO" : "NODE", "WHY"}), decisions.size(),
+          [=](std::size_t index) {
+            const Decision& each = decisions[index];
+            return trimmed({std::string(each.pod->pod_template->name_space.text()), each.pod->name,
+                            std::string(status_of(each)), origin_of(*each.pod),
+                            each.failure ? "<none>" : std::string(each.node.text()), why(each)});
+          }};
 }
 
 std::string summarise(std::span<const Decision> decisions, std::size_t nodes) {

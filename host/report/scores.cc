@@ -4,7 +4,7 @@
 
 #include <numeric>
 
-#include "host/model/text.h"
+#include "host/base/text.h"
 
 namespace berth {
 

@@ -4,7 +4,7 @@
 #include "host/plan/capacity.h"
 #include "host/plan/compare.h"
 #include "host/plan/drain.h"
-#include "host/plan/explain.h"
+#include "host/plan/explain/explain.h"
 #include "host/plan/sweep.h"
 #include "host/report/answer.h"
 

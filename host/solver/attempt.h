@@ -1,8 +1,8 @@
 #pragma once
 
-#include "host/model/extensions.h"
-#include "host/solver/preemption/tenant.h"
-#include "host/solver/volumes/volume_filters.h"
+#include "host/rules/extensions.h"
+#include "host/solver/filters/volumes/volume_filter.h"
+#include "host/solver/preemption/pod_info.h"
 
 namespace berth {
 
@@ -10,26 +10,26 @@ namespace berth {
 struct Attempt {
   const ReserveContext& context;
   const Pod& pod;
-  const Entrant& entrant;
-  const TopologyCounts* counts;  ///< May be null if the plan has no filters.
+  const EncodedPod& encoded;
+  const TopologyCounts* counts;  ///< May be null if the rule set has no filters.
 
   std::span<const Word> domain;  ///< The nodes that its gang may use. Empty for all of them.
   const PodVolumes* volumes = nullptr;
   const VolumeFilters* volume_filters = nullptr;
-  std::span<const VolumeFilters::Bar> bars;
+  std::span<const VolumeFilters::RejectedNodes> rejected;
   std::vector<const Nominee*> nominees;  ///< Those that it must leave room for, by node.
   bool heeds_nominees_anti_affinity = true;
   std::vector<Verdict> verdicts;  ///< The extenders'.
 
-  const Shape& shape() const { return context.queue.tables().shapes[entrant.shape]; }
-  const ShapeNotes& notes() const { return context.queue.notes(entrant.shape); }
+  const Shape& shape() const { return context.queue.tables().shapes[encoded.shape]; }
+  const ShapeNotes& notes() const { return context.queue.notes(encoded.shape); }
   const Profile& profile() const { return context.config.profiles[shape().scoring]; }
 };
 
 /// A node of the solver's state, with the pods that a trial has moved.
 class SlotView final : public NodeView {
  public:
-  using Moved = std::pair<const Tenant*, int>;
+  using Moved = std::pair<const PodInfo*, int>;
 
   SlotView(const ReserveContext& context, NodeId slot, std::span<const Moved> moved = {})
       : NodeView(*context.state.nodes().last_node(slot)), context_(&context), slot_(slot), moved_(moved) {}
@@ -39,7 +39,7 @@ class SlotView final : public NodeView {
     if (!id) return 0;
     const Tables& tables = context_->queue.tables();
     std::int64_t amount = tables.column(allocatable_column(*id))[slot_] - tables.column(free_column(*id))[slot_];
-    for (const auto& [tenant, pods] : moved_) amount += pods * tenant->takes(free_column(*id));
+    for (const auto& [info, pods] : moved_) amount += pods * info->takes(free_column(*id));
     return amount;
   }
 

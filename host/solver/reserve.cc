@@ -1,7 +1,7 @@
 #include "host/solver/reserve.h"
 
-#include "host/encode/prefetch.h"
-#include "host/model/find_in.h"
+#include "host/base/find_in.h"
+#include "host/base/prefetch.h"
 #include "host/solver/node_masks.h"
 
 namespace berth {
@@ -23,7 +23,7 @@ Reserve::Reserve(std::span<const Pod* const> pods, const EncodedQueue& queue, Cl
       state_(state),
       context_{state, queue, config, host, options, journal_},
       batcher_(context_, batching),
-      narrowing_(context_),
+      host_filters_(context_),
       volume_filters_(context_),
       nominations_(pods, queue, state),
       diagnosis_(context_),
@@ -31,23 +31,23 @@ Reserve::Reserve(std::span<const Pod* const> pods, const EncodedQueue& queue, Cl
   journal_.reserve(queue.size());
 }
 
-Decision Reserve::attempt(std::int32_t position, const Terms& terms) {
+Decision Reserve::attempt(std::int32_t position, const AttemptLimits& terms) {
   const Pod& pod = *pods_[position];
-  const Entrant& entrant = context_.queue[position];
-  if (entrant.refusal) return {&pod, {}, entrant.refusal};
-  if (!entrant.is_special && failed_at_ == journal_.size() && !failures_.empty()) {
+  const EncodedPod& encoded = context_.queue[position];
+  if (encoded.refusal) return {&pod, {}, encoded.refusal};
+  if (!encoded.needs_host_filters && failed_at_ == journal_.size() && !failures_.empty()) {
     const FailurePtr* known =
-        find_in(failures_, {entrant.shape, entrant.plan, pod.from->priority, pod.from->may_preempt});
+        find_in(failures_, {encoded.shape, encoded.rules, pod.pod_template->priority, pod.pod_template->may_preempt});
     if (known != nullptr) return {&pod, {}, *known};
   }
   const Source& source = batcher_.source_at(position);
   if (const Row* next = batcher_.row_at(position + 1); next != nullptr && next != source.row) next->prefetch();
-  if (source.row != nullptr) source.row->catch_up(context_.queue.plan(entrant.plan));
-  Attempt attempt{context_, pod, entrant, source.row != nullptr ? &source.row->counts() : nullptr};
-  if (!entrant.is_special) return decide_ordinary(attempt, source);
+  if (source.row != nullptr) source.row->catch_up(context_.queue.rules(encoded.rules));
+  Attempt attempt{context_, pod, encoded, source.row != nullptr ? &source.row->counts() : nullptr};
+  if (!encoded.needs_host_filters) return decide_ordinary(attempt, source);
   prefetch_volumes(position);
   try {
-    return decide_special(attempt, source, terms);
+    return decide_with_host_filters(attempt, source, terms);
   } catch (const AttemptError& error) {
     return {&pod, {}, error.failure};
   }
@@ -57,9 +57,9 @@ Decision Reserve::attempt(std::int32_t position, const Terms& terms) {
 void Reserve::prefetch_volumes(std::int32_t position) const {
   if (position + 2 >= context_.queue.size()) return;
   if (const PodVolumes* later = context_.queue[position + 2].footprint.volumes.get()) prefetch(later, sizeof *later);
-  prefetch(pods_[position + 2]->from.get(), sizeof(PodTemplate));
+  prefetch(pods_[position + 2]->pod_template.get(), sizeof(PodTemplate));
   if (const PodVolumes* next = context_.queue[position + 1].footprint.volumes.get()) {
-    for (const Claim* claim : next->delayed) prefetch(claim, sizeof *claim);
+    for (const VolumeClaim* claim : next->delayed) prefetch(claim, sizeof *claim);
   }
 }
 
@@ -68,46 +68,46 @@ Decision Reserve::decide_ordinary(Attempt& attempt, const Source& source) {
   if (node != kNoNode) {
     if (!fits_its_pin(attempt)) node = kNoNode;
   } else if (source.row != nullptr) {
-    source.row->bar({});
-    node = source.row->best_node(chooser_);
+    source.row->exclude({});
+    node = source.row->best_node(topology_scorer_);
   } else if (source.shortlist != nullptr) {
     node = batcher_.shortlists().best_node(*source.shortlist);
   } else {
-    node = lone_search_.best_node(attempt.entrant.shape, context_.queue.plan(attempt.entrant.plan));
+    node = lone_search_.best_node(attempt.encoded.shape, context_.queue.rules(attempt.encoded.rules));
   }
   if (node != kNoNode) return place(attempt, node);
 
   Decision decision = preempt_or_fail(attempt, true);
   if (decision.failure) {
     if (std::exchange(failed_at_, journal_.size()) != journal_.size()) failures_.clear();
-    const PodTemplate& pod = *attempt.pod.from;
-    failures_[{attempt.entrant.shape, attempt.entrant.plan, pod.priority, pod.may_preempt}] = decision.failure;
+    const PodTemplate& pod = *attempt.pod.pod_template;
+    failures_[{attempt.encoded.shape, attempt.encoded.rules, pod.priority, pod.may_preempt}] = decision.failure;
   }
   return decision;
 }
 
-Decision Reserve::decide_special(Attempt& attempt, const Source& source, const Terms& terms) {
+Decision Reserve::decide_with_host_filters(Attempt& attempt, const Source& source, const AttemptLimits& terms) {
   if (terms.domain != nullptr) attempt.domain = mask_of(*terms.domain);
-  attempt.volumes = attempt.entrant.footprint.volumes.get();
+  attempt.volumes = attempt.encoded.footprint.volumes.get();
   if (attempt.volumes != nullptr) {
     attempt.volume_filters = &volume_filters_;
-    attempt.bars = volume_filters_.bars(*attempt.volumes, attempt.profile());
+    attempt.rejected = volume_filters_.rejected(*attempt.volumes, attempt.profile());
   }
   nominations_.inform(attempt);
 
-  const NodeId node = find_special_node(attempt, source);
+  const NodeId node = find_filtered_node(attempt, source);
   return node != kNoNode ? place(attempt, node) : preempt_or_fail(attempt, terms.may_preempt);
 }
 
-NodeId Reserve::find_special_node(Attempt& attempt, const Source& source) {
+NodeId Reserve::find_filtered_node(Attempt& attempt, const Source& source) {
   try {
     // A nominated node that passes is taken without scoring.
     const NodeId pin = attempt.notes().pinned_to;
     for (const NodeId only : {nominations_.node_of(attempt.pod), pin}) {
       attempt.verdicts.clear();
-      if (only != kNoNode && narrowing_.admits(attempt, only)) return only;
+      if (only != kNoNode && host_filters_.admits(attempt, only)) return only;
     }
-    return pin == kNoNode ? narrowing_.best_node(attempt, *source.row, chooser_) : kNoNode;
+    return pin == kNoNode ? host_filters_.best_node(attempt, *source.row, topology_scorer_) : kNoNode;
   } catch (const AttemptError&) {
     nominations_.release(attempt.pod);  // An error in preemption, on the other hand, leaves it.
     throw;
@@ -123,12 +123,12 @@ std::span<const Word> Reserve::mask_of(const GangDomain& domain) {
 }
 
 std::optional<NoPreemption::Cause> Reserve::bar_to_preempting(const Attempt& attempt) const {
-  if (!attempt.pod.from->may_preempt) return NoPreemption::Cause::kNever;
+  if (!attempt.pod.pod_template->may_preempt) return NoPreemption::Cause::kNever;
   const NodeId node = nominations_.node_of(attempt.pod);
   if (node == kNoNode || !contains(diagnosis_.resolvable().data(), node)) return std::nullopt;
   bool awaits = false;
   state_.for_each_earlier_pod(
-      node, [&](PodId /*id*/, const Pod& pod) { awaits |= is_making_way(pod, attempt.pod.from->priority); });
+      node, [&](PodId /*id*/, const Pod& pod) { awaits |= is_making_way(pod, attempt.pod.pod_template->priority); });
   return awaits ? std::optional(NoPreemption::Cause::kAwaitsVictims) : std::nullopt;
 }
 
@@ -150,7 +150,7 @@ Decision Reserve::preempt_or_fail(const Attempt& attempt, bool may_preempt) {
   victims.reserve(ids.size());
   for (const PodId id : ids) victims.push_back(&state_.evict(id));
   std::ranges::sort(victims, goes_first_by_name);
-  nominations_.release_below(node, attempt.pod.from->priority);
+  nominations_.release_below(node, attempt.pod.pod_template->priority);
   Decision decision = place(attempt, node);
   batcher_.shortlists().note_departure();
   decision.victims = std::move(victims);
@@ -159,10 +159,11 @@ Decision Reserve::preempt_or_fail(const Attempt& attempt, bool may_preempt) {
 
 Decision Reserve::place(const Attempt& attempt, NodeId node) {
   if (attempt.volumes != nullptr && attempt.profile().runs(Plugin::kVolumeBinding, Point::kFilter)) {
-    for (const Binding& binding : volume_filters_.choose_bindings(*attempt.volumes, node)) state_.bind(binding);
+    for (const VolumeClaimBinding& binding : volume_filters_.choose_bindings(*attempt.volumes, node))
+      state_.bind(binding);
   }
-  if (attempt.entrant.is_special) nominations_.release(attempt.pod);
-  const PodId id = state_.place(attempt.pod, attempt.entrant.footprint, node);
+  if (attempt.encoded.needs_host_filters) nominations_.release(attempt.pod);
+  const PodId id = state_.place(attempt.pod, attempt.encoded.footprint, node);
   journal_.push_back(node);
   return {&attempt.pod, state_.nodes().name(node), nullptr, id};
 }

@@ -1,23 +1,23 @@
 #pragma once
 
-#include "host/model/gang.h"
-#include "host/solver/batcher.h"
-#include "host/solver/diagnosis.h"
-#include "host/solver/lone_search.h"
-#include "host/solver/narrowing.h"
+#include "host/rules/gang.h"
+#include "host/solver/filters/diagnosis.h"
+#include "host/solver/filters/host_filters.h"
+#include "host/solver/match/batcher.h"
+#include "host/solver/match/lone_search.h"
 #include "host/solver/preemption/nominations.h"
 #include "host/solver/preemption/preemptor.h"
 
 namespace berth {
 
 /// The sequential stage: each pod takes its best node, and the next one sees it there.
-class Reserve final : public GangGround {
+class Reserve final : public GangTarget {
  public:
   Reserve(std::span<const Pod* const> pods, const EncodedQueue& queue, ClusterState& state,
           const SchedulerConfig& config, const HostKernels& host, const SolverOptions& options,
           const Batcher::Options& batching);
 
-  Decision attempt(std::int32_t position, const Terms& terms) override;
+  Decision attempt(std::int32_t position, const AttemptLimits& terms) override;
   void begin_trial() override;
   void roll_back() override;
   void keep() override;
@@ -28,7 +28,7 @@ class Reserve final : public GangGround {
   double seconds_matching() const { return batcher_.seconds(); }
 
  private:
-  using Question = std::tuple<ShapeId, PlanId, std::int32_t, bool>;
+  using Question = std::tuple<ShapeId, TopologyRulesId, std::int32_t, bool>;
   struct TrialStart {
     std::size_t journal_size;
     std::size_t nominations;
@@ -36,8 +36,8 @@ class Reserve final : public GangGround {
 
   void prefetch_volumes(std::int32_t position) const;
   Decision decide_ordinary(Attempt& attempt, const Source& source);
-  Decision decide_special(Attempt& attempt, const Source& source, const Terms& terms);
-  NodeId find_special_node(Attempt& attempt, const Source& source);
+  Decision decide_with_host_filters(Attempt& attempt, const Source& source, const AttemptLimits& terms);
+  NodeId find_filtered_node(Attempt& attempt, const Source& source);
   std::span<const Word> mask_of(const GangDomain& domain);
   Decision preempt_or_fail(const Attempt& attempt, bool may_preempt);
   std::optional<NoPreemption::Cause> bar_to_preempting(const Attempt& attempt) const;
@@ -48,9 +48,9 @@ class Reserve final : public GangGround {
   std::vector<NodeId> journal_;
   ReserveContext context_;
   Batcher batcher_;
-  Chooser chooser_;
+  TopologyScorer topology_scorer_;
   LoneSearch lone_search_{context_};
-  Narrowing narrowing_;
+  HostFilters host_filters_;
   VolumeFilters volume_filters_;
   Nominations nominations_;
   Diagnosis diagnosis_;

@@ -1,6 +1,6 @@
 #include "host/solver/solver.h"
 
-#include "host/model/stopwatch.h"
+#include "host/base/stopwatch.h"
 #include "host/solver/reserve.h"
 
 namespace berth {
@@ -20,20 +20,20 @@ std::vector<Decision> Solver::place(std::span<const Pod* const> pods, ClusterSta
                                     std::span<const Pod* const> bystanders) {
   constexpr std::int32_t kPodsBetweenReports = 64;
   state.prepare();
-  Lineup lineup(pods, state.gangs());
-  lineup.pods.insert(lineup.pods.end(), bystanders.begin(), bystanders.end());
-  const EncodedQueue queue(lineup.pods, state, config_, {next_id(bystanders), options_.on_totals != nullptr});
-  Reserve reserve(lineup.pods, queue, state, config_, host_, options_,
+  GangOrder order(pods, state.gangs());
+  order.pods.insert(order.pods.end(), bystanders.begin(), bystanders.end());
+  const EncodedQueue queue(order.pods, state, config_, {next_id(bystanders), options_.on_totals != nullptr});
+  Reserve reserve(order.pods, queue, state, config_, host_, options_,
                   {backend_, options_.batch_pods > 0 ? options_.batch_pods : backend_.batch_pods(),
                    options_.most_rows > 0 ? options_.most_rows : rows_within_budget(queue.tables())});
 
   Stopwatch stopwatch;
   std::vector<Decision> decisions;
   decisions.reserve(pods.size());
-  auto turn = lineup.turns.begin();
+  auto turn = order.turns.begin();
   for (std::int32_t position = 0; position < queue.size(); position = next_id(decisions)) {
-    if (turn != lineup.turns.end() && turn->members.begin == position) {
-      std::ranges::move(place_gang(lineup, *turn++, config_, reserve), std::back_inserter(decisions));
+    if (turn != order.turns.end() && turn->members.begin == position) {
+      std::ranges::move(place_gang(order, *turn++, config_, reserve), std::back_inserter(decisions));
     } else {
       decisions.push_back(reserve.attempt(position, {}));
     }

@@ -5,10 +5,10 @@
 
 #include <map>
 
+#include "host/base/input_error.h"
 #include "host/kube/reflector.h"
 #include "host/manifest/load.h"
 #include "host/manifest/read_file.h"
-#include "host/model/input_error.h"
 #include "host/model/requests.h"
 #include "host/model/selector_syntax.h"
 
@@ -85,11 +85,11 @@ class WatchRun final : kube::Loop, kube::Reflector::Listener {
   double random() override { return 0; }
   void post(kube::Task /*task*/) override {}
   void cancel(std::uint64_t /*id*/) override {}
-  kube::Errand after(kube::Duration /*delay*/, kube::Task /*task*/) override {
+  kube::CancelHandle after(kube::Duration /*delay*/, kube::Task /*task*/) override {
     on_bytes_ = nullptr;
     return {};
   }
-  kube::Errand send(kube::Request request, kube::OnReply on_reply) override {
+  kube::CancelHandle send(kube::Request request, kube::OnReply on_reply) override {
     on_bytes_ = std::move(request.on_bytes);
     on_reply_ = std::move(on_reply);
     return {};

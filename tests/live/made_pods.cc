@@ -5,8 +5,8 @@
 #include <set>
 
 #include "host/manifest/load.h"
-#include "host/model/pod_volumes.h"
 #include "host/model/requests.h"
+#include "host/rules/pod_volumes.h"
 
 namespace berth {
 namespace {
@@ -14,8 +14,8 @@ namespace {
 nlohmann::json outline(const Pod& pod, const Storage& storage) {
   const PodSpec& spec = pod.spec();
   nlohmann::json json{
-      {"name", pod.name}, {"owner", kind_name(pod.from->owner.kind)}, {"claims", nlohmann::json::array()}};
-  for (const auto& [key, value] : pod.from->labels) json["labels"][std::string(key.text())] = value.text();
+      {"name", pod.name}, {"owner", kind_name(pod.pod_template->owner.kind)}, {"claims", nlohmann::json::array()}};
+  for (const auto& [key, value] : pod.pod_template->labels) json["labels"][std::string(key.text())] = value.text();
   for (const auto& [name, amount] : total_requests(spec, RequestUse::kFilter))
     json["requests"][std::string(name.text())] = amount.to_string();
   std::set<nlohmann::json> tolerations;
@@ -28,7 +28,7 @@ nlohmann::json outline(const Pod& pod, const Storage& storage) {
     json["nodes"].push_back(node.text());
   for (const HostPort& port : spec.host_ports) json["ports"].push_back(port.port);
   for (const Volume& volume : spec.volumes) {
-    const Claim& claim = storage.claims.at({pod.from->name_space, claim_name(pod, volume)});
+    const VolumeClaim& claim = storage.claims.at({pod.pod_template->name_space, claim_name(pod, volume)});
     json["claims"].push_back({claim.name.text(), claim.spec.storage_class.text(), claim.spec.size.value().to_string(),
                               claim.spec.access_modes});
   }

@@ -4,7 +4,7 @@
 #include <map>
 #include <set>
 
-#include "host/model/find_in.h"
+#include "host/base/find_in.h"
 #include "host/model/requests.h"
 #include "tests/support/random_additions.h"
 #include "tests/support/solve.h"
@@ -39,7 +39,7 @@ class Ledger {
       return;
     }
     for (const Pod* victim : decision.victims) {
-      EXPECT_LT(victim->from->priority, decision.pod->from->priority);
+      EXPECT_LT(victim->pod_template->priority, decision.pod->pod_template->priority);
       EXPECT_EQ(pods_[decision.node].erase(victim), 1U);
     }
     const std::set<const Pod*>& others = pods_[decision.node];
@@ -56,7 +56,7 @@ class Ledger {
   std::int32_t members_of(const Gang& gang) const {
     std::int32_t members = 0;
     for (const auto& [node, pods] : pods_) {
-      for (const Pod* pod : pods) members += pod->from->gang == gang.name ? 1 : 0;
+      for (const Pod* pod : pods) members += pod->pod_template->gang == gang.name ? 1 : 0;
     }
     return members;
   }
@@ -100,10 +100,11 @@ TEST_P(Cycle, NoNodeIsOverfilledAndNoGangIsPartial) {
     std::set<Symbol> domains;
     for (const Decision& each : decisions) {
       ledger.follow(each);
-      const Gang* gang = find_in(scenario.cluster.gangs, {each.pod->from->name_space, each.pod->from->gang});
+      const Gang* gang =
+          find_in(scenario.cluster.gangs, {each.pod->pod_template->name_space, each.pod->pod_template->gang});
       if (gang == nullptr || gang->asks_nothing()) continue;
       if (!each.failure) domains.insert(ledger.label(each.node, gang->topology_key));
-      if (&each != &decisions.back() && (&each + 1)->pod->from->gang == gang->name) continue;
+      if (&each != &decisions.back() && (&each + 1)->pod->pod_template->gang == gang->name) continue;
       ++gangs_by_success[!domains.empty()];
       EXPECT_TRUE(domains.empty() || ledger.members_of(*gang) >= gang->min_members) << gang->name.text();
       EXPECT_LE(std::exchange(domains, {}).size(), 1U) << gang->name.text();

@@ -49,7 +49,7 @@ class Mirror {
       for (const Pod* victim : each.victims) {
         std::erase_if(objects.pods, [&](const auto& entry) { return entry.second.name == victim->name; });
       }
-      if (!each.failure) objects.pods[each.id] = {each.pod->name, each.pod->from, each.node};
+      if (!each.failure) objects.pods[each.id] = {each.pod->name, each.pod->pod_template, each.node};
     }
   }
 

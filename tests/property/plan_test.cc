@@ -2,7 +2,7 @@
 #include <gtest/gtest.h>
 
 #include "host/plan/capacity.h"
-#include "host/plan/explain.h"
+#include "host/plan/explain/explain.h"
 #include "host/plan/sweep.h"
 #include "host/plan/what_if.h"
 #include "host/reference/evaluator.h"
@@ -72,9 +72,9 @@ TEST_P(Questions, AnExplanationAgreesWithPlacing) {
   for (const Decision& decision : place_plainly(cluster, cluster.queue())) {
     Cluster copy = cluster;
     const Pod& pod = *decision.pod;
-    const plan::Explanation explanation = plan::explain(pod.from->name_space, pod.name, copy, engine);
+    const plan::Explanation explanation = plan::explain(pod.pod_template->name_space, pod.name, copy, engine);
     EXPECT_EQ(answers_of({&explanation.decision, 1}), answers_of({&decision, 1}));
-    if (!pod.from->gang.empty()) continue;
+    if (!pod.pod_template->gang.empty()) continue;
     const bool any_is_feasible =
         std::ranges::any_of(explanation.nodes, [](const auto& node) { return node.objections.empty(); });
     EXPECT_EQ(any_is_feasible, !decision.failure && decision.victims.empty()) << pod.name;

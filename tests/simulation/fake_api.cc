@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 #include <simdjson.h>
 
-#include "host/model/text.h"
+#include "host/base/text.h"
 
 namespace berth::simulation {
 namespace {

@@ -15,13 +15,13 @@ class Process::Thread final : public kube::Loop {
     process_.at(last_post_, std::move(task));
   }
 
-  kube::Errand after(Duration delay, Task task) override {
+  kube::CancelHandle after(Duration delay, Task task) override {
     calls_[++last_id_] = [task = std::move(task)](const kube::Reply&) { task(); };
     answer(last_id_, now() + delay, {});
     return {*this, last_id_};
   }
 
-  kube::Errand send(kube::Request request, kube::OnReply on_reply) override {
+  kube::CancelHandle send(kube::Request request, kube::OnReply on_reply) override {
     const std::uint64_t id = ++last_id_;
     calls_[id] = std::move(on_reply);
     answer(id, now() + request.timeout, {.body = "timed out"});

@@ -5,7 +5,7 @@
 
 #include <random>
 
-#include "host/model/symbol.h"
+#include "host/base/symbol.h"
 
 namespace berth::test {
 

@@ -1,15 +1,15 @@
 #include "tests/support/random_additions.h"
 
-#include "host/model/extensions.h"
+#include "host/rules/extensions.h"
 
 namespace berth::test {
 namespace {
 
 template <class Change>
 void change_template(Pod& pod, const Change& change) {
-  PodTemplate changed = *pod.from;
+  PodTemplate changed = *pod.pod_template;
   change(changed);
-  pod.from = std::make_shared<const PodTemplate>(std::move(changed));
+  pod.pod_template = std::make_shared<const PodTemplate>(std::move(changed));
 }
 
 class RandomStorage {
@@ -69,7 +69,7 @@ class RandomStorage {
     return volume;
   }
 
-  void add_claim(Claim claim) {
+  void add_claim(VolumeClaim claim) {
     claim.spec = {
         random_.numbered("c", 3), {}, size(), random_.one_of({kReadWriteOnce, kReadWriteOnce, kReadWriteOncePod})};
     if (random_.chance(45)) {
@@ -120,7 +120,7 @@ class Whims final : public ExtenderCalls {
   void preempt(const Pod& pod, std::vector<Eviction>& candidates) override {
     std::erase_if(candidates, [&](const Eviction& each) { return whim(pod, *each.node) == 2; });
     for (Eviction& each : candidates) {
-      if (whim(pod, *each.node) == 3) each.victims = {each.tenants.back()};
+      if (whim(pod, *each.node) == 3) each.victims = {each.candidates.back()};
     }
   }
 
@@ -158,7 +158,7 @@ void add_volumes(RandomCluster& random, Cluster& cluster) {
     if (random.chance(60)) continue;
     PodSpec spec = pod.spec();
     do {
-      spec.volumes.push_back(storage.volume(pod.from->name_space));
+      spec.volumes.push_back(storage.volume(pod.pod_template->name_space));
     } while (random.chance(25));
     change_template(pod, [&](PodTemplate& from) { from.spec = std::make_shared<const PodSpec>(spec); });
   }
@@ -170,15 +170,15 @@ void add_gangs(RandomCluster& random, Cluster& cluster) {
   TemplatePtr last_member;
   for (Pod& pod : cluster.pods) {
     if (gang.name.empty() || random.chance(8)) {
-      gang = {pod.from->name_space, Symbol("g" + pod.name), 1 + random.below(6),
+      gang = {pod.pod_template->name_space, Symbol("g" + pod.name), 1 + random.below(6),
               random.one_of({Symbol(), Symbol(), names::kZone, Symbol("rack")})};
       if (random.chance(95)) cluster.gangs[{gang.name_space, gang.name}] = gang;
       last_member = nullptr;
     }
-    if (!pod.is_pending() || pod.from->name_space != gang.name_space || random.chance(30)) continue;
-    if (last_member && random.chance(70)) pod.from = last_member;
+    if (!pod.is_pending() || pod.pod_template->name_space != gang.name_space || random.chance(30)) continue;
+    if (last_member && random.chance(70)) pod.pod_template = last_member;
     change_template(pod, [&](PodTemplate& from) { from.gang = gang.name; });
-    last_member = pod.from;
+    last_member = pod.pod_template;
     if (random.chance(5)) pod.node = random.node_name();
   }
 }

@@ -138,7 +138,7 @@ TemplatePtr RandomCluster::pod_template() {
 
 Pod RandomCluster::running_pod() {
   return {.name = fmt::format("p{}", pods_named_++),
-          .from = chance(95) ? templates_[below(static_cast<int>(templates_.size()))] : pod_template(),
+          .pod_template = chance(95) ? templates_[below(static_cast<int>(templates_.size()))] : pod_template(),
           .node = node_name(),
           .terminating = chance(4),
           .preempted = chance(50),

@@ -8,7 +8,7 @@
 
 #include <fstream>
 
-#include "host/manifest/config.h"
+#include "host/config/config.h"
 #include "host/reference/evaluator.h"
 #include "kernels/cuda/cuda_backend.h"
 

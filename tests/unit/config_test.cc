@@ -1,6 +1,6 @@
 #include <gmock/gmock.h>
 
-#include "host/model/input_error.h"
+#include "host/base/input_error.h"
 #include "tests/support/solve.h"
 
 namespace berth::test {

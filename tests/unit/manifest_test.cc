@@ -1,9 +1,9 @@
 #include <fmt/format.h>
 #include <gmock/gmock.h>
 
-#include "host/manifest/field.h"
+#include "host/base/input_error.h"
+#include "host/manifest/parse/field.h"
 #include "host/manifest/read_file.h"
-#include "host/model/input_error.h"
 #include "tests/support/solve.h"
 
 namespace berth::test {
@@ -66,8 +66,8 @@ TEST(Manifest, WhereABlockEndsDoesNotMatter) {
 
 TEST(Manifest, EqualTemplatesAreStoredOnce) {
   const Cluster cluster = cluster_from(pod_yaml("a") + pod_yaml("b") + pod_yaml("c", "", "", "labels: {app: c}"));
-  EXPECT_EQ(cluster.pods[0].from, cluster.pods[1].from);
-  EXPECT_EQ(cluster.pods[0].from->spec, cluster.pods[2].from->spec);
+  EXPECT_EQ(cluster.pods[0].pod_template, cluster.pods[1].pod_template);
+  EXPECT_EQ(cluster.pods[0].pod_template->spec, cluster.pods[2].pod_template->spec);
 }
 
 TEST(Manifest, ALaterCopyReplacesAnEarlierOne) {
@@ -92,7 +92,8 @@ TEST(Admission, AppliesOnlyToNewPods) {
 --- {apiVersion: v1, kind: LimitRange, metadata: {name: l}, spec: {limits: [{type: Container, default: {cpu: 2}}]}}
 )");
   const auto outline = [](const Pod& pod) {
-    return std::tuple(pod.from->priority, pod.spec().containers[0].requests.get(names::kCpu).amount(names::kCpu),
+    return std::tuple(pod.pod_template->priority,
+                      pod.spec().containers[0].requests.get(names::kCpu).amount(names::kCpu),
                       pod.spec().tolerations.size());
   };
   EXPECT_THAT(outline(cluster.pods[0]), testing::FieldsAre(7, 2000, 2));

@@ -1,7 +1,7 @@
 #include <fmt/format.h>
 #include <gmock/gmock.h>
 
-#include "host/model/input_error.h"
+#include "host/base/input_error.h"
 #include "tests/support/solve.h"
 
 namespace berth::test {

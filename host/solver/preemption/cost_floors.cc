@@ -3,7 +3,7 @@
 #include <absl/container/flat_hash_map.h>
 #include <tbb/parallel_for.h>
 
-#include "host/solver/preemption/spare_trial.h"
+#include "host/solver/preemption/resource_trial.h"
 
 namespace berth {
 namespace {
@@ -14,7 +14,8 @@ namespace {
 /// smallest request, and then those just too large for its victims, and so on.
 class FloorSearch {
  public:
-  FloorSearch(const Roster& roster, std::span<const Roster::Spare> spares) : spares_(spares), smallest_{&roster} {}
+  FloorSearch(const PotentialVictims& victims, std::span<const PotentialVictims::NonViolatingVictim> non_violating)
+      : non_violating_(non_violating), smallest_{&victims} {}
 
   void add(const CostFloors::Bracket& bracket, std::int64_t free) {
     if (has_room(free, bracket.most)) return;
@@ -25,34 +26,34 @@ class FloorSearch {
   EvictionCost least_cost() { return least_from(smallest_); }
 
  private:
-  EvictionCost least_from(const SpareTrial& request) {
-    if (--tries_left_ < 0) return {.top_priority = request.roster->lowest_priority()};
-    SpareTrial after = request;
-    const std::optional<VictimChoice> choice = choose_victims(after, spares_, {});
+  EvictionCost least_from(const ResourceTrial& request) {
+    if (--tries_left_ < 0) return {.top_priority = request.victims->lowest_priority()};
+    ResourceTrial after = request;
+    const std::optional<VictimChoice> choice = choose_victims(after, non_violating_, {});
     if (!choice) return {.violations = 1, .top_priority = INT32_MIN};
-    EvictionCost least = choice->victims.empty() ? EvictionCost::never() : cost_of(*choice, spares_);
+    EvictionCost least = choice->victims.empty() ? EvictionCost::never() : cost_of(*choice, non_violating_);
     for (std::size_t index = 0; index < request.needs.size(); ++index) {
-      SpareTrial larger = request;
+      ResourceTrial larger = request;
       larger.needs[index].lacking += 1 - after.needs[index].lacking;
       if (larger.needs[index].lacking <= most_lacking_[index]) least = std::min(least, least_from(larger));
     }
     return least;
   }
 
-  std::span<const Roster::Spare> spares_;
-  SpareTrial smallest_;
+  std::span<const PotentialVictims::NonViolatingVictim> non_violating_;
+  ResourceTrial smallest_;
   absl::InlinedVector<std::int64_t, 4> most_lacking_;
   int tries_left_ = 16;
 };
 
 }  // namespace
 
-CostFloors::CostFloors(const ReserveContext& context, std::span<Roster> rosters)
-    : context_(context), rosters_(rosters) {
+CostFloors::CostFloors(const ReserveContext& context, std::span<PotentialVictims> potential_victims)
+    : context_(context), potential_victims_(potential_victims) {
   constexpr std::int64_t kFinestSteps = 128;
   constexpr std::size_t kMostFloors = std::size_t{1} << 21;
   constexpr std::size_t kMostClasses = 128;  // Each one costs a repair for every change.
-  const std::size_t most_classes = std::min(kMostClasses, kMostFloors / rosters.size());
+  const std::size_t most_classes = std::min(kMostClasses, kMostFloors / potential_victims.size());
   for (std::int64_t steps = kFinestSteps; steps > 0 && !classify(steps, most_classes);) steps /= 2;
 }
 
@@ -85,8 +86,8 @@ bool CostFloors::classify(std::int64_t steps, std::size_t most_classes) {
 }
 
 void CostFloors::repair(SizeClass& size_class, NodeId node) const {
-  Roster& roster = rosters_[node];
-  FloorSearch search(roster, roster.spares_below(size_class.priority, context_.state.budgets().allowed()));
+  PotentialVictims& victims = potential_victims_[node];
+  FloorSearch search(victims, victims.non_violating_below(size_class.priority, context_.state.budgets().allowed()));
   for (const Bracket& bracket : size_class.brackets) {
     search.add(bracket, context_.queue.tables().column(bracket.column)[node]);
   }
@@ -96,18 +97,18 @@ void CostFloors::repair(SizeClass& size_class, NodeId node) const {
 std::span<const EvictionCost> CostFloors::for_pod(const Attempt& attempt) {
   constexpr std::int32_t kUsesBeforeFloors = 3;
   if (classes_.empty()) return {};
-  SizeClass& size_class = classes_[class_of_shape_[attempt.entrant.shape]];
-  if (size_class.priority != attempt.pod.from->priority) {
-    size_class.priority = attempt.pod.from->priority;
+  SizeClass& size_class = classes_[class_of_shape_[attempt.encoded.shape]];
+  if (size_class.priority != attempt.pod.pod_template->priority) {
+    size_class.priority = attempt.pod.pod_template->priority;
     size_class.uses = 0;
     size_class.floors.clear();
   }
   if (++size_class.uses <= kUsesBeforeFloors) return {};
 
   const auto changed = std::span(changes_).subspan(std::exchange(size_class.changes_read, changes_.size()));
-  if (size_class.floors.empty() || changed.size() > rosters_.size()) {
-    size_class.floors.resize(rosters_.size());
-    tbb::parallel_for(0, next_id(rosters_), [&](NodeId node) { repair(size_class, node); });
+  if (size_class.floors.empty() || changed.size() > potential_victims_.size()) {
+    size_class.floors.resize(potential_victims_.size());
+    tbb::parallel_for(0, next_id(potential_victims_), [&](NodeId node) { repair(size_class, node); });
   } else {
     for (const NodeId node : changed) repair(size_class, node);
   }

@@ -5,9 +5,9 @@
 #include <span>
 #include <vector>
 
-#include "host/model/preemption.h"
+#include "host/rules/victims.h"
 #include "host/solver/attempt.h"
-#include "host/solver/preemption/roster.h"
+#include "host/solver/preemption/potential_victims.h"
 
 namespace berth {
 
@@ -17,9 +17,9 @@ namespace berth {
 /// Pods of about one size form a *size class*, and share floors. These are repaired as nodes change.
 class CostFloors {
  public:
-  CostFloors(const ReserveContext& context, std::span<Roster> rosters);
+  CostFloors(const ReserveContext& context, std::span<PotentialVictims> potential_victims);
 
-  /// The node's room or its spares have changed.
+  /// The node's room or its non-violating victims have changed.
   void note_change(NodeId node) { changes_.push_back(node); }
   /// By node. Empty until the pod's size class has come up often enough to repay them.
   std::span<const EvictionCost> for_pod(const Attempt& attempt);
@@ -44,7 +44,7 @@ class CostFloors {
   void repair(SizeClass& size_class, NodeId node) const;
 
   const ReserveContext& context_;
-  std::span<Roster> rosters_;
+  std::span<PotentialVictims> potential_victims_;
   std::vector<SizeClass> classes_;
   std::vector<std::int32_t> class_of_shape_;
   std::vector<NodeId> changes_;

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "host/solver/node_trial.h"
-#include "host/solver/preemption/roster.h"
+#include "host/solver/filters/node_trial.h"
+#include "host/solver/preemption/potential_victims.h"
 
 namespace berth {
 
@@ -19,18 +19,18 @@ class NodeSearch {
   /// `floors` are those of CostFloors, and may be empty.
   NodeSearch(const Attempt& attempt, std::span<const EvictionCost> floors, const Candidate& best);
 
-  void consider(NodeId node, Roster& roster) {
-    if (floors_.empty() || at(node, floors_[node]) < best_ || !lacks_only_resources(node)) weigh(node, roster);
+  void consider(NodeId node, PotentialVictims& victims) {
+    if (floors_.empty() || at(node, floors_[node]) < best_ || !lacks_only_resources(node)) weigh(node, victims);
   }
   const Candidate& best() const { return best_; }
 
  private:
   Candidate at(NodeId node, const EvictionCost& cost) const { return {cost, name_rank_of(tie_breaks_[node]), node}; }
-  void weigh(NodeId node, Roster& roster);
+  void weigh(NodeId node, PotentialVictims& victims);
   bool lacks_only_resources(NodeId node);
-  bool try_spares(NodeId node, Roster& roster);
-  template <class Tenants>
-  void offer(NodeId node, const VictimChoice& choice, const Tenants& tenants);
+  bool try_non_violating(NodeId node, PotentialVictims& victims);
+  template <class PodInfos>
+  void offer(NodeId node, const VictimChoice& choice, const PodInfos& candidates);
 
   const Attempt& attempt_;
   std::span<const EvictionCost> floors_;

@@ -6,21 +6,21 @@ Nominations::Nominations(std::span<const Pod* const> pods, const EncodedQueue& q
   for (const std::int32_t position : queue.nominated()) {
     const NodeId node = state.nodes().find_slot(pods[position]->nominated);
     if (node == kNoNode || !state.nodes().is_present(node)) continue;
-    nominees_.push_back({Tenant(*pods[position], kNoPod, queue[position].footprint, state), node});
+    nominees_.push_back({PodInfo(*pods[position], kNoPod, queue[position].footprint, state), node});
   }
   std::ranges::sort(nominees_, {}, &Nominee::node);
 }
 
 NodeId Nominations::node_of(const Pod& pod) const {
   if (pod.nominated.empty()) return kNoNode;
-  const auto found = std::ranges::find(nominees_, &pod, [](const Nominee& each) { return each.tenant.pod; });
+  const auto found = std::ranges::find(nominees_, &pod, [](const Nominee& each) { return each.info.pod; });
   return found != nominees_.end() && found->holds ? found->node : kNoNode;
 }
 
 void Nominations::inform(Attempt& attempt) const {
   for (const Nominee& each : nominees_) {
-    const Tenant& tenant = each.tenant;
-    if (each.holds && tenant.pod != &attempt.pod && tenant.priority >= attempt.pod.from->priority) {
+    const PodInfo& info = each.info;
+    if (each.holds && info.pod != &attempt.pod && info.priority >= attempt.pod.pod_template->priority) {
       attempt.nominees.push_back(&each);
     }
   }
@@ -28,7 +28,7 @@ void Nominations::inform(Attempt& attempt) const {
   // Upstream skips InterPodAffinity, before it looks at nominees, if nothing else calls for it.
   attempt.heeds_nominees_anti_affinity =
       std::ranges::any_of(attempt.pod.spec().pod_affinity, &AffinityTerm::required) ||
-      attempt.counts->counts_any(Channel::Role::kExistingAntiAffinity);
+      attempt.counts->counts_any(TopologyTerm::Role::kExistingAntiAffinity);
 }
 
 template <class Matches>
@@ -39,11 +39,11 @@ void Nominations::release_if(const Matches& matches) {
 }
 
 void Nominations::release(const Pod& pod) {
-  if (!pod.nominated.empty()) release_if([&](const Nominee& each) { return each.tenant.pod == &pod; });
+  if (!pod.nominated.empty()) release_if([&](const Nominee& each) { return each.info.pod == &pod; });
 }
 
 void Nominations::release_below(NodeId node, std::int32_t priority) {
-  release_if([&](const Nominee& each) { return each.node == node && each.tenant.priority < priority; });
+  release_if([&](const Nominee& each) { return each.node == node && each.info.priority < priority; });
 }
 
 void Nominations::restore(std::size_t mark) {

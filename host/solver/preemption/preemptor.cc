@@ -10,21 +10,21 @@ namespace berth {
 void Preemptor::follow_changes() {
   const std::span<const std::int32_t> allowed = state_.budgets().allowed();
   const auto changed = std::span(context_.journal).subspan(std::exchange(journal_read_, context_.journal.size()));
-  if (rosters_.empty()) {
-    rosters_.resize(state_.nodes().slot_count());
+  if (potential_victims_.empty()) {
+    potential_victims_.resize(state_.nodes().slot_count());
     allowed_.assign(allowed.begin(), allowed.end());
     nodes_of_budget_.resize(allowed.size());
-    for (NodeId node = 0; node < next_id(rosters_); ++node) {
-      rosters_[node].list(state_, node);
-      for (const Tenant& tenant : rosters_[node].all()) {
-        for (const std::int32_t budget : tenant.budgets()) nodes_of_budget_[budget].push_back(node);
+    for (NodeId node = 0; node < next_id(potential_victims_); ++node) {
+      potential_victims_[node].list(state_, node);
+      for (const PodInfo& info : potential_victims_[node].all()) {
+        for (const std::int32_t budget : info.budgets()) nodes_of_budget_[budget].push_back(node);
       }
     }
-    floors_.emplace(context_, rosters_);
+    floors_.emplace(context_, potential_victims_);
     return;
   }
   for (const NodeId node : changed) {
-    rosters_[node].list(state_, node);
+    potential_victims_[node].list(state_, node);
     floors_->note_change(node);
   }
   for (std::size_t budget = 0; budget < allowed.size(); ++budget) {
@@ -38,7 +38,7 @@ void Preemptor::follow_budget(std::span<const NodeId> nodes, std::int32_t least_
   const std::size_t gap = std::max(least_allowed, 0);
   for (std::size_t index = gap; index < nodes.size(); ++index) {
     if (nodes[index] != nodes[index - gap]) continue;
-    rosters_[nodes[index]].forget_spares();
+    potential_victims_[nodes[index]].forget_non_violating();
     floors_->note_change(nodes[index]);
   }
 }
@@ -47,7 +47,7 @@ void Preemptor::follow_budget(std::span<const NodeId> nodes, std::int32_t least_
 std::optional<VictimChoice> Preemptor::try_node(NodeTrial& trial, NodeId node, std::int32_t priority) const {
   trial.start(node);
   std::optional<VictimChoice> choice =
-      choose_victims(trial, rosters_[node].below(priority), state_.budgets().allowed());
+      choose_victims(trial, potential_victims_[node].below(priority), state_.budgets().allowed());
   return choice && !choice->victims.empty() ? std::move(choice) : std::nullopt;
 }
 
@@ -57,11 +57,11 @@ NodeId Preemptor::search(const Attempt& attempt, std::span<const Word> resolvabl
   const std::span<const EvictionCost> floors = floors_->for_pod(attempt);
   const auto search_words = [&](const tbb::blocked_range<std::int32_t>& words, const Candidate& best) {
     NodeSearch search(attempt, floors, best);
-    const NodeId end = std::min(words.end() * kWordBits, next_id(rosters_));
+    const NodeId end = std::min(words.end() * kWordBits, next_id(potential_victims_));
     for (std::int32_t word = words.begin(); word < words.end(); ++word) {
       for_each_node_in(word, resolvable[word], [&](NodeId node) {
-        if (floors.empty() && node + kLead < end) rosters_[node + kLead].prefetch_last_spares();
-        search.consider(node, rosters_[node]);
+        if (floors.empty() && node + kLead < end) potential_victims_[node + kLead].prefetch_least_important();
+        search.consider(node, potential_victims_[node]);
       });
     }
     return search.best();
@@ -75,7 +75,7 @@ NodeId Preemptor::search(const Attempt& attempt, std::span<const Word> resolvabl
 
 std::optional<Preemptor::Choice> Preemptor::ask_extenders(const Attempt& attempt,
                                                           std::span<const Word> resolvable) const {
-  const std::int32_t priority = attempt.pod.from->priority;
+  const std::int32_t priority = attempt.pod.pod_template->priority;
   NodeTrial trial(attempt);
   std::vector<Eviction> candidates;
   for_each_node(resolvable, [&](NodeId node) {
@@ -83,51 +83,52 @@ std::optional<Preemptor::Choice> Preemptor::ask_extenders(const Attempt& attempt
     if (!choice) return;
     Eviction& eviction =
         candidates.emplace_back(Eviction{state_.nodes().last_node(node).get(), {}, {}, choice->violations});
-    for (const Tenant& tenant : rosters_[node].below(priority)) eviction.tenants.push_back(tenant.pod);
-    for (const std::int32_t place : choice->victims) eviction.victims.push_back(eviction.tenants[place]);
+    for (const PodInfo& info : potential_victims_[node].below(priority)) eviction.potential_victims.push_back(info.pod);
+    for (const std::int32_t place : choice->victims) eviction.victims.push_back(eviction.potential_victims[place]);
   });
   const auto for_each_victim = [&](const Eviction& eviction, const auto& visit) {
-    const std::span<const Tenant> tenants = rosters_[state_.nodes().find_slot(eviction.node->name)].all();
-    for (const Pod* victim : eviction.victims) visit(*std::ranges::find(tenants, victim, &Tenant::pod));
+    const std::span<const PodInfo> potential_victims =
+        potential_victims_[state_.nodes().find_slot(eviction.node->name)].all();
+    for (const Pod* victim : eviction.victims) visit(*std::ranges::find(potential_victims, victim, &PodInfo::pod));
   };
   const auto makes_room = [&](const Eviction& eviction) {
     trial.start(state_.nodes().find_slot(eviction.node->name));
-    for_each_victim(eviction, [&](const Tenant& victim) { trial.move(victim, -1); });
+    for_each_victim(eviction, [&](const PodInfo& victim) { trial.move(victim, -1); });
     return trial.passes();
   };
   const std::optional<Eviction> chosen =
       choose_eviction(attempt.pod, std::move(candidates), context_.config, makes_room);
   if (!chosen) return std::nullopt;
   Choice choice{state_.nodes().find_slot(chosen->node->name)};
-  for_each_victim(*chosen, [&](const Tenant& victim) { choice.victims.push_back(victim.id); });
+  for_each_victim(*chosen, [&](const PodInfo& victim) { choice.victims.push_back(victim.id); });
   return choice;
 }
 
 NoPreemption Preemptor::explain(const Attempt& attempt, std::span<const Word> resolvable) const {
-  const std::int32_t priority = attempt.pod.from->priority;
+  const std::int32_t priority = attempt.pod.pod_template->priority;
   const std::int32_t tried = context_.host.count_nodes(context_.queue.tables(), resolvable.data());
   NoPreemption why{.rejections = {state_.nodes().node_count()}};
-  std::int32_t with_tenants = 0;
+  std::int32_t with_candidates = 0;
   if (state_.lowest_priority() < priority) {
     NodeTrial trial(attempt);
     for_each_node(resolvable, [&](NodeId node) {
-      if (rosters_[node].lowest_priority() >= priority) return;
-      ++with_tenants;
+      if (potential_victims_[node].lowest_priority() >= priority) return;
+      ++with_candidates;
       trial.start(node);
-      for (const Tenant& tenant : rosters_[node].below(priority)) trial.move(tenant, -1);
+      for (const PodInfo& info : potential_victims_[node].below(priority)) trial.move(info, -1);
       const Objections objections = trial.objections();
       why.rejections.add(objections);
       if (objections.empty()) why.note_needs_no_victim(state_.nodes().name(node));
     });
   }
-  why.rejections.add(Reason::kNoVictims, tried - with_tenants);
+  why.rejections.add(Reason::kNoVictims, tried - with_candidates);
   why.rejections.add(Reason::kPreemptionUnhelpful, why.rejections.nodes - tried);
   return why;
 }
 
 std::variant<Preemptor::Choice, NoPreemption> Preemptor::find_room(const Attempt& attempt,
                                                                    std::span<const Word> resolvable) {
-  const std::int32_t priority = attempt.pod.from->priority;
+  const std::int32_t priority = attempt.pod.pod_template->priority;
   if (state_.lowest_priority() >= priority) return explain(attempt, resolvable);
   follow_changes();
   const NodeId best = search(attempt, resolvable);
@@ -139,7 +140,8 @@ std::variant<Preemptor::Choice, NoPreemption> Preemptor::find_room(const Attempt
   NodeTrial trial(attempt);
   const VictimChoice places = try_node(trial, best, priority).value();
   Choice choice{best};
-  for (const std::int32_t place : places.victims) choice.victims.push_back(rosters_[best].below(priority)[place].id);
+  for (const std::int32_t place : places.victims)
+    choice.victims.push_back(potential_victims_[best].below(priority)[place].id);
   return choice;
 }
 

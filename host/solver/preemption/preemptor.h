@@ -30,10 +30,10 @@ class Preemptor {
 
   const ReserveContext& context_;
   ClusterState& state_;
-  std::vector<Roster> rosters_;
+  std::vector<PotentialVictims> potential_victims_;
   std::optional<CostFloors> floors_;
-  std::vector<std::int32_t> allowed_;                 ///< The budgets, as the rosters know them.
-  std::vector<std::vector<NodeId>> nodes_of_budget_;  ///< In order, once for each tenant.
+  std::vector<std::int32_t> allowed_;                 ///< The budgets, as the lists of victims know them.
+  std::vector<std::vector<NodeId>> nodes_of_budget_;  ///< In order, once for each potential victim.
   std::size_t journal_read_ = 0;
 };
 

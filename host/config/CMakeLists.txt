@@ -1,0 +1,1 @@
+berth_library(config COLD USES berth_manifest)

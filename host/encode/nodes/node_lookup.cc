@@ -1,0 +1,47 @@
+#include "host/encode/nodes/node_lookup.h"
+
+namespace berth {
+
+NodeLookup::NodeLookup(NodeTable& nodes, NodeIndex& index) : nodes_(nodes), index_(index) {
+  const std::scoped_lock lock(index_.mutex());
+  const auto has_nodes = [&](SetId set) { return !index.sets().members(set).empty(); };
+  if (has_nodes(index.cordoned())) cordoned_ = index.cordoned();
+  std::ranges::copy_if(index.taints(), std::back_inserter(taints_), has_nodes, &NodeIndex::TaintSet::nodes);
+}
+
+SetId NodeLookup::named(Symbol name) {
+  const std::scoped_lock lock(index_.mutex());
+  return index_.named(name);
+}
+
+const NodeIndex::LabelSets& NodeLookup::label(Symbol key) {
+  if (const auto* known = labels_.find(key)) return **known;
+  const std::scoped_lock lock(index_.mutex());
+  return *(labels_[key] = &index_.label(key));
+}
+
+std::optional<NodeLookup::Image> NodeLookup::image(Symbol name) {
+  const auto [entry, is_new] = images_.try_emplace(name);
+  if (!is_new) return entry->second;
+  const std::scoped_lock lock(index_.mutex());
+  if (const auto image = index_.image(name)) {
+    entry->second = {image->nodes, image->bytes, std::ssize(index_.sets().members(image->nodes))};
+  }
+  return entry->second;
+}
+
+NodeLookup::Resource NodeLookup::resource(Symbol name) {
+  if (const Resource* known = resources_.find(name)) return *known;
+  const std::scoped_lock lock(index_.mutex());
+  const ResourceId id = nodes_.resource(name);
+  return resources_[name] = {id, nodes_.most_allocatable(id)};
+}
+
+void NodeLookup::publish_new(SetId set) {
+  if (set >= std::ssize(sole_members_)) sole_members_.resize(set + 1, kUnpublished);
+  const std::scoped_lock lock(index_.mutex());
+  const std::span<const NodeId> members = index_.sets().members(index_.sets().publish(set));
+  sole_members_[set] = members.size() == 1 ? members.front() : kNoNode;
+}
+
+}  // namespace berth

@@ -1,0 +1,58 @@
+#pragma once
+
+#include "host/encode/nodes/node_index.h"
+
+namespace berth {
+
+/// One thread's way into the node table and its index, both of which build parts of themselves on
+/// demand. It remembers what it was told, and so takes the lock only for a new question.
+class NodeLookup {
+ public:
+  struct Image {
+    SetId nodes;
+    std::int64_t bytes;
+    std::int64_t holders;
+  };
+  struct Resource {
+    ResourceId id;
+    std::int64_t most_allocatable;
+  };
+
+  NodeLookup(NodeTable& nodes, NodeIndex& index);
+
+  std::int32_t node_count() const { return nodes_.node_count(); }
+  SetId present() const { return index_.present(); }
+  /// NodeSets::kEmpty if no node is.
+  SetId cordoned() const { return cordoned_; }
+  /// Those that some node has.
+  std::span<const NodeIndex::TaintSet> taints() const { return taints_; }
+
+  SetId named(Symbol name);
+  const NodeIndex::LabelSets& label(Symbol key);
+  std::optional<Image> image(Symbol name);
+  Resource resource(Symbol name);
+
+  /// Makes the set readable by kernels.
+  SetId publish(SetId set) {
+    if (set >= std::ssize(sole_members_) || sole_members_[set] == kUnpublished) publish_new(set);
+    return set;
+  }
+  /// Of a published set: its only node, or kNoNode.
+  NodeId sole_member(SetId set) const { return sole_members_[set]; }
+
+ private:
+  static constexpr NodeId kUnpublished = kNoNode - 1;
+
+  void publish_new(SetId set);
+
+  NodeTable& nodes_;
+  NodeIndex& index_;
+  SetId cordoned_ = NodeSets::kEmpty;
+  std::vector<NodeIndex::TaintSet> taints_;
+  SymbolMap<const NodeIndex::LabelSets*> labels_;
+  absl::flat_hash_map<Symbol, std::optional<Image>> images_;
+  SymbolMap<Resource> resources_;
+  std::vector<NodeId> sole_members_;
+};
+
+}  // namespace berth

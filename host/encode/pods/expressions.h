@@ -1,0 +1,42 @@
+#pragma once
+
+#include "host/encode/nodes/node_lookup.h"
+#include "host/model/pod.h"
+#include "kernels/rules/masks.h"
+
+namespace berth {
+
+using Code = AlignedVector<Instruction>;
+
+/// Appends mask expressions (see kernels/rules/masks.h). Each call ANDs whole clauses to the code,
+/// or nothing where it would hold for every node.
+class ExpressionWriter {
+ public:
+  ExpressionWriter(NodeLookup& nodes, Code& code) : nodes_(nodes), code_(code) {}
+
+  void in_set(SetId set);
+  void has_label(Symbol key) { in_set(nodes_.label(key).with_key); }
+  void is_one_of(std::span<const Symbol> node_names);
+  void is_not_cordoned();
+  void has_no_untolerated_taint(std::span<const Toleration> tolerations);
+  void matches_any(std::span<const NodeSelectorTerm> terms);
+  /// The node selector and the required node affinity.
+  void is_selected_by(const PodSpec& spec);
+
+ private:
+  void add(SetId set);
+  void end_requirement(bool negated);
+  void end_clause() { code_.back() |= kEndTerm | kEndClause; }
+  void add_value(const NodeIndex::LabelSets& label, Symbol value);
+  void on_label(const Requirement& requirement);
+  void on_name(const Requirement& requirement);
+
+  NodeLookup& nodes_;
+  Code& code_;
+  bool in_requirement_ = false;
+};
+
+/// The only node that can satisfy the expression, if its form shows one.
+NodeId only_candidate(std::span<const Instruction> expression, const NodeLookup& nodes);
+
+}  // namespace berth

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <deque>
+#include <functional>
+
+#include "host/kube/reflector.h"
+#include "host/live/watch_events.h"
+#include "host/manifest/decode/pool.h"
+
+namespace berth::live {
+
+/// Watches every kind that the solver uses, and decodes it on the watching thread.
+class Informers {
+ public:
+  Informers(kube::Loop& loop, Keep keep, std::function<void(WatchEvents)> deliver);
+
+  void start();
+  void relist_pods() { informers_.front().reflector.list(); }
+
+ private:
+  struct Informer final : kube::Reflector::Listener {
+    Informer(Informers& owner, const kube::Resource& resource)
+        : informers(owner), events{&resource}, reflector(owner.loop_, resource, *this) {}
+
+    void list_begins() override;
+    void object(const Field& object, std::string_view api_version, bool is_deleted) override;
+    void list_ends() override;
+    void changes_end() override;
+    void failed(const kube::Reply& reply) override;
+
+    Informers& informers;
+    WatchEvents events;
+    kube::Reflector reflector;
+  };
+
+  void tidy();
+
+  kube::Loop& loop_;
+  Keep keep_;
+  std::function<void(WatchEvents)> deliver_;
+  PodPools pools_;
+  Pool<PodSpec>::Door specs_{pools_.specs};
+  Pool<PodTemplate>::Door templates_{pools_.templates};
+  std::deque<Informer> informers_;
+  std::string last_failure_;
+  kube::CancelHandle tidying_;
+};
+
+}  // namespace berth::live

@@ -1,0 +1,158 @@
+#include "host/manifest/decode/decode_pod.h"
+
+#include <fmt/format.h>
+
+#include "host/manifest/decode/decode_rules.h"
+#include "host/manifest/decode/decode_storage.h"
+#include "host/model/requests.h"
+
+namespace berth {
+namespace {
+
+Symbol decode_image(const Field& field) {
+  const std::string_view image = field.text();
+  const auto last = image.find_last_of(":/");
+  const bool has_tag = last != std::string_view::npos && image[last] == ':';
+  return has_tag ? Symbol(image) : Symbol(fmt::format("{}:latest", image));
+}
+
+/// A misspelt resource would otherwise be ignored, and the pod would seem to fit anywhere.
+ResourceList decode_wanted(const Field& field) {
+  ResourceList wanted = field.resources();
+  for (const auto& [name, quantity] : wanted) {
+    if (!is_tracked(name) && name.text().find('/') == std::string_view::npos) {
+      field[name.text()].fail(
+          "is not cpu, memory, ephemeral-storage, hugepages-SIZE or a name such as example.com/gpu");
+    }
+  }
+  return wanted;
+}
+
+std::optional<ResourceList> decode_held(const Field& container, const Field& statuses) {
+  std::optional<ResourceList> held;
+  statuses.for_each([&](const Field& status) {
+    const Field resources = status["resources"];
+    if (!resources || status["name"].text() != container["name"].text()) return;
+    held = resources["requests"].resources();
+    for (const auto& [name, quantity] : status["allocatedResources"].resources()) {
+      (*held)[name] = std::max(held->get(name), quantity);
+    }
+  });
+  return held;
+}
+
+void decode_host_ports(const Field& ports, PodSpec& spec) {
+  constexpr std::int32_t kLastPort = 65535;
+  ports.for_each([&](const Field& item) {
+    HostPort port{.port = item["hostPort"].int32(0, kLastPort)};
+    if (port.port == 0 && spec.host_network) port.port = item["containerPort"].int32(1, kLastPort);
+    if (port.port == 0) return;
+    using enum Protocol;
+    port.protocol = item["protocol"].one_of<Protocol>({{"", kTcp}, {"TCP", kTcp}, {"UDP", kUdp}, {"SCTP", kSctp}});
+    if (const Symbol address = item["hostIP"].symbol(); !address.empty()) port.address = address;
+    spec.host_ports.push_back(port);
+  });
+}
+
+Container decode_container(const Field& field, const Field& statuses, bool is_init, PodSpec& spec) {
+  const Field resources = field["resources"];
+  const Field requests = resources["requests"];
+  Container container{.image = decode_image(field["image"]),
+                      .requests = decode_wanted(requests),
+                      .limits = decode_wanted(resources["limits"]),
+                      .is_sidecar = is_init && field["restartPolicy"].text() == "Always"};
+  container.requests.fill_from(container.limits);
+  for (const auto& [name, limit] : container.limits) {
+    if (container.requests.get(name) > limit) {
+      requests[name.text()].fail(fmt::format("must not exceed its limit of {}", limit.to_string()));
+    }
+  }
+  if (!is_init || container.is_sidecar) {
+    container.held = decode_held(field, statuses);
+    decode_host_ports(field["ports"], spec);
+  }
+  return container;
+}
+
+void default_pod_level_resources(PodSpec& spec) {
+  if (spec.pod_requests.empty() && spec.pod_limits.empty()) return;
+  for (const auto& [name, limit] : aggregate(spec, &Container::limits)) {
+    if (is_huge_pages(name) && !spec.pod_requests.contains(name) && !spec.pod_limits.contains(name)) {
+      spec.pod_limits[name] = limit;
+    }
+  }
+  if (spec.pod_limits.empty()) return;
+  for (const auto& [name, request] : aggregate(spec, &Container::requests)) {
+    if ((name == names::kCpu || name == names::kMemory) && !spec.pod_requests.contains(name)) {
+      spec.pod_requests[name] = request;
+    }
+  }
+  spec.pod_requests.fill_from(spec.pod_limits);
+}
+
+bool is_resize_infeasible(const Field& conditions) {
+  std::optional<bool> infeasible;
+  conditions.for_each([&](const Field& condition) {
+    if (!infeasible && condition["type"].text() == "PodResizePending") {
+      infeasible = condition["reason"].text() == "Infeasible";
+    }
+  });
+  return infeasible.value_or(false);
+}
+
+void decode_resources(const Field& field, const Field& status, PodSpec& spec) {
+  const Field containers = field["containers"];
+  if (containers.size() == 0) containers.fail("must have at least one container");
+  spec.host_network = field["hostNetwork"].flag();
+  spec.containers = containers.list(
+      [&](const Field& item) { return decode_container(item, status["containerStatuses"], false, spec); });
+  spec.init_containers = field["initContainers"].list(
+      [&](const Field& item) { return decode_container(item, status["initContainerStatuses"], true, spec); });
+  spec.resize_infeasible = is_resize_infeasible(status["conditions"]);
+  // A pod that has merely started stays equal to its pending replicas.
+  for (auto* list : {&spec.containers, &spec.init_containers}) {
+    for (Container& each : *list) {
+      if (!spec.resize_infeasible && each.held == each.requests) each.held.reset();
+    }
+  }
+
+  if (const Field pod_level = field["resources"]) {
+    spec.pod_requests = decode_wanted(pod_level["requests"]);
+    spec.pod_limits = decode_wanted(pod_level["limits"]);
+    default_pod_level_resources(spec);
+  }
+  if (const Field overhead = field["overhead"]) spec.overhead = overhead.resources();
+}
+
+}  // namespace
+
+PodSpec decode_pod_spec(const Field& spec, const Field& status) {
+  PodSpec decoded;
+  decode_resources(spec, status, decoded);
+
+  if (const Field selector = spec["nodeSelector"]) decoded.node_selector = selector.labels();
+  if (const Field affinity = spec["affinity"]) {
+    decoded.node_affinity = decode_node_affinity(affinity["nodeAffinity"]);
+    decoded.pod_affinity = decode_pod_affinity(affinity);
+  }
+  const Field tolerations = spec["tolerations"];
+  decoded.tolerations.reserve(tolerations.size() + 2);  // Admission adds two.
+  tolerations.for_each([&](const Field& item) { decoded.tolerations.push_back(decode_toleration(item)); });
+  decoded.spread = decode_spread_constraints(spec["topologySpreadConstraints"]);
+
+  if (const Symbol name = spec["schedulerName"].symbol(); !name.empty()) decoded.scheduler_name = name;
+  decoded.gated = spec["schedulingGates"].size() > 0;
+  if (const Field volumes = spec["volumes"]) {
+    decoded.volumes = decode_volumes(volumes);
+    volumes.for_each([&](const Field& each) { decoded.has_empty_dir |= static_cast<bool>(each["emptyDir"]); });
+  }
+  decoded.has_resource_claims = spec["resourceClaims"].size() > 0;
+
+  decoded.priority_class = spec["priorityClassName"].symbol();
+  decoded.runtime_class = spec["runtimeClassName"].symbol();
+  if (const Field priority = spec["priority"]) decoded.stated_priority = priority.int32();
+  if (const Field policy = spec["preemptionPolicy"]) decoded.stated_may_preempt = decode_may_preempt(policy);
+  return decoded;
+}
+
+}  // namespace berth

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <optional>
+
+#include "host/manifest/parse/byte_source.h"
+#include "host/manifest/parse/chunk.h"
+
+namespace berth {
+
+/// Cuts a stream of JSON documents into objects, and a List into its items, holding only one block
+/// at a time. It only finds their ends: the parser judges what lies between.
+class JsonSplitter {
+ public:
+  JsonSplitter(ByteSource& source, std::string start, std::size_t block_bytes);
+
+  /// Nothing at the end of the file, or at a document that is not JSON. Throws InputError.
+  std::optional<Chunk> next();
+
+  /// After next() has given nothing: the rest of the file.
+  std::string take_rest();
+
+ private:
+  enum class State : std::uint8_t { kBetweenDocuments, kBeforeFirstItem, kAfterItem, kAfterItems, kDone };
+  enum class Step : std::uint8_t { kContinue, kEndChunk, kNeedsMore };
+
+  Step split_document(Chunk& chunk);
+  Step split_item(Chunk& chunk);
+  Step finish_list(Chunk& chunk);
+  void refill();
+  void add_piece(Chunk& chunk, const char* begin, const char* end);
+  [[noreturn]] void fail(const char* where, std::string_view problem) const;
+
+  ByteSource& source_;
+  std::size_t block_bytes_;
+  std::shared_ptr<const std::string> block_;
+  std::string_view rest_;          ///< What is left of the block.
+  std::int64_t block_offset_ = 0;  ///< In the file.
+  bool at_end_ = false;
+  State state_ = State::kBetweenDocuments;
+  std::shared_ptr<const std::string> list_;
+};
+
+}  // namespace berth

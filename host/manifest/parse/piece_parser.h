@@ -1,0 +1,31 @@
+#pragma once
+
+#include "host/manifest/decode/objects.h"
+#include "host/manifest/parse/chunk.h"
+#include "host/manifest/parse/field.h"
+
+namespace berth {
+
+/// Parses pieces one after another, and knows where in its file each field is.
+class PieceParser {
+ public:
+  explicit PieceParser(Symbol file) : file_(file) {}
+
+  /// The result, which is absent for an empty document, lasts until the next call. Throws InputError.
+  Field parse(const Piece& piece);
+
+  /// Of the piece that was parsed last.
+  Origin origin() const { return origin_; }
+  /// About that piece, or empty.
+  const std::string& warning() const { return warning_; }
+  Origin origin_of(const FieldError& error) const;
+
+ private:
+  Symbol file_;
+  simdjson::dom::parser parser_;
+  Piece piece_{};
+  Origin origin_;
+  std::string warning_;
+};
+
+}  // namespace berth

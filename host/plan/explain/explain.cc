@@ -1,0 +1,160 @@
+#include "host/plan/explain/explain.h"
+
+#include <fmt/format.h>
+
+#include <set>
+
+#include "host/base/input_error.h"
+#include "host/model/selector_syntax.h"
+#include "host/plan/explain/remedies.h"
+#include "host/plan/settle.h"
+#include "host/reference/evaluator.h"
+
+namespace berth::plan {
+namespace {
+
+Pod& find_pod(Symbol name_space, std::string_view name, Cluster& cluster) {
+  const Pod* similar = nullptr;
+  bool has_ended = false;
+  for (Pod& pod : cluster.pods) {
+    const bool is_it = pod.name == name && pod.pod_template->name_space == name_space;
+    if (is_it && pod.is_active()) return pod;
+    has_ended |= is_it;
+    if (pod.is_active() && pod.name.starts_with(name) &&
+        (similar == nullptr || (pod.is_pending() && !similar->is_pending())))
+      similar = &pod;
+  }
+  throw InputError(fmt::format("pod {}/{} {}{}", name_space.text(), name,
+                               has_ended ? "has ended, or is leaving" : "is not in the input",
+                               similar != nullptr ? fmt::format("; did you mean {}?", similar->full_name()) : ""));
+}
+
+void note_unknown_labels(const PodSpec& spec, const Cluster& cluster, std::vector<std::string>& notes) {
+  std::vector<Requirement> wanted = LabelSelector::of(spec.node_selector).requirements;
+  for (const NodeSelectorTerm& term : spec.node_affinity.required.value_or(NodeRule{}))
+    std::ranges::copy(term.on_labels, std::back_inserter(wanted));
+  for (const SpreadConstraint& each : spec.spread) wanted.push_back({each.topology_key, Operator::kExists});
+  for (const AffinityTerm& each : spec.pod_affinity) wanted.push_back({each.topology_key, Operator::kExists});
+
+  for (const Requirement& requirement : wanted) {
+    if (std::ranges::any_of(cluster.nodes, [&](const NodePtr& node) { return requirement.matches(node->labels); }))
+      continue;
+    std::set<std::string_view> values;
+    for (const NodePtr& node : cluster.nodes) {
+      if (const Symbol* value = node->labels.find(requirement.key)) values.insert(value->text());
+    }
+    constexpr std::size_t kMostValuesNamed = 6;
+    const std::string note =
+        values.empty() ? fmt::format("No node has the label {}.", requirement.key.text())
+                       : fmt::format("No node has {}{}.", to_string(requirement),
+                                     values.size() > kMostValuesNamed
+                                         ? ""
+                                         : fmt::format("; the label's values are {}", fmt::join(values, ", ")));
+    if (std::ranges::count(notes, note) == 0) notes.push_back(note);
+  }
+}
+
+void note_too_many_replicas(const Pod& pod, const reference::Snapshot& snapshot, std::vector<std::string>& notes) {
+  const PodSpec& spec = pod.spec();
+  for (const AffinityTerm& term : spec.pod_affinity) {
+    const auto is_replica = [&](const Pod& other) {
+      return other.is_active() && reference::term_matches(snapshot, term, *pod.pod_template, *other.pod_template) &&
+             std::ranges::count(other.spec().pod_affinity, term) > 0;
+    };
+    if (!term.required() || !term.repels || !is_replica(pod)) continue;
+    absl::flat_hash_set<Symbol> domains;
+    bool has_unlabelled = false;
+    for (const reference::NodeInfo& node_info : snapshot.node_infos) {
+      if (!spec.selects(*node_info.node) || !tolerates_hard_taints(node_info.node->taints, spec.tolerations)) continue;
+      const Symbol* value = node_info.label(term.topology_key);
+      has_unlabelled |= value == nullptr;
+      if (value != nullptr) domains.insert(*value);
+    }
+    const auto replicas = std::ranges::count_if(snapshot.cluster->pods, is_replica);
+    if (has_unlabelled || replicas <= std::ssize(domains)) continue;
+    notes.push_back(
+        fmt::format("{} replicas must each have their own {}, but the nodes that they may use have only {}.", replicas,
+                    term.topology_key.text(), domains.size()));
+  }
+}
+
+/// kube-scheduler's message names neither the claim nor the cause.
+void note_unbound_claims(const PodVolumes& volumes, const Storage& storage, std::vector<std::string>& notes) {
+  for (const VolumeClaim* claim : volumes.claims) {
+    if (claim == nullptr || !claim->volume.empty() || std::ranges::count(volumes.delayed, claim) > 0) continue;
+    const Symbol name = claim->spec.storage_class;
+    const std::string cause =
+        name.empty() ? "it names no StorageClass, and has not been given a default"
+        : storage.classes.contains(name)
+            ? fmt::format("StorageClass {} binds at once, and offline nothing provisions it", name.text())
+            : fmt::format("StorageClass {} is not in the input", name.text());
+    notes.push_back(fmt::format("Claim {} has no volume: {}.", claim->name.text(), cause));
+  }
+}
+
+void judge_nodes(const Pod& pod, const Cluster& cluster, const SchedulerConfig& config, Explanation& explanation) {
+  reference::Evaluator evaluator(cluster, config, {});
+  const reference::Snapshot& snapshot = evaluator.snapshot();
+  note_unknown_labels(pod.spec(), cluster, explanation.notes);
+  note_too_many_replicas(pod, snapshot, explanation.notes);
+  const PodVolumes volumes(pod, *cluster.storage);
+  note_unbound_claims(volumes, *cluster.storage, explanation.notes);
+  if (reason_not_to_try(pod, volumes, config, *cluster.storage, next_id(cluster.nodes))) return;
+
+  auto [objections, scores] = evaluator.survey(pod);
+  explanation.scores = std::move(scores);
+  const MissFinder finder(snapshot, pod, config.profile_of(pod.spec()));
+  for (std::size_t index = 0; index < snapshot.node_infos.size(); ++index) {
+    NodeVerdict& node = explanation.nodes.emplace_back(
+        NodeVerdict{snapshot.node_infos[index].node->name, std::move(objections[index])});
+    if (node.objections.empty()) continue;
+    node.misses = finder.find(snapshot.node_infos[index]);
+    if (!node.misses.empty()) continue;
+    const Objection& first = node.objections.front();
+    node.misses.push_back(
+        {first.reason, to_string(first), first.reason == Reason::kStated ? "" : "once its nominated pods have come"});
+  }
+  std::ranges::stable_sort(explanation.nodes, {}, [](const NodeVerdict& node) {
+    double shortfall = 0;
+    for (const Miss& miss : node.misses) shortfall += miss.shortfall;
+    return std::pair(node.misses.size(), shortfall);
+  });
+}
+
+}  // namespace
+
+Explanation explain(Symbol name_space, std::string_view name, Cluster& cluster, const Engine& engine) {
+  Pod& pod = find_pod(name_space, name, cluster);
+  Explanation explanation;
+  GangOrder order(cluster.queue(), cluster.gangs);
+  if (pod.holds_node()) {
+    explanation.notes.push_back(
+        fmt::format("It is running on {}. This is how it would be scheduled now.", std::exchange(pod.node, {}).text()));
+    order = GangOrder(std::array<const Pod*, 1>{&pod}, cluster.gangs);
+  }
+  const auto position = static_cast<std::int32_t>(std::ranges::find(order.pods, &pod) - order.pods.begin());
+  Range own_turn{position, position + 1};
+  for (const GangOrder::Turn& turn : order.turns) {
+    if (turn.members.begin <= position && position < turn.members.end) own_turn = turn.members;
+  }
+  {
+    ClusterState state(cluster);
+    const auto queue = std::span(order.pods).first(own_turn.end);
+    const std::vector<Decision> decisions = engine.place(queue, state, nominees_beside(queue, cluster));
+    explanation.decision = decisions[explanation.pods_ahead = position];
+    settle(std::span(decisions).first(position), state, cluster);
+  }
+  try {
+    judge_nodes(pod, cluster, engine.config, explanation);
+  } catch (const AttemptError&) {
+    explanation.nodes.clear();  // The decision has the same error.
+  }
+  if (explanation.decision.failure) {
+    std::vector<const Pod*> with;
+    std::ranges::copy_if(slice<const Pod* const>(order.pods, own_turn), std::back_inserter(with), &Pod::is_pending);
+    explanation.remedies = find_remedies(pod, with, explanation.nodes, cluster, engine);
+  }
+  return explanation;
+}
+
+}  // namespace berth::plan

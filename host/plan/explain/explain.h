@@ -1,0 +1,34 @@
+// Why one pod is pending, or why its node won.
+#pragma once
+
+#include "host/plan/engine.h"
+#include "host/plan/explain/misses.h"
+
+namespace berth::plan {
+
+struct NodeVerdict {
+  Symbol name;
+  Objections objections;     ///< Those that kube-scheduler counts: of the first filter that fails.
+  std::vector<Miss> misses;  ///< Of every filter.
+};
+
+struct Remedy {
+  std::string change;
+  Symbol node;
+};
+
+struct Explanation {
+  Decision decision;
+  std::size_t pods_ahead = 0;
+  /// The nearest miss first. Empty if the pod was stopped before any node was looked at.
+  std::vector<NodeVerdict> nodes;
+  std::optional<ScoreTable> scores;
+  std::vector<Remedy> remedies;
+  std::vector<std::string> notes;
+};
+
+/// Places the pods that are ahead in the queue, in the cluster itself, and then tries this one. A running pod is taken
+/// off its node, and tried before all others. Throws InputError if there is no such pod.
+Explanation explain(Symbol name_space, std::string_view name, Cluster& cluster, const Engine& engine);
+
+}  // namespace berth::plan

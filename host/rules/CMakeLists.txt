@@ -1,0 +1,1 @@
+berth_library(rules USES berth_model)

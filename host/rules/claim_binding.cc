@@ -1,0 +1,104 @@
+#include "host/rules/claim_binding.h"
+
+#include "host/base/find_in.h"
+
+namespace berth {
+namespace {
+
+/// All that is asked of a volume whose claimRef names the claim.
+bool can_serve(const PersistentVolume& volume, const VolumeClaim& claim) {
+  const StorageSpec& offered = volume.spec;
+  const StorageSpec& wanted = claim.spec;
+  return !volume.terminating && offered.storage_class == wanted.storage_class && offered.size >= wanted.size &&
+         offered.is_block == wanted.is_block && offered.attributes_class == wanted.attributes_class;
+}
+
+bool is_within_reach(const PersistentVolume& volume, const Node& node) {
+  return !volume.affinity || satisfies(node, *volume.affinity);
+}
+
+std::optional<Reason> provision(const VolumeClaim& claim, const StorageOffer& offer, const Storage& storage) {
+  const StorageClass& storage_class = storage.classes.at(claim.spec.storage_class);
+  const Symbol provisioner = storage_class.provisioner;
+  if (provisioner.empty() || provisioner.text() == "kubernetes.io/no-provisioner" || !offer.allows(storage_class)) {
+    return Reason::kNoVolumeToBind;
+  }
+  const bool is_limited = claim.spec.size && storage.drivers_with_capacity.contains(provisioner);
+  if (is_limited && offer.largest_new_volume(storage_class) < claim.spec.size) return Reason::kNoFreeStorage;
+  return std::nullopt;
+}
+
+}  // namespace
+
+VolumeClaimBindings::VolumeClaimBindings(const Storage& storage) {
+  for (const auto& [name, volume] : storage.volumes) {
+    const VolumeClaim* claim =
+        volume.claim ? find_in(storage.claims, {volume.claim->name_space, volume.claim->name}) : nullptr;
+    if (claim == nullptr || !claim->volume.empty() || !can_serve(volume, *claim)) continue;
+    if (!volume.claim->uid.empty() && volume.claim->uid != claim->uid) continue;
+    const PersistentVolume*& first = reserved_[claim];
+    if (first == nullptr || volume.name < first->name) first = &volume;
+  }
+}
+
+void VolumeClaimBindings::add(const VolumeClaimBinding& binding) {
+  made_.emplace(binding.claim, binding);
+  if (binding.volume != nullptr) taken_.insert(binding.volume);
+}
+
+void VolumeClaimBindings::remove(const VolumeClaimBinding& binding) {
+  made_.erase(binding.claim);
+  taken_.erase(binding.volume);
+}
+
+const PersistentVolume* VolumeClaimBindings::reserved_for(const VolumeClaim& claim) const {
+  const auto* reserved = find_in(reserved_, &claim);
+  return reserved != nullptr ? *reserved : nullptr;
+}
+
+Symbol VolumeClaimBindings::selected_node(const VolumeClaim& claim) const {
+  const VolumeClaimBinding* made = of(claim);
+  return made != nullptr && made->volume == nullptr ? made->node : claim.selected_node;
+}
+
+bool suits(const PersistentVolume& volume, const VolumeClaim& claim,
+           std::span<const VolumeClaimBinding> already_chosen) {
+  return can_serve(volume, claim) && (claim.spec.access_modes & ~volume.spec.access_modes) == 0 &&
+         (!claim.selector || claim.selector->matches(volume.labels)) &&
+         std::ranges::find(already_chosen, &volume, &VolumeClaimBinding::volume) == already_chosen.end();
+}
+
+std::optional<Reason> bind_claims(std::span<const VolumeClaim* const> delayed, const Node& node,
+                                  const StorageOffer& offer, const Storage& storage,
+                                  const VolumeClaimBindings& bindings, std::vector<VolumeClaimBinding>& chosen) {
+  chosen.clear();
+  absl::InlinedVector<const VolumeClaim*, 4> to_provision;
+  for (const VolumeClaim* claim : delayed) {
+    const Symbol selected = bindings.selected_node(*claim);
+    if (selected.empty()) continue;
+    if (selected != node.name) return Reason::kNoVolumeToBind;
+    to_provision.push_back(claim);
+  }
+  for (const VolumeClaim* claim : delayed) {
+    if (!bindings.selected_node(*claim).empty()) continue;
+    // An earlier pod's choice will have been bound by the time that this one starts.
+    if (const VolumeClaimBinding* made = bindings.of(*claim)) {
+      if (!is_within_reach(*made->volume, node)) return Reason::kVolumeAffinity;
+      continue;
+    }
+    const PersistentVolume* reserved = bindings.reserved_for(*claim);
+    const PersistentVolume* volume = reserved != nullptr ? reserved : offer.smallest(*claim, chosen);
+    if (volume != nullptr && (reserved == nullptr || is_within_reach(*reserved, node))) {
+      chosen.push_back({claim, volume, node.name});
+    } else {
+      to_provision.push_back(claim);
+    }
+  }
+  for (const VolumeClaim* claim : to_provision) {
+    if (const std::optional<Reason> reason = provision(*claim, offer, storage)) return reason;
+    if (bindings.selected_node(*claim).empty()) chosen.push_back({claim, nullptr, node.name});
+  }
+  return std::nullopt;
+}
+
+}  // namespace berth

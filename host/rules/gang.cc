@@ -1,0 +1,194 @@
+#include "host/rules/gang.h"
+
+#include <fmt/format.h>
+
+#include "host/base/find_in.h"
+#include "host/model/requests.h"
+
+namespace berth {
+namespace {
+
+constexpr std::int64_t kOneMember = 1000;
+
+/// No more copies of the pod than this fit on the node, in thousandths.
+std::int64_t room_for(const PodSpec& spec, const ResourceList& requests, const Profile& profile, const NodeView& view) {
+  constexpr std::int64_t kPlenty = kOneMember << 24;
+  const Node& node = view.node();
+  const auto filters = [&](Plugin plugin) { return profile.runs(plugin, Point::kFilter); };
+  if ((filters(Plugin::kNodeUnschedulable) && node.unschedulable && !is_tolerated(kCordonTaint, spec.tolerations)) ||
+      (filters(Plugin::kTaintToleration) && !tolerates_hard_taints(node.taints, spec.tolerations)) ||
+      (filters(Plugin::kNodeAffinity) && !spec.selects(node))) {
+    return 0;
+  }
+  if (!filters(Plugin::kNodeResourcesFit)) return kPlenty;
+  Quantity::Thousandths room = kPlenty;
+  const auto limit_by = [&](Symbol name, std::int64_t amount) {
+    const Quantity::Thousandths free = node.allocatable.get(name).amount(name) - view.held(name);
+    if (amount > 0) room = std::min(room, std::max<Quantity::Thousandths>(free, 0) * kOneMember / amount);
+  };
+  limit_by(names::kPods, 1);
+  for (const auto& [name, quantity] : requests) {
+    if (is_tracked(name) && !profile.ignores(name)) limit_by(name, quantity.amount(name));
+  }
+  return static_cast<std::int64_t>(room);
+}
+
+class GangPlacer {
+ public:
+  GangPlacer(const GangOrder& order, GangOrder::Turn turn, const SchedulerConfig& config, GangTarget& target)
+      : members_(slice<const Pod* const>(order.pods, turn.members)),
+        first_(turn.members.begin),
+        gang_(*turn.gang),
+        config_(config),
+        target_(target),
+        running_(target.nodes_of_members(gang_)) {}
+
+  std::vector<Decision> place() && {
+    if (gang_.topology_key.empty()) {
+      if (!try_members({}, 0)) fail("");
+    } else {
+      place_in_a_domain();
+    }
+    return std::move(decisions_);
+  }
+
+ private:
+  /// Keeps the placements if there are at least `goal` and the gang has its minimum.
+  bool try_members(const AttemptLimits& terms, std::int64_t goal) {
+    decisions_.clear();
+    fitted_ = 0;
+    target_.begin_trial();
+    for (std::int32_t index = 0; index < std::ssize(members_) && fitted_ + std::ssize(members_) - index >= goal;
+         ++index) {
+      if (!decisions_.emplace_back(target_.attempt(first_ + index, terms)).failure) ++fitted_;
+    }
+    const bool stays = fitted_ >= goal && std::ssize(target_.nodes_of_members(gang_)) >= gang_.min_members;
+    stays ? target_.keep() : target_.roll_back();
+    return stays;
+  }
+
+  /// Those that the running members leave open, by room and then by name.
+  std::vector<GangDomain> open_domains() const {
+    const Symbol key = gang_.topology_key;
+    const PodSpec& spec = members_.front()->spec();
+    const ResourceList requests = total_requests(spec, RequestUse::kFilter);
+    absl::flat_hash_map<Symbol, GangDomain> by_value;
+    target_.for_each_node([&](const NodeView& view) {
+      const Symbol* value = view.node().labels.find(key);
+      if (value == nullptr) return;
+      GangDomain& domain = by_value.try_emplace(*value, GangDomain{key, *value}).first->second;
+      domain.nodes.push_back(&view.node());
+      domain.room += room_for(spec, requests, config_.profile_of(spec), view);
+    });
+    absl::flat_hash_set<Symbol> occupied;
+    for (const Node* node : running_) {
+      if (const Symbol* value = node->labels.find(key)) occupied.insert(*value);
+    }
+    std::vector<GangDomain> domains;
+    for (auto& [value, domain] : by_value) {
+      if (occupied.empty() || occupied.contains(value)) domains.push_back(std::move(domain));
+    }
+    std::ranges::sort(domains, {}, [](const GangDomain& each) { return std::pair(each.room, each.value.text()); });
+    return domains;
+  }
+
+  /// A domain for every member is better than one for the minimum, and either is better than evicting.
+  void place_in_a_domain() {
+    const std::vector<GangDomain> domains = open_domains();
+    const PodTemplate& first = *members_.front()->pod_template;
+    const bool are_alike = std::ranges::all_of(members_, [&](const Pod* each) { return each->spec() == *first.spec; });
+    const auto try_domains = [&](std::int64_t goal, bool may_preempt) {
+      return std::ranges::any_of(domains, [&](const GangDomain& domain) {
+        const bool is_too_small = are_alike && !may_preempt && domain.room < goal * kOneMember;
+        return !is_too_small && try_members({&domain, may_preempt}, goal);
+      });
+    };
+    const std::int64_t all = std::ssize(members_);
+    const std::int64_t needed = std::max<std::int64_t>(gang_.min_members - std::ssize(running_), 1);
+    if (needed <= all && (try_domains(all, false) || (needed < all && try_domains(needed, false)) ||
+                          (target_.lowest_priority() < first.priority && try_domains(needed, true)))) {
+      return;
+    }
+    const GangDomain none{gang_.topology_key};
+    const GangDomain& roomiest = domains.empty() ? none : *std::ranges::max_element(domains, {}, &GangDomain::room);
+    if (try_members({&roomiest}, 0)) return;
+    const std::string_view key = gang_.topology_key.text();
+    fail(domains.empty() ? fmt::format(", as no node has the label {}", key)
+                         : fmt::format(" in {}={}, the domain with the most room", key, roomiest.value.text()));
+  }
+
+  void fail(std::string_view where) {
+    Failure failure{Outcome::kUnschedulable,
+                    fmt::format("gang {} needs {} pods: {} running, {} of {} pending fitted{}", gang_.name.text(),
+                                gang_.min_members, running_.size(), fitted_, members_.size(), where)};
+    const auto stopper = std::ranges::find_if(decisions_, [](const Decision& each) { return each.failure != nullptr; });
+    if (stopper == decisions_.end()) {
+      failure.message += ", and it has no other members";
+    } else {
+      const Failure& own = *stopper->failure;
+      if (own.outcome != Outcome::kGated) failure.outcome = own.outcome;
+      failure.message += fmt::format("; {} was stopped by: ", stopper->pod->name);
+      failure.cause_size = failure.message.size() + own.cause_begin + own.cause().size();
+      failure.message += own.message;
+    }
+    for (const Decision& each : decisions_) {
+      if (!each.failure) continue;
+      failure.reasons |= each.failure->reasons;
+      failure.keeps_nomination |= each.failure->keeps_nomination;
+    }
+    const auto shared = std::make_shared<const Failure>(std::move(failure));
+    for (Decision& each : decisions_) {
+      if (!each.pod->spec().gated) each = {each.pod, {}, shared};
+    }
+  }
+
+  std::span<const Pod* const> members_;
+  std::int32_t first_;
+  const Gang& gang_;
+  const SchedulerConfig& config_;
+  GangTarget& target_;
+  std::vector<const Node*> running_;
+  std::vector<Decision> decisions_;
+  std::int64_t fitted_ = 0;
+};
+
+}  // namespace
+
+GangOrder::GangOrder(std::span<const Pod* const> queue, const Gangs& gangs) {
+  const auto gang_of = [&](const Pod* pod) {
+    return find_in(gangs, {pod->pod_template->name_space, pod->pod_template->gang});
+  };
+  const auto stands_alone = [&](const Pod* pod) {
+    return pod->pod_template->gang.empty() || (gang_of(pod) != nullptr && gang_of(pod)->asks_nothing());
+  };
+  absl::flat_hash_map<std::pair<Symbol, Symbol>, std::vector<const Pod*>> members;
+  for (const Pod* pod : queue) {
+    if (!stands_alone(pod)) members[{pod->pod_template->name_space, pod->pod_template->gang}].push_back(pod);
+  }
+  pods.reserve(queue.size());
+  for (const Pod* pod : queue) {
+    if (members.empty() || stands_alone(pod)) {
+      pods.push_back(pod);
+    } else if (const auto& all = members[{pod->pod_template->name_space, pod->pod_template->gang}];
+               all.front() == pod) {
+      const auto begin = static_cast<std::int32_t>(pods.size());
+      pods.insert(pods.end(), all.begin(), all.end());
+      turns.push_back({{begin, static_cast<std::int32_t>(pods.size())}, gang_of(pod)});
+    }
+  }
+}
+
+std::vector<Decision> place_gang(const GangOrder& order, GangOrder::Turn turn, const SchedulerConfig& config,
+                                 GangTarget& target) {
+  if (turn.gang != nullptr) return GangPlacer(order, turn, config, target).place();
+  const auto members = slice<const Pod* const>(order.pods, turn.members);
+  const auto waiting = std::make_shared<const Failure>(Failure{
+      Outcome::kWaiting,
+      fmt::format("waiting for PodGroup \"{}\", which was not found", members.front()->pod_template->gang.text())});
+  std::vector<Decision> decisions;
+  decisions.reserve(members.size());
+  for (const Pod* pod : members) decisions.push_back({pod, {}, pod->spec().gated ? gated_failure() : waiting});
+  return decisions;
+}
+
+}  // namespace berth

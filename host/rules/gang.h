@@ -1,0 +1,59 @@
+// Gangs: pods that are placed all together, or not at all.
+#pragma once
+
+#include "host/model/cluster.h"
+#include "host/rules/extensions.h"
+
+namespace berth {
+
+/// A queue in which each gang's members have moved up to its first one.
+struct GangOrder {
+  struct Turn {
+    Range members;
+    const Gang* gang;  ///< Null if the PodGroup is missing.
+  };
+
+  GangOrder(std::span<const Pod* const> queue, const Gangs& gangs);
+
+  std::vector<const Pod*> pods;
+  std::vector<Turn> turns;
+};
+
+/// The nodes that share a value of a label.
+struct GangDomain {
+  Symbol key;
+  Symbol value;
+  std::vector<const Node*> nodes;
+  std::int64_t room = 0;  ///< In thousandths of the gang's first member.
+};
+
+/// Limits on one attempt.
+struct AttemptLimits {
+  const GangDomain* domain = nullptr;
+  bool may_preempt = true;
+};
+
+/// The cluster on which a gang is tried.
+class GangTarget {
+ public:
+  /// Decides for the pod at a position in the order and, if it fits, places it.
+  virtual Decision attempt(std::int32_t position, const AttemptLimits& terms) = 0;
+  virtual void begin_trial() = 0;
+  virtual void roll_back() = 0;
+  virtual void keep() = 0;
+
+  /// The node of each member that holds one and is not terminating.
+  virtual std::vector<const Node*> nodes_of_members(const Gang& gang) const = 0;
+  virtual void for_each_node(const std::function<void(const NodeView&)>& visit) const = 0;
+  /// No running pod has a lower one.
+  virtual std::int32_t lowest_priority() const = 0;
+
+ protected:
+  ~GangTarget() = default;
+};
+
+/// Gives a decision for each member.
+std::vector<Decision> place_gang(const GangOrder& order, GangOrder::Turn turn, const SchedulerConfig& config,
+                                 GangTarget& target);
+
+}  // namespace berth

@@ -1,0 +1,39 @@
+#pragma once
+
+#include "host/solver/attempt.h"
+#include "host/solver/filters/shortages.h"
+
+namespace berth {
+
+/// Works out why a pod fits nowhere, by running its filters over masks in the profile's order.
+class Diagnosis {
+ public:
+  explicit Diagnosis(const ReserveContext& context);
+
+  void examine(const Attempt& attempt);
+
+  const Rejections& rejections() const { return rejections_; }
+  /// The nodes where evictions could help.
+  std::span<const Word> resolvable() const { return resolvable_; }
+
+ private:
+  void filter(Plugin plugin, const Attempt& attempt);
+  void reject(NodeId node, const Objections& objections);
+  void reject_found(Reason reason);
+  void filter_by_expression(Range expression, Reason reason);
+  void filter_by_nominees(const Attempt& attempt);
+  void filter_by_resources(const Shape& shape);
+  void filter_by_counts(const TopologyCounts& counts, Plugin plugin);
+  void filter_by_bars(const Attempt& attempt, Plugin plugin);
+
+  const ReserveContext& context_;
+  Shortages shortages_;
+  Rejections rejections_;
+  AlignedVector<Word> remaining_;  ///< No filter has rejected these yet.
+  AlignedVector<Word> resolvable_;
+  AlignedVector<Word> found_;
+  AlignedVector<Word> short_of_any_;
+  AlignedVector<Word> too_small_;
+};
+
+}  // namespace berth

@@ -1,0 +1,28 @@
+#pragma once
+
+#include "host/solver/attempt.h"
+
+namespace berth {
+
+/// Finds the node for a pod on which more than its shape and rule set have a say: a gang's domain, volumes,
+/// nominees, custom plugins or extenders. Each bars nodes from the pod's row.
+class HostFilters {
+ public:
+  explicit HostFilters(const ReserveContext& context)
+      : context_(context), excluded_(context.queue.tables().word_count) {}
+
+  /// The same filters on one node.
+  bool admits(Attempt& attempt, NodeId node) const;
+  /// kNoNode if the pod fits nowhere.
+  NodeId best_node(Attempt& attempt, Row& row, TopologyScorer& scorer);
+
+ private:
+  void exclude_by_own_rules(const Attempt& attempt);
+  void ask_others(Attempt& attempt, const std::vector<Key>& feasible);
+  NodeId best_with_others_scores(const Attempt& attempt, const std::vector<Key>& keys) const;
+
+  const ReserveContext& context_;
+  std::vector<Word> excluded_;
+};
+
+}  // namespace berth

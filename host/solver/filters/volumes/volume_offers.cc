@@ -1,0 +1,208 @@
+#include "host/solver/filters/volumes/volume_offers.h"
+
+#include "host/base/find_in.h"
+
+namespace berth {
+namespace {
+
+/// Finds the nodes that satisfy a rule. There may be a rule for each node, so it tries only those
+/// that have a value which the rule names.
+class NodeFinder {
+ public:
+  explicit NodeFinder(const NodeTable& nodes) : nodes_(nodes) {
+    for (NodeId slot = 0; slot < nodes.slot_count(); ++slot) {
+      if (nodes.is_present(slot)) all_.push_back(slot);
+    }
+  }
+
+  const std::vector<NodeId>& all() const { return all_; }
+
+  /// In no order. It may repeat a node.
+  std::vector<NodeId> satisfying(const NodeRule& rule) {
+    std::vector<NodeId> found;
+    for (const NodeSelectorTerm& term : rule) {
+      const auto add = [&](const std::vector<NodeId>& candidates) {
+        std::ranges::copy_if(candidates, std::back_inserter(found), [&](NodeId slot) {
+          return term.matches(nodes_.name(slot), nodes_.last_node(slot)->labels);
+        });
+      };
+      const auto names_values = std::ranges::find(term.on_labels, Operator::kIn, &Requirement::op);
+      if (names_values == term.on_labels.end()) {
+        add(all_);
+        continue;
+      }
+      for (const Symbol value : names_values->values) {
+        const std::vector<NodeId>& candidates = by_value(names_values->key)[value];
+        if (term.on_labels.size() == 1 && term.on_name.empty() && term.can_match()) {
+          found.insert(found.end(), candidates.begin(), candidates.end());
+        } else {
+          add(candidates);
+        }
+      }
+    }
+
+    return found;
+  }
+
+ private:
+  using ByValue = absl::flat_hash_map<Symbol, std::vector<NodeId>>;
+
+  ByValue& by_value(Symbol key) {
+    const auto [entry, is_new] = labelled_.try_emplace(key);
+    if (!is_new) return entry->second;
+    for (const NodeId slot : all_) {
+      if (const Symbol* value = nodes_.last_node(slot)->labels.find(key)) entry->second[*value].push_back(slot);
+    }
+    return entry->second;
+  }
+
+  const NodeTable& nodes_;
+  std::vector<NodeId> all_;
+  absl::flat_hash_map<Symbol, ByValue> labelled_;
+};
+
+}  // namespace
+
+class VolumeOffers::OfferView final : public StorageOffer {
+ public:
+  OfferView(const VolumeOffers& owner, const Reach& reach) : owner_(owner), reach_(reach) {}
+
+  const PersistentVolume* smallest(const VolumeClaim& claim,
+                                   std::span<const VolumeClaimBinding> already_chosen) const override {
+    const PersistentVolume just_too_small{.spec = {.size = claim.spec.size}};
+    const PersistentVolume* best = nullptr;
+    for (const std::int32_t pool : reach_.pools) {
+      const auto& free = owner_.pools_[pool].free;
+      const auto found = std::find_if(free.lower_bound(&just_too_small), free.end(), [&](const PersistentVolume* each) {
+        return suits(*each, claim, already_chosen);
+      });
+      if (found != free.end() && (best == nullptr || SmallerVolume{}(*found, best))) best = *found;
+    }
+    return best;
+  }
+  bool allows(const StorageClass& storage_class) const override { return provisioner(storage_class).allows; }
+  std::optional<Quantity> largest_new_volume(const StorageClass& storage_class) const override {
+    return provisioner(storage_class).largest_volume;
+  }
+
+ private:
+  const Provisioner& provisioner(const StorageClass& storage_class) const {
+    return reach_.provisioners[std::ranges::find(owner_.classes_, storage_class.name) - owner_.classes_.begin()];
+  }
+
+  const VolumeOffers& owner_;
+  const Reach& reach_;
+};
+
+VolumeOffers::VolumeOffers(const ClusterState& state, Classes classes)
+    : state_(state), classes_(std::move(classes)), trades_read_(state.volumes().trades().size()) {
+  const std::vector<Reach> reaches = find_reaches();
+  absl::flat_hash_map<Reach, std::int32_t> offer_ids;
+  offer_of_.resize(reaches.size());
+  std::int32_t offer = 0;
+  for (NodeId slot = 0; slot < next_id(reaches); ++slot) {
+    if (!state.nodes().is_present(slot)) continue;
+    // Like nodes lie together.
+    if (offers_.empty() || offers_[offer].reach != reaches[slot])
+      offer = offer_ids.try_emplace(reaches[slot], next_id(offers_)).first->second;
+    if (offer == next_id(offers_)) {
+      for (const std::int32_t pool : reaches[slot].pools) pools_[pool].offers.push_back(offer);
+      offers_.push_back({reaches[slot]});
+    }
+    offers_[offer_of_[slot] = offer].nodes.push_back(slot);
+  }
+}
+
+/// Also fills the pools.
+std::vector<VolumeOffers::Reach> VolumeOffers::find_reaches() {
+  const Storage& storage = state_.volumes().storage();
+  NodeFinder finder(state_.nodes());
+  std::vector<Reach> reaches(state_.nodes().slot_count());
+
+  absl::flat_hash_map<std::optional<NodeRule>, std::int32_t> pool_ids;
+  for (const auto& [name, volume] : storage.volumes) {
+    if (!volume.available || volume.claim || std::ranges::count(classes_, volume.spec.storage_class) == 0) continue;
+    const auto [entry, is_new] = pool_ids.try_emplace(volume.affinity, next_id(pools_));
+    if (is_new) {
+      pools_.emplace_back();
+      for (const NodeId slot : volume.affinity ? finder.satisfying(*volume.affinity) : finder.all()) {
+        auto& pools = reaches[slot].pools;
+        if (pools.empty() || pools.back() != entry->second) pools.push_back(entry->second);
+      }
+    }
+    pool_of_[&volume] = entry->second;
+    if (state_.volumes().bindings().is_free(volume)) pools_[entry->second].free.insert(&volume);
+  }
+
+  for (const Symbol name : classes_) {
+    const NodeRule& topologies = storage.classes.at(name).topologies;
+    for (Reach& reach : reaches) reach.provisioners.push_back({topologies.empty()});
+    for (const NodeId slot : finder.satisfying(topologies)) reaches[slot].provisioners.back().allows = true;
+    for (const StorageCapacity& capacity : storage.capacities) {
+      if (capacity.storage_class != name) continue;
+      const LabelSelector& where = capacity.topology;
+      for (const NodeId slot : where.empty() ? finder.all() : finder.satisfying({{where.requirements}})) {
+        std::optional<Quantity>& largest = reaches[slot].provisioners.back().largest_volume;
+        largest = std::max(largest, std::optional(capacity.largest_volume));
+      }
+    }
+  }
+  return reaches;
+}
+
+void VolumeOffers::follow_trades() {
+  const auto trades = state_.volumes().trades();
+  for (const PersistentVolume* volume : trades.subspan(std::exchange(trades_read_, trades.size()))) {
+    const std::int32_t* pool = find_in(pool_of_, volume);
+    if (pool == nullptr) continue;
+    if (state_.volumes().bindings().is_free(*volume)) {
+      pools_[*pool].free.insert(volume);
+    } else {
+      pools_[*pool].free.erase(volume);
+    }
+  }
+}
+
+std::optional<Reason> VolumeOffers::bind(std::span<const VolumeClaim* const> delayed, NodeId node,
+                                         std::vector<VolumeClaimBinding>& chosen) {
+  follow_trades();
+  return bind_claims(delayed, *state_.nodes().last_node(node), OfferView(*this, offers_[offer_of_[node]].reach),
+                     state_.volumes().storage(), state_.volumes().bindings(), chosen);
+}
+
+void VolumeOffers::judge(std::span<const VolumeClaim* const> delayed, std::int32_t offer, Verdicts& verdicts) {
+  const std::optional<Reason> reason = bind(delayed, offers_[offer].nodes.front(), unused_choice_);
+  // A node's bit is flipped out of the old reason's mask, and into the new one's.
+  const std::optional<Reason> old = std::exchange(verdicts.by_offer[offer], reason);
+  for (const std::optional<Reason>& each : {old, reason}) {
+    if (old == reason || !each) continue;
+    std::vector<Word>& mask =
+        each == Reason::kNoFreeStorage ? verdicts.refusals.no_capacity : verdicts.refusals.no_volume;
+    mask.resize(state_.nodes().padded_slots() / kWordBits);
+    for (const NodeId node : offers_[offer].nodes) mask[word_of(node)] ^= bit_of(node);
+  }
+}
+
+const VolumeOffers::Refusals& VolumeOffers::refusals(std::span<const VolumeClaim* const> delayed) {
+  constexpr std::size_t kMostQuestions = 256;
+  if (verdicts_.size() > kMostQuestions) verdicts_.clear();
+  Question question;
+  for (const VolumeClaim* claim : delayed) question.emplace_back(claim->spec, claim->selector);
+  const auto [entry, is_new] = verdicts_.try_emplace(std::move(question));
+  Verdicts& verdicts = entry->second;
+  verdicts.by_offer.resize(offers_.size());
+  const auto all_trades = state_.volumes().trades();
+  const auto trades = all_trades.subspan(std::exchange(verdicts.trades_read, all_trades.size()));
+  if (is_new || trades.size() > offers_.size()) {
+    for (std::int32_t offer = 0; offer < next_id(offers_); ++offer) judge(delayed, offer, verdicts);
+    return verdicts.refusals;
+  }
+  for (const PersistentVolume* volume : trades) {
+    const std::int32_t* pool = find_in(pool_of_, volume);
+    if (pool == nullptr) continue;
+    for (const std::int32_t offer : pools_[*pool].offers) judge(delayed, offer, verdicts);
+  }
+  return verdicts.refusals;
+}
+
+}  // namespace berth

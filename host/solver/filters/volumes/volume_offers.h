@@ -1,0 +1,78 @@
+#pragma once
+
+#include <absl/container/btree_set.h>
+
+#include "host/encode/cluster_state.h"
+
+namespace berth {
+
+/// The free volumes and the provisioners of some storage classes, as each node sees them.
+///
+/// Volumes with the same node affinity form a *pool*, and nodes that reach the same pools and
+/// provisioners share an *offer*. A zonal class has one offer a zone, so few verdicts cover every node.
+class VolumeOffers {
+ public:
+  /// Sorted.
+  using Classes = absl::InlinedVector<Symbol, 2>;
+
+  /// The nodes that reject some claims, by reason. A mask that has never had a node is empty.
+  struct Refusals {
+    std::vector<Word> no_volume;
+    std::vector<Word> no_capacity;
+  };
+
+  VolumeOffers(const ClusterState& state, Classes classes);
+
+  /// For claims of those classes that have been promised nothing. It lasts until the next call.
+  const Refusals& refusals(std::span<const VolumeClaim* const> delayed);
+  std::optional<Reason> bind(std::span<const VolumeClaim* const> delayed, NodeId node,
+                             std::vector<VolumeClaimBinding>& chosen);
+
+ private:
+  struct Pool {
+    absl::btree_set<const PersistentVolume*, SmallerVolume> free;
+    std::vector<std::int32_t> offers;
+  };
+  struct Provisioner {
+    bool allows = true;
+    std::optional<Quantity> largest_volume;
+
+    bool operator==(const Provisioner&) const = default;
+    auto fields() const { return std::tie(allows, largest_volume); }
+  };
+  struct Reach {
+    absl::InlinedVector<std::int32_t, 2> pools;
+    absl::InlinedVector<Provisioner, 1> provisioners;  ///< For each class.
+
+    bool operator==(const Reach&) const = default;
+    auto fields() const { return std::tie(pools, provisioners); }
+  };
+  struct Offer {
+    Reach reach;
+    std::vector<NodeId> nodes;
+  };
+  /// Kept for claims that ask for the same, and repaired from the trades.
+  struct Verdicts {
+    std::vector<std::optional<Reason>> by_offer;
+    Refusals refusals;
+    std::size_t trades_read = 0;
+  };
+  using Question = absl::InlinedVector<std::pair<StorageSpec, std::optional<LabelSelector>>, 1>;
+  class OfferView;
+
+  std::vector<Reach> find_reaches();
+  void follow_trades();
+  void judge(std::span<const VolumeClaim* const> delayed, std::int32_t offer, Verdicts& verdicts);
+
+  const ClusterState& state_;
+  Classes classes_;
+  std::vector<Pool> pools_;
+  absl::flat_hash_map<const PersistentVolume*, std::int32_t> pool_of_;
+  std::vector<Offer> offers_;
+  std::vector<std::int32_t> offer_of_;  ///< By node.
+  std::size_t trades_read_;
+  absl::flat_hash_map<Question, Verdicts> verdicts_;
+  std::vector<VolumeClaimBinding> unused_choice_;
+};
+
+}  // namespace berth

@@ -1,0 +1,169 @@
+#include "host/solver/match/batcher.h"
+
+#include <oneapi/tbb/parallel_for.h>
+
+#include "host/base/stopwatch.h"
+#include "host/solver/match/lone_search.h"
+
+namespace berth {
+namespace {
+
+/// Points the batch's jobs at the copy.
+void copy_arrivals(Batch& batch, std::vector<Arrival>& copy) {
+  copy.clear();
+  for (const CountJob& job : batch.counts) {
+    for (const CountJob::Source& source : job.sources)
+      copy.insert(copy.end(), source.arrivals.begin(), source.arrivals.end());
+  }
+  std::span<const Arrival> rest = copy;
+  for (CountJob& job : batch.counts) {
+    for (CountJob::Source& source : job.sources) {
+      source.arrivals = rest.first(source.arrivals.size());
+      rest = rest.subspan(source.arrivals.size());
+    }
+  }
+}
+
+}  // namespace
+
+Batcher::Batcher(const ReserveContext& context, const Options& options)
+    : context_(context),
+      backend_(options.backend),
+      batch_pods_(options.batch_pods),
+      rows_(context, options.most_rows),
+      repair_(context) {
+  find_stints();
+}
+
+Batcher::~Batcher() {
+  try {
+    matching_ahead_.wait();
+  } catch (const std::exception&) {
+    // No decision rests on that batch.
+  }
+}
+
+void Batcher::find_stints() {
+  const EncodedQueue& queue = context_.queue;
+  stints_.resize(queue.size());
+  pods_of_shape_.resize(queue.tables().shapes.size());
+  std::vector<std::int32_t> next_of_kind(queue.kind_count(), INT32_MAX);
+  for (std::int32_t position = queue.size() - 1; position >= 0; --position) {
+    if (queue[position].refusal) continue;
+    ++pods_of_shape_[queue[position].shape];
+    const std::int32_t next = std::exchange(next_of_kind[queue[position].kind], position);
+    const bool continues = next - position <= rows_.longest_lag();
+    stints_[position] = continues ? Stint{stints_[next].end, stints_[next].pods + 1} : Stint{position + 1, 1};
+  }
+}
+
+/// Whether a pod that a shortlist could serve comes often enough to repay a row and its repairs.
+bool Batcher::wants_row(std::int32_t position) const {
+  constexpr std::int32_t kLeastPods = 12;
+  constexpr std::int64_t kLongestMeanGap = 100;
+  const Stint stint = stints_[position];
+  return stint.pods >= kLeastPods && stint.end - position <= stint.pods * kLongestMeanGap;
+}
+
+bool Batcher::is_lone(const EncodedPod& encoded) const {
+  constexpr std::int32_t kMostPods = 4;
+  return encoded.rules != kNoTopologyRules && !encoded.needs_host_filters &&
+         pods_of_shape_[encoded.shape] <= kMostPods && LoneSearch::serves(context_.queue.rules(encoded.rules));
+}
+
+/// False if the next pod must wait for another batch.
+bool Batcher::add(PendingBatch& pending) {
+  const std::int32_t position = pending.end();
+  const EncodedPod& encoded = context_.queue[position];
+  const bool is_pinned = !encoded.refusal && context_.queue.notes(encoded.shape).pinned_to != kNoNode;
+  Source source;
+  if (encoded.refusal || (is_pinned && encoded.rules == kNoTopologyRules) || is_lone(encoded)) {
+    // There is nothing to match.
+  } else if (Row* row = rows_.on_loan(encoded.kind, position)) {
+    source.row = row;
+  } else if (encoded.rules != kNoTopologyRules || encoded.needs_host_filters || wants_row(position)) {
+    source.row = rows_.lend(encoded, is_pinned ? Row::kNoShape : encoded.shape, {position, stints_[position].end},
+                            current_.start, pending.batch, pending.new_rows);
+    if (source.row == nullptr) return false;
+  } else {
+    if (position - pending.start >= batch_pods_ || (&pending == &ahead_ && !backend_.has_long_shortlists()))
+      return false;
+    pending.batch.shortlists.reserve(batch_pods_);  // Sources point into it.
+    pending.shortlists.resize(batch_pods_);
+    source.shortlist = &pending.batch.shortlists.emplace_back(
+        ShortlistJob{encoded.shape, nullptr, &pending.shortlists[pending.batch.shortlists.size()]});
+  }
+  pending.sources.push_back(source);
+  return true;
+}
+
+void Batcher::fill(PendingBatch& pending, std::int32_t start) {
+  pending.start = start;
+  pending.journal_size = context_.journal.size();
+  pending.batch.shortlists.clear();
+  pending.batch.rows.clear();
+  pending.batch.counts.clear();
+  pending.sources.clear();
+  pending.new_rows.clear();
+
+  // A row that is matched early must then be repaired, so a batch is short beside a row's life.
+  constexpr std::size_t kMostNewRows = 32;
+  constexpr std::int32_t kLongestLead = 512;
+  const std::int32_t lead = std::max(batch_pods_, std::min(kLongestLead, rows_.longest_lag() / 4));
+  const std::int32_t end = std::min(context_.queue.size(), start + lead);
+  while (pending.end() < end && pending.new_rows.size() < kMostNewRows && add(pending)) {
+  }
+
+  const Tables& tables = context_.queue.tables();
+  std::int32_t masks = 0;
+  for (const ShortlistJob& job : pending.batch.shortlists) masks += tables.shapes[job.shape].mask_count();
+  pending.masks.resize(std::max(pending.masks.size(), static_cast<std::size_t>(masks) * tables.word_count));
+  Word* next = pending.masks.data();
+  for (ShortlistJob& job : pending.batch.shortlists) {
+    job.masks = std::exchange(next, tables.mask(next, tables.shapes[job.shape].mask_count()));
+  }
+}
+
+TableChanges Batcher::unsent_changes() {
+  const std::span<const NodeId> journal = context_.journal;
+  const std::optional<std::size_t> sent = std::exchange(journal_sent_, journal.size());
+  return {!sent, journal.subspan(sent.value_or(0))};
+}
+
+void Batcher::match(PendingBatch& pending, const Tables& tables, const TableChanges& changes) {
+  backend_.match(tables, changes, pending.batch);
+  if (pending.new_rows.empty()) return;
+  tbb::parallel_for(std::size_t{0}, pending.new_rows.size(),
+                    [&](std::size_t index) { pending.new_rows[index]->finish(); });
+}
+
+/// Its results are then repaired over both batches.
+void Batcher::match_ahead() {
+  fill(ahead_, current_.end());
+  if (ahead_.batch.empty()) return;
+  if (!copy_) copy_.emplace(context_, backend_.has_long_shortlists());
+  copy_arrivals(ahead_.batch, ahead_.arrivals);
+
+  TableChanges changes = unsent_changes();
+  ahead_.changed.assign(changes.nodes.begin(), changes.nodes.end());
+  changes.nodes = ahead_.changed;
+  matching_ahead_.run([this, &tables = copy_->refresh(), changes] { match(ahead_, tables, changes); });
+}
+
+void Batcher::move_to(std::int32_t position) {
+  Stopwatch stopwatch;
+  matching_ahead_.wait();
+  if (ahead_.has(position)) {
+    std::swap(current_, ahead_);
+  } else {
+    fill(current_, position);
+    if (!current_.batch.empty()) match(current_, context_.queue.tables(), unsent_changes());
+  }
+  ahead_.sources.clear();
+  repair_.begin_batch(current_.journal_size);
+  const bool would_pay = backend_.has_long_shortlists() || current_.batch.shortlists.empty();
+  if (would_pay && tbb::this_task_arena::max_concurrency() > 1) match_ahead();
+  seconds_ += stopwatch.lap();
+}
+
+}  // namespace berth
