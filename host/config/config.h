@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "host/model/profile.h"
+#include "host/model/scheduler_config.h"
 
 namespace berth {
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "host/manifest/parse/field.h"
-#include "host/model/profile.h"
+#include "host/model/scheduler_config.h"
 
 namespace berth {
 

@@ -6,7 +6,7 @@
 #include <string>
 
 #include "host/kube/loop.h"
-#include "host/model/profile.h"
+#include "host/model/scheduler_config.h"
 
 namespace berth::kube {
 

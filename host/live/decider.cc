@@ -6,6 +6,7 @@
 
 #include "host/base/text.h"
 #include "host/reference/evaluator.h"
+#include "host/rules/messages.h"
 
 namespace berth::live {
 namespace {

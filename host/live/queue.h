@@ -6,7 +6,7 @@
 
 #include "host/live/pending.h"
 #include "host/model/decision.h"
-#include "host/model/profile.h"
+#include "host/model/scheduler_config.h"
 
 namespace berth::live {
 

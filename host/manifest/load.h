@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "host/manifest/decode/objects.h"
-#include "host/model/profile.h"
+#include "host/model/scheduler_config.h"
 
 namespace berth {
 

@@ -1,6 +1,7 @@
 #include "host/reference/evaluator.h"
 
 #include "host/reference/preemption.h"
+#include "host/rules/pre_filter.h"
 
 namespace berth::reference {
 

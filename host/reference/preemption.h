@@ -3,6 +3,7 @@
 #include <variant>
 
 #include "host/reference/attempt.h"
+#include "host/rules/messages.h"
 
 namespace berth::reference {
 

@@ -1,6 +1,7 @@
 // How an attempt consults code that is not berth's: custom plugins and extenders.
 #pragma once
 
+#include "host/model/scheduler_config.h"
 #include "host/rules/victims.h"
 #include "include/berth/plugin.h"
 

@@ -4,6 +4,7 @@
 
 #include "host/base/find_in.h"
 #include "host/model/requests.h"
+#include "host/rules/pre_filter.h"
 
 namespace berth {
 namespace {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "host/model/cluster.h"
+#include "host/model/scheduler_config.h"
 #include "host/rules/extensions.h"
 
 namespace berth {

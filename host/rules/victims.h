@@ -5,6 +5,7 @@
 
 #include "host/model/decision.h"
 #include "host/model/disruption_budget.h"
+#include "host/model/scheduler_config.h"
 
 namespace berth {
 

@@ -6,6 +6,7 @@
 
 #include "host/base/prefetch.h"
 #include "host/encode/pods/shape_writer.h"
+#include "host/rules/pre_filter.h"
 
 namespace berth {
 namespace {

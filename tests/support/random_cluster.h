@@ -2,7 +2,7 @@
 #pragma once
 
 #include "host/model/cluster.h"
-#include "host/model/profile.h"
+#include "host/model/scheduler_config.h"
 #include "tests/support/dice.h"
 
 namespace berth::test {

@@ -3,6 +3,7 @@
 #include "host/encode/ids.h"
 #include "host/encode/pods/expressions.h"
 #include "host/model/decision.h"
+#include "host/model/scheduler_config.h"
 
 namespace berth {
 

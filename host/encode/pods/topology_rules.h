@@ -3,6 +3,7 @@
 
 #include "host/encode/cluster_state.h"
 #include "host/encode/pods/shapes.h"
+#include "host/model/scheduler_config.h"
 
 namespace berth {
 

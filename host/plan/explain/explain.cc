@@ -9,6 +9,7 @@
 #include "host/plan/explain/remedies.h"
 #include "host/plan/settle.h"
 #include "host/reference/evaluator.h"
+#include "host/rules/pre_filter.h"
 
 namespace berth::plan {
 namespace {

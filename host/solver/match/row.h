@@ -1,23 +1,11 @@
 #pragma once
 
-#include "host/solver/encoded_queue.h"
 #include "host/solver/match/extreme_tracker.h"
-#include "host/solver/options.h"
+#include "host/solver/reserve_context.h"
 #include "host/solver/topology/topology_scorer.h"
 #include "kernels/aligned.h"
 
 namespace berth {
-
-/// What reserve reads while it places one queue.
-struct ReserveContext {
-  const ClusterState& state;
-  const EncodedQueue& queue;
-  const SchedulerConfig& config;
-  const HostKernels& host;
-  const SolverOptions& options;
-  /// The nodes whose pods have changed, in order.
-  const std::vector<NodeId>& journal;
-};
 
 /// Every node's key for one shape, and the counts of one rule set. The backend fills it once; then it is
 /// repaired from the journal, and serves each pod of its kind in turn.

@@ -2,6 +2,7 @@
 
 #include <variant>
 
+#include "host/rules/messages.h"
 #include "host/solver/preemption/cost_floors.h"
 #include "host/solver/preemption/node_search.h"
 

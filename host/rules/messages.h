@@ -1,0 +1,32 @@
+// kube-scheduler's message for a pod that fits nowhere.
+#pragma once
+
+#include "host/model/decision.h"
+#include "host/model/profile.h"
+
+namespace berth {
+
+/// Why preemption made no room.
+struct NoPreemption {
+  enum class Cause : std::uint8_t { kNoCandidate, kNever, kGangIsPlaced, kAwaitsVictims, kExtendersRefused };
+
+  Cause cause = Cause::kNoCandidate;
+  Rejections rejections;
+  Symbol needs_no_victim;  ///< The first node, if any, that only an extender rejected.
+
+  void note_needs_no_victim(Symbol node) {
+    if (needs_no_victim.empty() || node < needs_no_victim) needs_no_victim = node;
+  }
+  /// A pod that may not preempt keeps its nominated node.
+  bool keeps_nomination() const { return cause != Cause::kNoCandidate && cause != Cause::kExtendersRefused; }
+};
+
+FailurePtr describe(const Rejections& rejections, const NoPreemption& preemption, const Profile& profile);
+/// Of a pod for which preemption has found a node.
+FailurePtr describe(const Rejections& rejections);
+
+/// Of a pod that a plugin's PreFilter has rejected, before any node was looked at.
+FailurePtr describe_pre_filter(Plugin plugin, std::string_view problem, const Pod& pod, const Profile& profile,
+                               std::int32_t nodes);
+
+}  // namespace berth

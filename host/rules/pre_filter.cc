@@ -1,0 +1,50 @@
+#include "host/rules/pre_filter.h"
+
+#include "host/rules/extensions.h"
+#include "host/rules/messages.h"
+
+namespace berth {
+namespace {
+
+FailurePtr pre_filter_failure(const Pod& pod, const PodVolumes& volumes, const Profile& profile, const Storage& storage,
+                              std::int32_t nodes) {
+  const auto named = pod.spec().node_affinity.named_nodes();
+  const bool terms_conflict = named && named->empty();
+  if (!terms_conflict && pod.spec().volumes.empty()) return nullptr;
+
+  for (const Plugin plugin : profile.at(Point::kPreFilter)) {
+    const std::string problem = plugin == Plugin::kNodeAffinity && terms_conflict
+                                    ? "pod affinity terms conflict"
+                                    : volume_problem(plugin, pod, volumes, storage);
+    if (!problem.empty()) return describe_pre_filter(plugin, problem, pod, profile, nodes);
+  }
+  return nullptr;
+}
+
+}  // namespace
+
+FailurePtr gated_failure() {
+  return std::make_shared<Failure>(Failure{Outcome::kGated, "Scheduling is blocked due to non-empty scheduling gates"});
+}
+
+FailurePtr reason_not_to_try(const Pod& pod, const PodVolumes& volumes, const SchedulerConfig& config,
+                             const Storage& storage, std::int32_t nodes) {
+  const PodSpec& spec = pod.spec();
+  const Profile& profile = config.profile_of(spec);
+  if (!pod.displaced_from.empty() && pod.pod_template->owner.kind == OwnerKind::kNone) {
+    return std::make_shared<Failure>(Failure{Outcome::kLost, "lost: it has no controller to make it again"});
+  }
+  if (spec.gated) return gated_failure();
+  if (spec.has_resource_claims) return not_modelled("the pod uses resource claims");
+  const auto judges = [&](const Extender& each) { return each.judges_nodes() && each.manages(spec); };
+  if (!config.extender_calls && std::ranges::any_of(config.extenders, judges)) return not_modelled(kExtenderNotCalled);
+  if (std::ranges::any_of(spec.node_affinity.preferred, [](const auto& each) { return each.term.malformed; }) &&
+      profile.runs(Plugin::kNodeAffinity, Point::kScore)) {
+    return not_modelled("a preferred node affinity term has a value that makes kube-scheduler fail with an error");
+  }
+  if (nodes == 0)
+    return std::make_shared<Failure>(Failure{Outcome::kUnschedulable, "no nodes available to schedule pods"});
+  return pre_filter_failure(pod, volumes, profile, storage, nodes);
+}
+
+}  // namespace berth
