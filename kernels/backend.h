@@ -75,7 +75,11 @@ struct Batch {
 /// How the tables differ from those of the last batch, for a backend that keeps a copy.
 struct TableChanges {
   bool everything;
-  std::span<const NodeId> nodes;  ///< Otherwise only these nodes' columns. May repeat a node.
+  // Otherwise only these.
+  std::span<const NodeId> nodes;  ///< Their columns. May repeat a node.
+  bool queue = false;             ///< The shapes and all that they point to.
+  bool sets = false;
+  std::uint64_t source = 0;  ///< Whose tables they are. If the last batch was another's, everything differs.
 };
 
 class Backend {

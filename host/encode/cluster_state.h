@@ -1,14 +1,14 @@
 #pragma once
 
-#include <functional>
+#include <mutex>
+#include <typeindex>
 
 #include "host/encode/budgets.h"
+#include "host/encode/journal.h"
 #include "host/encode/nodes/node_index.h"
 #include "host/encode/nodes/topologies.h"
-#include "host/encode/pods/pod_counters.h"
+#include "host/encode/pods/host_ports.h"
 #include "host/encode/pods/spread_defaults.h"
-#include "host/rules/port_set.h"
-#include "host/solver/filters/volumes/volume_usage.h"
 
 namespace berth {
 
@@ -16,11 +16,21 @@ namespace berth {
 struct Footprint {
   PodClassId pod_class = 0;
   std::int32_t priority = 0;
-  bool is_listed = false;  ///< Under its volumes or its gang.
+  bool is_gang_member = false;
   Charge charge;
-  std::unique_ptr<const PodVolumes> volumes;  ///< If they have been looked up. A claim may be named after its pod.
+};
 
-  static bool must_list(const Pod& pod) { return !pod.spec().volumes.empty() || !pod.pod_template->gang.empty(); }
+/// Something that is computed from a ClusterState, and lives as long as it does: see ClusterState::derived().
+class DerivedState {
+ public:
+  DerivedState() = default;
+  DerivedState(const DerivedState&) = delete;
+  DerivedState& operator=(const DerivedState&) = delete;
+  virtual ~DerivedState() = default;
+
+  /// Told of every pod that holds a node, and of every change since, an undone one included.
+  virtual void add_pod(const Pod& /*pod*/, NodeId /*node*/) {}
+  virtual void remove_pod(const Pod& /*pod*/, NodeId /*node*/) {}
 };
 
 /// A cluster, encoded and kept up to date. Change it only between calls to the solver.
@@ -44,43 +54,47 @@ class ClusterState {
   void remove_pod(PodId id);
   /// Removes the pod, and uses up one disruption of each of its budgets.
   const Pod& evict(PodId id);
+  /// The one change that may be made to a pod in place, which orders it among victims.
+  void note_start_time(PodId id) { journal_.append(pods_.at(id).slot); }
 
   /// Empty labels or an empty selector remove the object.
   void set_namespace(const Namespace& name_space);
   void set_service(const Service& service);
   void set_controller(const Controller& controller);
 
-  // These replace all of their kind, and throw during a trial.
+  // These replace all of their kind, and cannot be part of a trial.
   void set_storage(std::shared_ptr<const Storage> storage);
   void set_budgets(std::vector<DisruptionBudget> budgets);
   void set_gangs(Gangs gangs);
 
-  /// Starts a trial. Trials nest, and each ends in one of the two calls below.
-  void begin_trial() { trial_starts_.push_back(undo_.size()); }
-  /// Undoes every change and placement since the trial began. Removed pods get their ids back.
-  void roll_back();
-  void keep();
-  /// Also the inner trials that an exception has left open.
-  void roll_back_all() {
-    while (!trial_starts_.empty()) roll_back();
-  }
+  /// Rolling a trial back undoes every change and placement. Removed pods get their ids back.
+  UndoLog& undo_log() { return undo_; }
+
+  /// Compares what has been kept up to date with a recount. Throws std::logic_error if they differ.
+  void verify();
 
   // For the encoders and the solver.
 
-  /// Brings up to date what single changes left for later.
+  /// Starts a solve, and brings up to date what single changes left for later.
   void prepare();
+  std::uint32_t solve_number() const { return solves_; }
+
   Footprint footprint(const Pod& pod);
   PodId place(const Pod& pod, const Footprint& footprint, NodeId slot) { return add({&pod, slot, solves_}, footprint); }
-  void bind(const VolumeClaimBinding& binding);
 
-  /// Calls `visit(id, pod)` for the node's pods, except those placed since prepare().
-  template <class Visit>
-  void for_each_earlier_pod(NodeId slot, const Visit& visit) const {
-    for (PodId id = first_pod_on_[slot]; id != kNoPod; id = pods_[id].next_on_node) {
-      if (pods_[id].placed_in_solve != solves_) visit(id, *pods_[id].pod);
-    }
+  /// The nodes that have changed, or whose pods have. No reader falls behind within a solve.
+  const Journal<NodeId>& journal() const { return journal_; }
+  /// Where the journal ended when a pod last left a node.
+  std::size_t last_departure() const { return last_departure_; }
+
+  /// The state's one T, which is a DerivedState and is made from the state on first use. Any thread may ask.
+  template <class T>
+  T& derived() {
+    const std::scoped_lock lock(derived_mutex_);
+    const auto found = std::ranges::find(derived_, std::type_index(typeid(T)), &Derived::type);
+    return static_cast<T&>(found != derived_.end() ? *found->state : start({typeid(T), std::make_unique<T>(*this)}));
   }
-  PortSet ports_on(NodeId slot) const;
+
   std::vector<const Node*> nodes_of_members(const Gang& gang) const;
   /// No pod has ever had a lower one.
   std::int32_t lowest_priority() const { return lowest_priority_; }
@@ -89,47 +103,40 @@ class ClusterState {
   const NodeTable& nodes() const { return nodes_; }
   NodeIndex& index() { return index_; }
   const NodeIndex& index() const { return index_; }
+  const BoundPods& pods() const { return pods_; }
   PodCounters& counters() { return counters_; }
   const PodCounters& counters() const { return counters_; }
-  const VolumeUsage& volumes() const { return volumes_; }
+  const HostPorts& host_ports() const { return host_ports_; }
+  const Storage& storage() const { return *storage_; }
   const Budgets& budgets() const { return budgets_; }
   const Gangs& gangs() const { return gangs_; }
   Topologies& topologies() { return topologies_; }
   SpreadDefaults& spread_defaults() { return spread_defaults_; }
 
  private:
-  struct BoundPod {
-    const Pod* pod = nullptr;  ///< Null if the id is unused.
-    NodeId slot = kNoNode;
-    std::uint32_t placed_in_solve = 0;
-    PodId next_on_node = kNoPod;
-    bool has_volumes = false;
-  };
-
   /// A pod that holds a node from the start.
   struct Resident {
     const Pod* pod;
     Symbol node;
     std::int32_t first_alike;  ///< The first resident with the same footprint.
   };
+  struct Derived {
+    std::type_index type;
+    std::unique_ptr<DerivedState> state;
+  };
 
   static std::vector<Resident> list_residents(std::span<const Pod> pods);
   void add_residents(std::span<const Resident> residents);
   PodId add(const BoundPod& bound, const Footprint& footprint);
-  /// All of add() but the charge to the node.
+  /// All of add() that leaves the node's columns alone.
   PodId enrol(const BoundPod& bound, const Footprint& footprint);
-  void count(const BoundPod& bound, const Footprint& footprint, int pods);
+  DerivedState& start(Derived added);
   NodeId slot_for(Symbol name);
-
-  std::int32_t holders_of(const HostPort& port, NodeId slot) const;
-  void overlook(const HostPort& port, NodeId slot, std::int32_t holders);
-  void refuse_during_trial() const;
   void recount();
 
-  template <class Undo>
-  void remember(Undo&& undo) {
-    if (!trial_starts_.empty() && !undoing_) undo_.emplace_back(std::forward<Undo>(undo));
-  }
+  UndoLog undo_;
+  Journal<NodeId> journal_;
+  std::size_t last_departure_ = 0;
 
   NodeTable nodes_;
   NodeIndex index_{nodes_};
@@ -137,24 +144,21 @@ class ClusterState {
   NamespaceLabels namespaces_;
   PodCounters counters_{namespaces_};
   SpreadDefaults spread_defaults_;
+  BoundPods pods_;
+  HostPorts host_ports_{pods_, counters_, undo_};
 
-  AlignedVector<BoundPod> pods_;
-  std::vector<PodId> unused_ids_;
-  std::vector<PodId> first_pod_on_;
-  VolumeUsage volumes_;
+  std::shared_ptr<const Storage> storage_;
   Budgets budgets_;
   Gangs gangs_;
-  absl::flat_hash_map<std::pair<Symbol, Symbol>, std::vector<NodeId>> gang_members_;
-  /// Holders of a port that an eviction has freed (see PortSet). They count again in the next solve.
-  absl::flat_hash_map<std::pair<HostPort, NodeId>, std::int32_t> overlooked_;
+  absl::flat_hash_map<std::pair<Symbol, Symbol>, std::vector<PodId>> gang_members_;
+
+  std::mutex derived_mutex_;
+  std::vector<Derived> derived_;
+
   std::uint32_t solves_ = 0;
   std::int32_t lowest_priority_ = INT32_MAX;
-  std::size_t departures_ = 0;  ///< In the counters' logs.
+  std::int64_t departures_ = 0;  ///< In the counters' logs.
   bool counters_are_stale_ = false;
-
-  std::vector<std::function<void()>> undo_;
-  std::vector<std::size_t> trial_starts_;
-  bool undoing_ = false;
 };
 
 }  // namespace berth

@@ -6,6 +6,7 @@
 #include "host/base/find_in.h"
 #include "host/base/text.h"
 #include "host/live/requests.h"
+#include "host/solver/filters/routes.h"
 
 namespace berth::live {
 namespace {
@@ -13,10 +14,11 @@ namespace {
 constexpr int kMostFailures = 5;
 
 /// Whether a pod on another node can make this one's node wrong.
-bool depends_on_others(const PodSpec& spec, const Profile& profile) {
+bool depends_on_others(const PodTemplate& pod, const Profile& profile) {
+  const PodSpec& spec = *pod.spec;
   return std::ranges::any_of(spec.pod_affinity, &AffinityTerm::required) ||
          std::ranges::any_of(spec.spread.empty() ? profile.default_spread : spec.spread, &SpreadConstraint::hard) ||
-         !spec.volumes.empty();
+         !host_filter_traits(pod).value_or(FilterTraits{.is_node_local = true}).is_node_local;
 }
 
 }  // namespace
@@ -36,10 +38,10 @@ const Extender* Binder::extender_for(const Pod& pod) const {
 }
 
 void Binder::bind(Pending& pod, std::vector<VolumeChoice> claims, std::optional<GangKey> gang) {
-  for (const VolumeChoice& claim : claims) volumes_.promise(claim, pod.cached.holds);
+  for (const VolumeChoice& claim : claims) volumes_.promise(pod.cached, claim);
   const PodSpec& spec = pod.pod().spec();
   hold(std::make_shared<Assumption>(
-      Assumption{pod, std::move(claims), gang, depends_on_others(spec, config_.profile_of(spec))}));
+      Assumption{pod, std::move(claims), gang, depends_on_others(*pod.pod().pod_template, config_.profile_of(spec))}));
 }
 
 void Binder::hold(const AssumptionPtr& assumption) {
@@ -91,7 +93,7 @@ void Binder::send_what_is_ready() {
   for (const auto& [arrival, each] : held_) {
     bool is_ready = true;
     for (const VolumeChoice& claim : each->claims) {
-      const auto [is_bound, refusal] = volumes_.progress(claim, each->pod.cached.holds);
+      const auto [is_bound, refusal] = volumes_.progress(each->pod.cached, claim);
       if (!refusal.empty()) return recall(AssumptionPtr(each), "binding volumes: " + refusal);
       is_ready &= is_bound;
     }

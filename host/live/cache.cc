@@ -148,6 +148,7 @@ void Cache::apply_pod(Change& change, Time received) {
             std::move(change.problem),
             cached.holds,
             cached.id};
+  if (cached.id != kNoPod) state_->note_start_time(cached.id);
   nominate(cached, nominated);
   if (moves && !node.empty()) {
     hold(cached, node);

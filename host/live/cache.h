@@ -30,7 +30,16 @@ struct CachedPod {
 
 /// A change that could let a waiting pod fit, or spoil a decision that has not been written yet.
 struct ClusterEvent {
-  enum class Kind : std::uint8_t { kNodeChanged, kNodeGone, kPodArrived, kPodLeft, kStorage, kGang, kNamespace };
+  enum class Kind : std::uint8_t {
+    kNodeChanged,
+    kNodeGone,
+    kPodArrived,
+    kPodLeft,
+    kStorage,
+    kGang,
+    kNamespace,
+    kCount
+  };
 
   Kind kind;
   Symbol node;

@@ -1,27 +1,15 @@
 #include "host/live/decider.h"
 
-#include <absl/cleanup/cleanup.h>
 #include <fmt/format.h>
 #include <spdlog/spdlog.h>
 
 #include "host/base/text.h"
 #include "host/reference/evaluator.h"
 #include "host/rules/messages.h"
+#include "host/solver/filters/routes.h"
 
 namespace berth::live {
 namespace {
-
-std::vector<VolumeChoice> claims_chosen_for(const Pod& pod, const VolumeUsage& usage) {
-  std::vector<VolumeChoice> chosen;
-  if (pod.spec().volumes.empty()) return chosen;
-  for (const VolumeClaim* claim : PodVolumes(pod, usage.storage()).delayed) {
-    const VolumeClaimBinding* binding = usage.bindings().of(*claim);
-    if (binding == nullptr && claim->selected_node.empty()) continue;  // The profile does not bind volumes.
-    chosen.push_back({{claim->name_space, std::string(claim->name.text())},
-                      binding != nullptr && binding->volume != nullptr ? binding->volume->name : Symbol()});
-  }
-  return chosen;
-}
 
 void log_scores(const std::string& pod, const ScoreTable& table) {
   constexpr std::ptrdiff_t kShown = 5;
@@ -48,14 +36,13 @@ std::vector<Choice> Decider::decide(std::span<CachedPod* const> pods, Cache& cac
   for (const CachedPod* each : cache.nominees()) {
     if (each->holds.empty() && !by_pod.contains(&each->pod)) bystanders.push_back(&each->pod);
   }
-  const auto has_volumes = [](const Pod* pod) { return !pod->spec().volumes.empty(); };
-  ClusterState& state = cache.state(std::ranges::any_of(queue, has_volumes));
+  const auto has_host_filters = [](const Pod* pod) { return host_filter_traits(*pod->pod_template).has_value(); };
+  ClusterState& state = cache.state(std::ranges::any_of(queue, has_host_filters));
   cache.note_wear(queue.size());
 
   std::vector<Choice> choices;
   {
-    state.begin_trial();
-    const auto undo = absl::MakeCleanup([&] { state.roll_back_all(); });
+    const Trial trial(state.undo_log());
     options.on_preemption = [&](const Pod& pod, FailurePtr why) { by_pod.at(&pod).failure = std::move(why); };
     Solver solver(config_, backend_, host_, std::move(options));
     const auto solve = [&] { return solver.place(queue, state, bystanders); };
@@ -67,7 +54,7 @@ std::vector<Choice> Decider::decide(std::span<CachedPod* const> pods, Cache& cac
       choice.node = decision.node;
       if (decision.victims.empty()) choice.failure = decision.failure;
       for (const Pod* victim : decision.victims) choice.victims.push_back(cache.find_pod(ObjectKey::of(*victim)));
-      if (!decision.failure) choice.claims = claims_chosen_for(*decision.pod, state.volumes());
+      if (decision.reserved) choice.claims = decision.reserved->volumes;
     }
   }
   if (spdlog::should_log(spdlog::level::trace)) log_details(choices, cache);

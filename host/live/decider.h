@@ -9,12 +9,6 @@
 
 namespace berth::live {
 
-/// The storage that a claim was given on its pod's node.
-struct VolumeChoice {
-  ObjectKey claim;
-  Symbol volume;  ///< Empty if one is to be provisioned.
-};
-
 struct Choice {
   CachedPod* pod;
   Symbol node;

@@ -7,10 +7,6 @@
 
 namespace berth::live {
 
-/// A PodGroup's namespace and name.
-using GangKey = std::pair<Symbol, Symbol>;
-inline GangKey gang_key(const Pod& pod) { return {pod.pod_template->name_space, pod.pod_template->gang}; }
-
 /// A pod that is berth's to schedule, from when it is first seen until the watch shows it bound or gone.
 /// Replies may come after that, so callbacks hold it weakly.
 struct Pending : std::enable_shared_from_this<Pending> {

@@ -2,20 +2,22 @@
 
 #include <algorithm>
 
+#include "host/solver/filters/routes.h"
+
 namespace berth::live {
 
 Hints hints_for(const Pod& pod, const Failure& failure) {
   using enum ClusterEvent::Kind;
-  const auto has = [&](auto... reasons) { return (failure.has(reasons) || ...); };
-  Hints hints = hint(kNodeChanged);
-  for (int reason = 0; reason <= static_cast<int>(Reason::kStated); ++reason) {
-    if (has(Reason(reason)) && eviction_may_lift(Reason(reason))) hints |= hint(kPodLeft) | hint(kNodeGone);
+  const auto has = [&](const EnumSet<Reason>& reasons) { return failure.reasons.overlaps(reasons); };
+  Hints hints{kNodeChanged};
+  for (int reason = 0; reason < static_cast<int>(Reason::kCount); ++reason) {
+    if (has({Reason(reason)}) && eviction_may_lift(Reason(reason))) hints |= {kPodLeft, kNodeGone};
   }
   // The first pod of a group that attracts itself may go anywhere, so a departure can help that too.
-  if (has(Reason::kPodAffinity, Reason::kSpreadSkew, Reason::kStated)) hints |= hint(kPodArrived) | hint(kPodLeft);
-  if (has(Reason::kPodAffinity, Reason::kPodAntiAffinity, Reason::kExistingAntiAffinity)) hints |= hint(kNamespace);
-  if (!pod.spec().volumes.empty()) hints |= hint(kStorage);
-  if (!pod.pod_template->gang.empty()) hints |= hint(kGang) | hint(kPodLeft);
+  if (has({Reason::kPodAffinity, Reason::kSpreadSkew, Reason::kStated})) hints |= {kPodArrived, kPodLeft};
+  if (has({Reason::kPodAffinity, Reason::kPodAntiAffinity, Reason::kExistingAntiAffinity})) hints |= {kNamespace};
+  if (host_filter_traits(*pod.pod_template)) hints |= {kStorage};
+  if (!pod.pod_template->gang.empty()) hints |= {kGang, kPodLeft};
   return hints;
 }
 
@@ -59,7 +61,7 @@ void Queue::park(Pending& pod, Hints hints, Time until) { insert(pod, kUnschedul
 
 void Queue::wake(Hints hints, Time now) {
   for (auto& [wanted, pods] : parked_) {
-    while ((wanted & hints) != 0 && !pods.empty()) back_off(*pods.begin()->second, now);
+    while (wanted.overlaps(hints) && !pods.empty()) back_off(*pods.begin()->second, now);
   }
 }
 

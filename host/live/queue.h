@@ -11,8 +11,7 @@
 namespace berth::live {
 
 /// A set of kinds of event.
-using Hints = std::uint8_t;
-constexpr Hints hint(ClusterEvent::Kind kind) { return 1U << static_cast<int>(kind); }
+using Hints = EnumSet<ClusterEvent::Kind>;
 
 /// The events that could let the pod fit.
 Hints hints_for(const Pod& pod, const Failure& failure);
@@ -48,14 +47,14 @@ class Queue {
     Place place;
     Rank rank;
     GangKey gang;
-    Hints hints = 0;
+    Hints hints;
     Time until;
   };
 
   static Rank rank_of(const Pending& pod) {
     return {-std::int64_t{pod.pod().pod_template->priority}, pod.pod().created, pod.arrival};
   }
-  void insert(Pending& pod, Place place, Hints hints = 0, Time until = {});
+  void insert(Pending& pod, Place place, Hints hints = {}, Time until = {});
 
   const LiveSettings& settings_;
   absl::flat_hash_map<std::uint64_t, Entry> entries_;

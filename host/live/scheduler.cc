@@ -78,7 +78,7 @@ void Scheduler::pod_stops_pending(CachedPod& pod, Symbol node) {
 }
 
 void Scheduler::handle_event(const ClusterEvent& event) {
-  hints_ |= hint(event.kind);
+  hints_.insert(event.kind);
   if (event.kind == ClusterEvent::Kind::kPodLeft && !around_.cache.nominees().empty()) eased_nodes_.insert(event.node);
   binder_.handle_event(event);
 }
@@ -103,7 +103,7 @@ void Scheduler::take_back(Pending& pod, const std::string& error) {
 
 void Scheduler::plan_next_batch() {
   const Time now = around_.loop.now();
-  queue_.wake(std::exchange(hints_, 0), now);
+  queue_.wake(std::exchange(hints_, {}), now);
   // Room is being kept for a nominee, so it does not back off.
   if (!eased_nodes_.empty()) {
     for (const CachedPod* each : around_.cache.nominees()) {
@@ -191,7 +191,7 @@ void Scheduler::place(Unit unit) {
       queue_.activate(pod);  // To be told why.
       continue;
     }
-    hints_ |= hint(ClusterEvent::Kind::kPodArrived);
+    hints_.insert(ClusterEvent::Kind::kPodArrived);
     const GangKey gang = gang_key(pod.pod());
     binder_.bind(pod, std::move(choice.claims), is_gang(gang) ? std::optional(gang) : std::nullopt);
   }

@@ -74,7 +74,7 @@ class Scheduler final : Cache::Observer {
   Evictor evictor_;
 
   std::uint64_t arrivals_ = 0;
-  Hints hints_ = 0;
+  Hints hints_;
   absl::flat_hash_set<Symbol> eased_nodes_;
   std::size_t batch_limit_;
   std::optional<Time> batch_due_;

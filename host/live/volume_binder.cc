@@ -28,14 +28,16 @@ const T* VolumeBinder::find(const kube::Resource& resource, const ObjectKey& key
   return stored != nullptr ? &std::get<T>(*std::get<std::unique_ptr<StorageObject>>(stored->object)) : nullptr;
 }
 
-void VolumeBinder::promise(const VolumeChoice& choice, Symbol node) {
-  const VolumeClaim& claim = *find<VolumeClaim>(resources::kClaims, choice.claim);
+void VolumeBinder::promise(const CachedPod& pod, const VolumeChoice& choice) {
+  const Symbol node = pod.holds;
+  const ObjectKey key{pod.pod.pod_template->name_space, std::string(choice.claim.text())};
+  const VolumeClaim& claim = *find<VolumeClaim>(resources::kClaims, key);
   if (choice.volume.empty()) {
     if (claim.selected_node == node) return;
     VolumeClaim changed = claim;
     changed.selected_node = node;
     return write(
-        {&resources::kClaims, choice.claim}, changed,
+        {&resources::kClaims, key}, changed,
         fmt::format("/api/v1/namespaces/{}/persistentvolumeclaims/{}", claim.name_space.text(), claim.name.text()),
         fmt::format(R"("annotations":{{"volume.kubernetes.io/selected-node":{}}}}})", json_string(node.text())));
   }
@@ -81,11 +83,13 @@ void VolumeBinder::restore(const Target& target, const Original& original) {
     cache_.assume_storage(*target.first, target.second, original.object);
 }
 
-VolumeBinder::Progress VolumeBinder::progress(const VolumeChoice& choice, Symbol node) const {
+VolumeBinder::Progress VolumeBinder::progress(const CachedPod& pod, const VolumeChoice& choice) const {
+  const Symbol node = pod.holds;
+  const ObjectKey key{pod.pod.pod_template->name_space, std::string(choice.claim.text())};
   const auto refused = [&](std::string_view why) {
-    return Progress{false, fmt::format(R"(claim "{}" {})", choice.claim.name, why)};
+    return Progress{false, fmt::format(R"(claim "{}" {})", key.name, why)};
   };
-  const auto* claim = find<VolumeClaim>(resources::kClaims, choice.claim);
+  const auto* claim = find<VolumeClaim>(resources::kClaims, key);
   if (claim == nullptr || claim->terminating) return refused("was deleted");
   if (claim->is_bound()) {
     const auto* volume = find<PersistentVolume>(resources::kVolumes, unscoped(claim->volume));

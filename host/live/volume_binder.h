@@ -17,13 +17,13 @@ class VolumeBinder {
   ~VolumeBinder();  // NOLINT(bugprone-exception-escape): restore() looks before it reads
 
   /// The cache shows it at once, so that no other claim is given the same volume.
-  void promise(const VolumeChoice& choice, Symbol node);
+  void promise(const CachedPod& pod, const VolumeChoice& choice);
 
   struct Progress {
     bool is_bound = false;
     std::string refusal;  ///< If set, it never will be on this node.
   };
-  Progress progress(const VolumeChoice& choice, Symbol node) const;
+  Progress progress(const CachedPod& pod, const VolumeChoice& choice) const;
 
  private:
   using Target = std::pair<const kube::Resource*, ObjectKey>;

@@ -4,6 +4,7 @@
 #include <memory>
 #include <stdexcept>
 
+#include "host/base/enum_set.h"
 #include "host/model/pod.h"
 #include "host/model/reason.h"
 
@@ -17,10 +18,9 @@ struct Failure {
   std::string message;
   std::size_t cause_begin = 0;
   std::size_t cause_size = std::string::npos;
-  std::uint32_t reasons = 0;  ///< A bit for each that some node gave.
+  EnumSet<Reason> reasons;  ///< Those that some node gave.
   bool keeps_nomination = false;
 
-  bool has(Reason reason) const { return (reasons >> static_cast<int>(reason) & 1U) != 0; }
   /// The message without its boilerplate.
   std::string_view cause() const { return std::string_view(message).substr(cause_begin, cause_size); }
 };
@@ -35,12 +35,26 @@ struct AttemptError : std::runtime_error {
   FailurePtr failure;
 };
 
+/// The storage that a claim which waited for its first consumer gets on its pod's node.
+struct VolumeChoice {
+  Symbol claim;
+  Symbol volume;  ///< Empty if one is to be provisioned.
+};
+
+/// What host filters have set aside for a pod on its node.
+struct Reservations {
+  std::vector<VolumeChoice> volumes;
+
+  bool empty() const { return volumes.empty(); }
+};
+
 struct Decision {
   const Pod* pod = nullptr;
-  Symbol node;                      ///< Empty if it was not placed.
-  FailurePtr failure;               ///< Null if it was.
-  PodId id = kNoPod;                ///< With which the solver's state can remove it again.
-  std::vector<const Pod*> victims;  ///< By NAMESPACE/NAME.
+  Symbol node;                                   ///< Empty if it was not placed.
+  FailurePtr failure;                            ///< Null if it was.
+  PodId id = kNoPod;                             ///< With which the solver's state can remove it again.
+  std::vector<const Pod*> victims;               ///< By NAMESPACE/NAME.
+  std::shared_ptr<const Reservations> reserved;  ///< Null if nothing was.
 };
 
 bool goes_first_by_name(const Pod* a, const Pod* b);

@@ -62,6 +62,33 @@ struct PluginInfo {
   bool implements(Point point) const { return std::ranges::find(points, point) != points.end(); }
 };
 
+/// In the order of the enum.
+inline std::deque<PluginInfo> built_in_plugins() {
+  using enum Plugin;
+  using enum Point;
+  return {
+      {kSchedulingGates, "SchedulingGates", 1, {kPreEnqueue}},
+      {kPrioritySort, "PrioritySort", 1, {kQueueSort}},
+      {kNodeUnschedulable, "NodeUnschedulable", 1, {kFilter}},
+      {kNodeName, "NodeName", 1, {kFilter}},
+      {kTaintToleration, "TaintToleration", 3, {kFilter, kPreScore, kScore}},
+      {kNodeAffinity, "NodeAffinity", 2, {kPreFilter, kFilter, kPreScore, kScore}},
+      {kNodePorts, "NodePorts", 1, {kPreFilter, kFilter}},
+      {kNodeResourcesFit, "NodeResourcesFit", 1, {kPreFilter, kFilter, kPreScore, kScore}},
+      {kVolumeRestrictions, "VolumeRestrictions", 1, {kPreFilter, kFilter}},
+      {kNodeVolumeLimits, "NodeVolumeLimits", 1, {kPreFilter, kFilter}},
+      {kVolumeBinding, "VolumeBinding", 1, {kPreFilter, kFilter, kPreScore, kScore, kReserve, kPreBind}},
+      {kVolumeZone, "VolumeZone", 1, {kPreFilter, kFilter}},
+      {kPodTopologySpread, "PodTopologySpread", 2, {kPreFilter, kFilter, kPreScore, kScore}},
+      {kInterPodAffinity, "InterPodAffinity", 2, {kPreFilter, kFilter, kPreScore, kScore}},
+      {kDynamicResources, "DynamicResources", 1, {kPreEnqueue, kPreFilter, kFilter, kPostFilter, kReserve, kPreBind}},
+      {kDefaultPreemption, "DefaultPreemption", 1, {kPreEnqueue, kPostFilter}},
+      {kBalancedAllocation, "NodeResourcesBalancedAllocation", 1, {kPreScore, kScore}},
+      {kImageLocality, "ImageLocality", 1, {kScore}},
+      {kDefaultBinder, "DefaultBinder", 1, {kBind}},
+  };
+}
+
 /// Adds to the plugins that profiles may enable. Call it before any other thread starts.
 void register_plugin(const plugin::Definition& definition);
 const std::deque<PluginInfo>& all_plugins();

@@ -199,4 +199,8 @@ struct Pod {
   bool is_pending() const { return node.empty() && is_active(); }
 };
 
+/// A PodGroup's namespace and name.
+using GangKey = std::pair<Symbol, Symbol>;
+inline GangKey gang_key(const Pod& pod) { return {pod.pod_template->name_space, pod.pod_template->gang}; }
+
 }  // namespace berth

@@ -32,7 +32,8 @@ std::string_view text_of(Reason reason) {
     case Reason::kPodAffinity: return "node(s) didn't match pod affinity rules";
     case Reason::kPodAntiAffinity: return "node(s) didn't match pod anti-affinity rules";
     case Reason::kExistingAntiAffinity: return "node(s) didn't satisfy existing pods anti-affinity rules";
-    case Reason::kStated: break;
+    case Reason::kStated:
+    case Reason::kCount: break;
     case Reason::kNoVictims: return "No preemption victims found for incoming pod";
     case Reason::kPreemptionUnhelpful: return "Preemption is not helpful for scheduling";
   }

@@ -34,9 +34,10 @@ enum class Reason : std::uint8_t {
   kPodAffinity,
   kPodAntiAffinity,
   kExistingAntiAffinity,
-  kStated,  ///< In the words of an extender or a custom plugin, which may give none.
+  kStated,  ///< In the words of a filter, an extender or a custom plugin, which may give none.
   kNoVictims,
   kPreemptionUnhelpful,
+  kCount,
 };
 
 std::string_view text_of(Reason reason);
@@ -48,6 +49,8 @@ struct Objection {
   Reason reason;
   Symbol detail;  ///< The resource of kInsufficient, or the text of kStated.
   bool resolvable = eviction_may_lift(reason);
+
+  bool operator==(const Objection&) const = default;
 };
 
 std::string to_string(const Objection& objection);

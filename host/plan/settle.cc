@@ -1,22 +1,18 @@
 #include "host/plan/settle.h"
 
-#include "host/rules/pod_volumes.h"
-
-namespace berth::plan {
+namespace berth {
 namespace {
 
-void take_claims(const Pod& pod, const VolumeUsage& usage, Storage& storage) {
-  for (const VolumeClaim* wanted : PodVolumes(pod, usage.storage()).delayed) {
-    const VolumeClaimBinding* binding = usage.bindings().of(*wanted);
-    if (binding == nullptr) continue;
-    VolumeClaim& claim = storage.claims.at({wanted->name_space, wanted->name});
-    if (binding->volume == nullptr) {
-      claim.selected_node = binding->node;
+void take_storage(const Decision& decision, Storage& storage) {
+  for (const auto [name, volume] : decision.reserved->volumes) {
+    VolumeClaim& claim = storage.claims.at({decision.pod->pod_template->name_space, name});
+    if (volume.empty()) {
+      claim.selected_node = decision.node;
       continue;
     }
-    claim.volume = binding->volume->name;
+    claim.volume = volume;
     claim.bind_completed = true;
-    storage.volumes.at(claim.volume).claim = {claim.name_space, claim.name, claim.uid};
+    storage.volumes.at(volume).claim = {claim.name_space, claim.name, claim.uid};
   }
 }
 
@@ -29,7 +25,7 @@ void settle(std::span<const Decision> decisions, const ClusterState& state, Clus
     own(decision.pod).node = decision.node;
     if (!decision.failure || !decision.failure->keeps_nomination) own(decision.pod).nominated = {};
     for (const Pod* victim : decision.victims) own(victim).finished = true;
-    if (!decision.failure) take_claims(*decision.pod, state.volumes(), *storage);
+    if (decision.reserved) take_storage(decision, *storage);
   }
   for (std::size_t index = 0; index < cluster.budgets.size(); ++index) {
     cluster.budgets[index].disruptions_allowed = state.budgets().allowed()[index];
@@ -37,4 +33,4 @@ void settle(std::span<const Decision> decisions, const ClusterState& state, Clus
   cluster.storage = std::move(storage);
 }
 
-}  // namespace berth::plan
+}  // namespace berth

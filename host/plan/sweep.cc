@@ -32,20 +32,19 @@ std::vector<Scenario> list_scenarios(Symbol label, Shard shard, const Cluster& c
 
 void play(Scenario& scenario, const Cluster& cluster, const Residences& homes, ClusterState& state,
           const Engine& engine) {
-  state.begin_trial();
+  Cluster displaced;
+  const Trial trial(state.undo_log());
   std::vector<std::size_t> indexes;
   for (const Symbol node : scenario.nodes) {
     state.remove_node(node);
     const std::vector<Residence>* pods = find_in(homes, node);
     if (pods == nullptr) continue;
     for (const Residence& each : *pods) {
-      // Pods on a missing node count for nothing, except that a claim may still be theirs.
-      if (!cluster.pods[each.index].spec().volumes.empty()) state.remove_pod(each.id);
+      state.remove_pod(each.id);
       indexes.push_back(each.index);
     }
   }
   std::ranges::sort(indexes);
-  Cluster displaced;
   displaced.pods.reserve(indexes.size());
   for (const std::size_t index : indexes) displace(displaced.pods.emplace_back(cluster.pods[index]));
 
@@ -56,7 +55,6 @@ void play(Scenario& scenario, const Cluster& cluster, const Residences& homes, C
     ++scenario.stranded;
     scenario.lost += decision.failure->outcome == Outcome::kLost ? 1 : 0;
   }
-  state.roll_back();
 }
 
 }  // namespace

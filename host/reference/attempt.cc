@@ -1,5 +1,6 @@
 #include "host/reference/attempt.h"
 
+#include "host/base/check.h"
 #include "host/model/requests.h"
 #include "host/reference/node_scores.h"
 
@@ -70,9 +71,17 @@ Objections Attempt::filter(Plugin plugin, const NodeInfo& node_info) const {
     case Plugin::kPodTopologySpread: return objecting(spread_.filter(node_info));
     case Plugin::kInterPodAffinity: return objecting(affinity_.filter(node_info));
     // NodeName passes any pod in the queue, and pods with resource claims are not tried.
-    default:
-      return is_custom(plugin) ? run_custom_filter(plugin, profile_, pod_, NodeInfoView(node_info)) : Objections{};
+    case Plugin::kNodeName:
+    case Plugin::kDynamicResources: return {};
+    case Plugin::kSchedulingGates:
+    case Plugin::kPrioritySort:
+    case Plugin::kDefaultPreemption:
+    case Plugin::kBalancedAllocation:
+    case Plugin::kImageLocality:
+    case Plugin::kDefaultBinder: break;
   }
+  BERTH_CHECK(is_custom(plugin));
+  return run_custom_filter(plugin, profile_, pod_, NodeInfoView(node_info));
 }
 
 Objections Attempt::shortages(const NodeInfo& node_info) const {
@@ -110,9 +119,10 @@ std::optional<Scores> Attempt::score(Plugin plugin, const NodeInfos& feasible) c
     case Plugin::kInterPodAffinity: return affinity_.score(feasible);
     case Plugin::kBalancedAllocation: return score_balance(feasible, spec_, profile_);
     case Plugin::kImageLocality: return score_images(feasible, spec_, snapshot_);
+    case Plugin::kVolumeBinding: return std::nullopt;  // Its score is behind a feature gate that is off.
     default: break;
   }
-  if (!is_custom(plugin)) return std::nullopt;
+  BERTH_CHECK(is_custom(plugin));
   std::deque<NodeInfoView> node_infos;
   std::vector<const NodeView*> views;
   for (const NodeInfo* node_info : feasible) views.push_back(&node_infos.emplace_back(*node_info));

@@ -33,6 +33,13 @@ Evaluator::Survey Evaluator::survey(const Pod& pod) const {
   return survey;
 }
 
+FailurePtr Evaluator::refusal(const Pod& pod) const {
+  const Storage& storage = *snapshot_.cluster->storage;
+  const PodVolumes volumes(pod, storage);
+  return reason_not_to_try(pod, config_, static_cast<std::int32_t>(snapshot_.node_infos.size()),
+                           [&](Plugin plugin) { return volume_problem(plugin, pod, volumes, storage); });
+}
+
 Decision Evaluator::attempt(std::int32_t position, const AttemptLimits& terms) {
   const Pod& pod = *order_.pods.at(position);
   try {
@@ -44,9 +51,7 @@ Decision Evaluator::attempt(std::int32_t position, const AttemptLimits& terms) {
 
 Evaluation Evaluator::schedule(const Pod& pod, const AttemptLimits& terms) {
   const auto nodes = static_cast<std::int32_t>(snapshot_.node_infos.size());
-  const Storage& storage = *snapshot_.cluster->storage;
-  if (FailurePtr failure = reason_not_to_try(pod, {pod, storage}, config_, storage, nodes))
-    return {{&pod, {}, failure}};
+  if (FailurePtr failure = refusal(pod)) return {{&pod, {}, failure}};
 
   Attempt attempt(snapshot_, pod, config_.profile_of(pod.spec()), terms.domain);
   std::vector<Objections> objections(nodes);

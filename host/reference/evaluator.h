@@ -23,6 +23,9 @@ class Evaluator final : private GangTarget {
   /// Decides for the next of the cluster's pending pods, in the solver's order.
   Evaluation next();
 
+  /// Null unless the pod is stopped before any node is filtered.
+  FailurePtr refusal(const Pod& pod) const;
+
   struct Survey {
     std::vector<Objections> objections;  ///< For each of the snapshot's nodes.
     std::optional<ScoreTable> scores;

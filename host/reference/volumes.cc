@@ -61,7 +61,6 @@ std::optional<Reason> Volumes::bind(const NodeInfo& node_info, std::vector<Volum
 }
 
 Objections Volumes::filter(Plugin plugin, const NodeInfo& node_info) const {
-  const auto is_met = [&](const NodeRule& rule) { return satisfies(*node_info.node, rule); };
   if (plugin == Plugin::kVolumeRestrictions) {
     if (node_info.volumes.has_conflicting_disk(own_)) return {{Reason::kDiskConflict}};
     return unless(exclusive_uses_ == 0, Reason::kClaimInUse);
@@ -70,18 +69,9 @@ Objections Volumes::filter(Plugin plugin, const NodeInfo& node_info) const {
     return unless(!node_info.volumes.would_exceed(find_in(storage_.nodes, node_info.node->name), own_),
                   Reason::kTooManyVolumes);
   }
-  if (plugin == Plugin::kVolumeZone) {
-    const auto is_in_zone = [&](const PersistentVolume* each) {
-      return std::ranges::all_of(zone_rules(*each), is_met);
-    };
-    return unless(std::ranges::all_of(own_.zoned, is_in_zone), Reason::kVolumeZone);
-  }
-  const auto is_reachable = [&](const PersistentVolume* each) { return !each->affinity || is_met(*each->affinity); };
-  Objections found = unless(std::ranges::all_of(own_.bound, is_reachable), Reason::kVolumeAffinity);
-  if (own_.lacks_bound_volume) add_binding_objection(found, Reason::kVolumeMissing);
+  if (plugin == Plugin::kVolumeZone) return unless(is_in_zones(*node_info.node, own_), Reason::kVolumeZone);
   std::vector<VolumeClaimBinding> chosen;
-  if (const std::optional<Reason> reason = bind(node_info, chosen)) add_binding_objection(found, *reason);
-  return found;
+  return binding_objections(own_, *node_info.node, bind(node_info, chosen));
 }
 
 }  // namespace berth::reference

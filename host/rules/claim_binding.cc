@@ -101,4 +101,14 @@ std::optional<Reason> bind_claims(std::span<const VolumeClaim* const> delayed, c
   return std::nullopt;
 }
 
+Objections binding_objections(const PodVolumes& volumes, const Node& node, std::optional<Reason> of_unbound) {
+  const auto is_reachable = [&](const PersistentVolume* each) { return is_within_reach(*each, node); };
+  Objections found = std::ranges::all_of(volumes.bound, is_reachable)
+                         ? unless(!volumes.lacks_bound_volume, Reason::kVolumeMissing)
+                         : Objections{{Reason::kVolumeAffinity}};
+  // A claim that an earlier pod has bound counts among the bound ones.
+  if (of_unbound && (found.empty() || of_unbound != Reason::kVolumeAffinity)) found.push_back({*of_unbound});
+  return found;
+}
+
 }  // namespace berth

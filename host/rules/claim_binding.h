@@ -61,18 +61,12 @@ class StorageOffer {
   ~StorageOffer() = default;
 };
 
-inline bool is_about_bound_claims(Reason reason) {
-  return reason == Reason::kVolumeAffinity || reason == Reason::kVolumeMissing;
-}
-
-/// VolumeBinding gives the first reason about bound claims, and one about the rest.
-inline void add_binding_objection(Objections& found, Reason reason) {
-  if (found.empty() || !is_about_bound_claims(reason)) found.push_back({reason});
-}
-
 /// Finds storage on the node for each claim, and leaves in `chosen` the bindings that would be new.
 std::optional<Reason> bind_claims(std::span<const VolumeClaim* const> delayed, const Node& node,
                                   const StorageOffer& offer, const Storage& storage,
                                   const VolumeClaimBindings& bindings, std::vector<VolumeClaimBinding>& chosen);
+
+/// VolumeBinding gives the first reason about bound claims, and what bind_claims() said of the rest.
+Objections binding_objections(const PodVolumes& volumes, const Node& node, std::optional<Reason> of_unbound);
 
 }  // namespace berth

@@ -99,7 +99,7 @@ std::shared_ptr<Failure> start_failure(const Rejections& rejections) {
   append_heading(failure->message, rejections.nodes);
   failure->cause_begin = failure->message.size() + 1;
   append_counts(failure->message, rejections);
-  for (const Rejections::Count& each : rejections.counts) failure->reasons |= 1U << static_cast<int>(each.reason);
+  for (const Rejections::Count& each : rejections.counts) failure->reasons.insert(each.reason);
   return failure;
 }
 

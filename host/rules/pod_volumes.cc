@@ -164,6 +164,12 @@ bool satisfies(const Node& node, const NodeRule& rule) {
   return std::ranges::any_of(rule, [&](const NodeSelectorTerm& term) { return term.matches(node.name, node.labels); });
 }
 
+bool is_in_zones(const Node& node, const PodVolumes& volumes) {
+  return std::ranges::all_of(volumes.zoned, [&](const PersistentVolume* volume) {
+    return std::ranges::all_of(zone_rules(*volume), [&](const NodeRule& rule) { return satisfies(node, rule); });
+  });
+}
+
 void NodeVolumes::add(const PodVolumes& volumes, int pods) {
   for (const Attachment& attachment : volumes.attachments) {
     const auto known = std::ranges::find(users_, attachment, [](const auto& each) { return each.first; });

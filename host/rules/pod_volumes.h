@@ -42,6 +42,8 @@ std::string volume_problem(Plugin plugin, const Pod& pod, const PodVolumes& volu
 std::vector<NodeRule> zone_rules(const PersistentVolume& volume);
 
 bool satisfies(const Node& node, const NodeRule& rule);
+/// VolumeZone.
+bool is_in_zones(const Node& node, const PodVolumes& volumes);
 
 /// The volumes of the pods on one node.
 class NodeVolumes {

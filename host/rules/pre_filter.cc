@@ -6,16 +6,16 @@
 namespace berth {
 namespace {
 
-FailurePtr pre_filter_failure(const Pod& pod, const PodVolumes& volumes, const Profile& profile, const Storage& storage,
-                              std::int32_t nodes) {
+FailurePtr pre_filter_failure(const Pod& pod, const Profile& profile, std::int32_t nodes,
+                              std::optional<PreFilterProblem> host_problem) {
   const auto named = pod.spec().node_affinity.named_nodes();
   const bool terms_conflict = named && named->empty();
-  if (!terms_conflict && pod.spec().volumes.empty()) return nullptr;
+  if (!terms_conflict && !host_problem) return nullptr;
 
   for (const Plugin plugin : profile.at(Point::kPreFilter)) {
-    const std::string problem = plugin == Plugin::kNodeAffinity && terms_conflict
-                                    ? "pod affinity terms conflict"
-                                    : volume_problem(plugin, pod, volumes, storage);
+    const std::string problem = plugin == Plugin::kNodeAffinity && terms_conflict ? "pod affinity terms conflict"
+                                : host_problem                                    ? (*host_problem)(plugin)
+                                                                                  : "";
     if (!problem.empty()) return describe_pre_filter(plugin, problem, pod, profile, nodes);
   }
   return nullptr;
@@ -27,8 +27,8 @@ FailurePtr gated_failure() {
   return std::make_shared<Failure>(Failure{Outcome::kGated, "Scheduling is blocked due to non-empty scheduling gates"});
 }
 
-FailurePtr reason_not_to_try(const Pod& pod, const PodVolumes& volumes, const SchedulerConfig& config,
-                             const Storage& storage, std::int32_t nodes) {
+FailurePtr reason_not_to_try(const Pod& pod, const SchedulerConfig& config, std::int32_t nodes,
+                             std::optional<PreFilterProblem> host_problem) {
   const PodSpec& spec = pod.spec();
   const Profile& profile = config.profile_of(spec);
   if (!pod.displaced_from.empty() && pod.pod_template->owner.kind == OwnerKind::kNone) {
@@ -44,7 +44,7 @@ FailurePtr reason_not_to_try(const Pod& pod, const PodVolumes& volumes, const Sc
   }
   if (nodes == 0)
     return std::make_shared<Failure>(Failure{Outcome::kUnschedulable, "no nodes available to schedule pods"});
-  return pre_filter_failure(pod, volumes, profile, storage, nodes);
+  return pre_filter_failure(pod, profile, nodes, host_problem);
 }
 
 }  // namespace berth

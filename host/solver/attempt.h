@@ -1,8 +1,8 @@
 #pragma once
 
 #include "host/rules/extensions.h"
-#include "host/solver/filters/volumes/volume_filter.h"
-#include "host/solver/preemption/pod_info.h"
+#include "host/solver/reserve_context.h"
+#include "host/solver/topology/topology_counts.h"
 
 namespace berth {
 
@@ -13,10 +13,8 @@ struct Attempt {
   const EncodedPod& encoded;
   const TopologyCounts* counts;  ///< May be null if the rule set has no filters.
 
-  std::span<const Word> domain;  ///< The nodes that its gang may use. Empty for all of them.
-  const PodVolumes* volumes = nullptr;
-  const VolumeFilters* volume_filters = nullptr;
-  std::span<const VolumeFilters::RejectedNodes> rejected;
+  std::span<const Word> domain;          ///< The nodes that its gang may use. Empty for all of them.
+  NodeRejections* rejected = nullptr;    ///< By its host filters, if it has any.
   std::vector<const Nominee*> nominees;  ///< Those that it must leave room for, by node.
   bool heeds_nominees_anti_affinity = true;
   std::vector<Verdict> verdicts;  ///< The extenders'.
@@ -29,9 +27,7 @@ struct Attempt {
 /// A node of the solver's state, with the pods that a trial has moved.
 class SlotView final : public NodeView {
  public:
-  using Moved = std::pair<const PodInfo*, int>;
-
-  SlotView(const ReserveContext& context, NodeId slot, std::span<const Moved> moved = {})
+  SlotView(const ReserveContext& context, NodeId slot, std::span<const MovedPod> moved = {})
       : NodeView(*context.state.nodes().last_node(slot)), context_(&context), slot_(slot), moved_(moved) {}
 
   std::int64_t held(Symbol resource) const override {
@@ -46,7 +42,7 @@ class SlotView final : public NodeView {
  private:
   const ReserveContext* context_;
   NodeId slot_;
-  std::span<const Moved> moved_;
+  std::span<const MovedPod> moved_;
 };
 
 }  // namespace berth

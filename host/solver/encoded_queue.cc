@@ -49,6 +49,7 @@ EncodedQueue::EncodedQueue(std::span<const Pod* const> pods, ClusterState& state
 
 /// One pod for each template.
 std::vector<const Pod*> EncodedQueue::find_examples(std::span<const Pod* const> pods) {
+  constexpr std::int32_t kEachAlone = -1;
   std::vector<const Pod*> examples;
   absl::flat_hash_map<const PodTemplate*, std::int32_t> seen;
   pod_at_.reserve(pods.size());
@@ -57,10 +58,14 @@ std::vector<const Pod*> EncodedQueue::find_examples(std::span<const Pod* const> 
       nominated_.push_back(next_id(pod_at_));
       top_nominee_priority_ = std::max<std::int64_t>(top_nominee_priority_, pod->pod_template->priority);
     }
-    // A claim may be named after its pod.
-    const bool is_alone = pod->pod_template.use_count() == 1 || !pod->spec().volumes.empty();
-    pod_at_.push_back(is_alone ? next_id(examples)
-                               : seen.try_emplace(pod->pod_template.get(), next_id(examples)).first->second);
+    std::int32_t example = next_id(examples);
+    if (pod->pod_template.use_count() > 1) {
+      // A host filter may tell a template's pods apart by their names.
+      const auto [entry, is_new] = seen.try_emplace(pod->pod_template.get(), example);
+      if (is_new && host_filter_traits(*pod->pod_template)) entry->second = kEachAlone;
+      if (entry->second != kEachAlone) example = entry->second;
+    }
+    pod_at_.push_back(example);
     if (pod_at_.back() == next_id(examples)) examples.push_back(pod);
   }
   return examples;
@@ -74,7 +79,7 @@ struct EncodedQueue::Drafts {
 };
 
 EncodedQueue::Drafts EncodedQueue::draft(std::span<const Pod* const> examples, Range range, NodeLookup& nodes,
-                                         const Storage& storage, const SchedulerConfig& config) {
+                                         ClusterState& state, const SchedulerConfig& config) {
   Drafts drafts{range};
   drafts.pools.reserve(range.size());
   for (std::int32_t index = range.begin; index < range.end; ++index) {
@@ -84,17 +89,21 @@ EncodedQueue::Drafts EncodedQueue::draft(std::span<const Pod* const> examples, R
     const PodSpec& spec = pod.spec();
     const PodRequests requests(spec);
     encoded.footprint.charge = requests.charge([&](Symbol name) { return nodes.resource(name).id; });
-    encoded.footprint.is_listed = Footprint::must_list(pod);
+    encoded.footprint.is_gang_member = !pod.pod_template->gang.empty();
     encoded.footprint.priority = pod.pod_template->priority;
-    PodVolumes volumes(pod, storage);
-    encoded.refusal = reason_not_to_try(pod, volumes, config, storage, nodes.node_count());
+    const Profile& profile = config.profile_of(spec);
+    CycleStates* states = (encoded.filter_states = CycleStates::of(pod, profile, state)).get();
+    const auto host_problem = [states](Plugin plugin) { return states->refusal(plugin); };
+    encoded.refusal =
+        reason_not_to_try(pod, config, nodes.node_count(),
+                          states != nullptr ? std::optional<PreFilterProblem>(host_problem) : std::nullopt);
     if (encoded.refusal) continue;
     encoded.asks_about_others = rules_.asks_about_others(*pod.pod_template);
-    encoded.needs_host_filters = options_.all_need_host_filters || encoded.footprint.is_listed ||
-                                 pod.pod_template->priority <= top_nominee_priority_ ||
-                                 !config.profile_of(spec).custom.empty() || config.extends(spec);
-    if (!spec.volumes.empty()) encoded.footprint.volumes = std::make_unique<const PodVolumes>(std::move(volumes));
-    encoded.shape = write_shape(spec, requests, encoded.footprint.volumes.get(), config, nodes, drafts.pools);
+    encoded.needs_host_filters = options_.all_need_host_filters || encoded.footprint.is_gang_member ||
+                                 states != nullptr || pod.pod_template->priority <= top_nominee_priority_ ||
+                                 !profile.custom.empty() || config.extends(spec);
+    encoded.shape = write_shape(spec, requests, states != nullptr ? states->node_rules() : std::span<AddedNodeRules>{},
+                                config, nodes, drafts.pools);
     drafts.hashes.push_back(drafts.pools.hash(encoded.shape));
   }
   return drafts;
@@ -113,8 +122,7 @@ void EncodedQueue::encode_shapes(std::span<const Pod* const> examples, ClusterSt
     return std::exchange(next, next + kAtOnce);
   };
   const auto write = [&](std::int32_t first) {
-    return draft(examples, {first, std::min(first + kAtOnce, next_id(examples))}, lookups.local(),
-                 state.volumes().storage(), config);
+    return draft(examples, {first, std::min(first + kAtOnce, next_id(examples))}, lookups.local(), state, config);
   };
   const auto number = [&](const Drafts& drafts) {
     for (std::int32_t index = drafts.examples.begin; index < drafts.examples.end; ++index) {

@@ -2,6 +2,7 @@
 
 #include "host/encode/pods/topology_rules.h"
 #include "host/model/decision.h"
+#include "host/solver/filters/cycle_states.h"
 
 namespace berth {
 
@@ -9,13 +10,14 @@ namespace berth {
 struct EncodedPod {
   FailurePtr refusal;  ///< If set, the pod is not tried, and has only a footprint.
   bool asks_about_others = false;
-  /// Its gang, its volumes, a nominee, a custom plugin or an extender has a say in where it goes.
+  /// Its gang, a host filter, a nominee, a custom plugin or an extender has a say in where it goes.
   bool needs_host_filters = false;
   ShapeId shape = 0;
   TopologyRulesId rules = kNoTopologyRules;
   /// Pods of one kind would go to the same node. Pinned pods of one rule set count as a kind too.
   std::int32_t kind = 0;
   Footprint footprint;
+  std::unique_ptr<CycleStates> filter_states;  ///< Null if no host filter applies.
 };
 
 /// The pods of one call to the solver, in terms of the cluster as it is. It holds while only pods
@@ -44,7 +46,7 @@ class EncodedQueue {
   struct Drafts;
 
   std::vector<const Pod*> find_examples(std::span<const Pod* const> pods);
-  Drafts draft(std::span<const Pod* const> examples, Range range, NodeLookup& nodes, const Storage& storage,
+  Drafts draft(std::span<const Pod* const> examples, Range range, NodeLookup& nodes, ClusterState& state,
                const SchedulerConfig& config);
   void encode_shapes(std::span<const Pod* const> examples, ClusterState& state, const SchedulerConfig& config);
   void encode_topology_rules(std::span<const Pod* const> examples, const PodCounters& counters);

@@ -1,7 +1,6 @@
 #include "host/solver/reserve.h"
 
 #include "host/base/find_in.h"
-#include "host/base/prefetch.h"
 #include "host/solver/node_masks.h"
 
 namespace berth {
@@ -21,21 +20,19 @@ Reserve::Reserve(std::span<const Pod* const> pods, const EncodedQueue& queue, Cl
                  const Batcher::Options& batching)
     : pods_(pods),
       state_(state),
-      context_{state, queue, config, host, options, journal_},
+      context_{state, queue, config, host, options},
       batcher_(context_, batching),
       host_filters_(context_),
-      volume_filters_(context_),
+      rejected_(state.nodes()),
       nominations_(pods, queue, state),
       diagnosis_(context_),
-      preemptor_(context_, state) {
-  journal_.reserve(queue.size());
-}
+      preemptor_(context_, state) {}
 
 Decision Reserve::attempt(std::int32_t position, const AttemptLimits& terms) {
   const Pod& pod = *pods_[position];
   const EncodedPod& encoded = context_.queue[position];
   if (encoded.refusal) return {&pod, {}, encoded.refusal};
-  if (!encoded.needs_host_filters && failed_at_ == journal_.size() && !failures_.empty()) {
+  if (!encoded.needs_host_filters && failed_at_ == state_.journal().end() && !failures_.empty()) {
     const FailurePtr* known =
         find_in(failures_, {encoded.shape, encoded.rules, pod.pod_template->priority, pod.pod_template->may_preempt});
     if (known != nullptr) return {&pod, {}, *known};
@@ -45,21 +42,11 @@ Decision Reserve::attempt(std::int32_t position, const AttemptLimits& terms) {
   if (source.row != nullptr) source.row->catch_up(context_.queue.rules(encoded.rules));
   Attempt attempt{context_, pod, encoded, source.row != nullptr ? &source.row->counts() : nullptr};
   if (!encoded.needs_host_filters) return decide_ordinary(attempt, source);
-  prefetch_volumes(position);
+
   try {
     return decide_with_host_filters(attempt, source, terms);
   } catch (const AttemptError& error) {
     return {&pod, {}, error.failure};
-  }
-}
-
-/// Each pod's volumes are its own, and so are never in the cache. What they point to is fetched a pod after them.
-void Reserve::prefetch_volumes(std::int32_t position) const {
-  if (position + 2 >= context_.queue.size()) return;
-  if (const PodVolumes* later = context_.queue[position + 2].footprint.volumes.get()) prefetch(later, sizeof *later);
-  prefetch(pods_[position + 2]->pod_template.get(), sizeof(PodTemplate));
-  if (const PodVolumes* next = context_.queue[position + 1].footprint.volumes.get()) {
-    for (const VolumeClaim* claim : next->delayed) prefetch(claim, sizeof *claim);
   }
 }
 
@@ -79,7 +66,7 @@ Decision Reserve::decide_ordinary(Attempt& attempt, const Source& source) {
 
   Decision decision = preempt_or_fail(attempt, true);
   if (decision.failure) {
-    if (std::exchange(failed_at_, journal_.size()) != journal_.size()) failures_.clear();
+    if (std::exchange(failed_at_, state_.journal().end()) != state_.journal().end()) failures_.clear();
     const PodTemplate& pod = *attempt.pod.pod_template;
     failures_[{attempt.encoded.shape, attempt.encoded.rules, pod.priority, pod.may_preempt}] = decision.failure;
   }
@@ -88,10 +75,10 @@ Decision Reserve::decide_ordinary(Attempt& attempt, const Source& source) {
 
 Decision Reserve::decide_with_host_filters(Attempt& attempt, const Source& source, const AttemptLimits& terms) {
   if (terms.domain != nullptr) attempt.domain = mask_of(*terms.domain);
-  attempt.volumes = attempt.encoded.footprint.volumes.get();
-  if (attempt.volumes != nullptr) {
-    attempt.volume_filters = &volume_filters_;
-    attempt.rejected = volume_filters_.rejected(*attempt.volumes, attempt.profile());
+  if (attempt.encoded.filter_states) {
+    rejected_.clear();
+    attempt.encoded.filter_states->reject_nodes(attempt.profile(), rejected_);
+    attempt.rejected = &rejected_;
   }
   nominations_.inform(attempt);
 
@@ -122,13 +109,14 @@ std::span<const Word> Reserve::mask_of(const GangDomain& domain) {
   return domain_mask_;
 }
 
-std::optional<NoPreemption::Cause> Reserve::bar_to_preempting(const Attempt& attempt) const {
+std::optional<NoPreemption::Cause> Reserve::reason_not_to_preempt(const Attempt& attempt) const {
   if (!attempt.pod.pod_template->may_preempt) return NoPreemption::Cause::kNever;
   const NodeId node = nominations_.node_of(attempt.pod);
   if (node == kNoNode || !contains(diagnosis_.resolvable().data(), node)) return std::nullopt;
   bool awaits = false;
-  state_.for_each_earlier_pod(
-      node, [&](PodId /*id*/, const Pod& pod) { awaits |= is_making_way(pod, attempt.pod.pod_template->priority); });
+  state_.pods().for_each_on(node, [&](PodId /*id*/, const BoundPod& each) {
+    awaits |= is_making_way(*each.pod, attempt.pod.pod_template->priority);
+  });
   return awaits ? std::optional(NoPreemption::Cause::kAwaitsVictims) : std::nullopt;
 }
 
@@ -140,7 +128,7 @@ Decision Reserve::preempt_or_fail(const Attempt& attempt, bool may_preempt) {
   };
   if (!attempt.profile().preempts()) return fail({NoPreemption::Cause::kNever});
   if (!may_preempt) return fail({NoPreemption::Cause::kGangIsPlaced});
-  if (const auto cause = bar_to_preempting(attempt)) return fail({*cause});
+  if (const auto cause = reason_not_to_preempt(attempt)) return fail({*cause});
   const auto result = preemptor_.find_room(attempt, diagnosis_.resolvable());
   if (const auto* why = std::get_if<NoPreemption>(&result)) return fail(*why);
 
@@ -152,40 +140,33 @@ Decision Reserve::preempt_or_fail(const Attempt& attempt, bool may_preempt) {
   std::ranges::sort(victims, goes_first_by_name);
   nominations_.release_below(node, attempt.pod.pod_template->priority);
   Decision decision = place(attempt, node);
-  batcher_.shortlists().note_departure();
+
   decision.victims = std::move(victims);
   return decision;
 }
 
 Decision Reserve::place(const Attempt& attempt, NodeId node) {
-  if (attempt.volumes != nullptr && attempt.profile().runs(Plugin::kVolumeBinding, Point::kFilter)) {
-    for (const VolumeClaimBinding& binding : volume_filters_.choose_bindings(*attempt.volumes, node))
-      state_.bind(binding);
-  }
+  Decision decision{&attempt.pod, state_.nodes().name(node)};
+  if (attempt.encoded.filter_states) decision.reserved = attempt.encoded.filter_states->reserve(node);
   if (attempt.encoded.needs_host_filters) nominations_.release(attempt.pod);
-  const PodId id = state_.place(attempt.pod, attempt.encoded.footprint, node);
-  journal_.push_back(node);
-  return {&attempt.pod, state_.nodes().name(node), nullptr, id};
+  decision.id = state_.place(attempt.pod, attempt.encoded.footprint, node);
+  return decision;
 }
 
 void Reserve::begin_trial() {
-  trials_.push_back({journal_.size(), nominations_.mark()});
-  state_.begin_trial();
+  trials_.push_back(nominations_.mark());
+  state_.undo_log().begin_trial();
 }
 
 void Reserve::roll_back() {
-  const TrialStart start = trials_.back();
+  nominations_.restore(trials_.back());
   trials_.pop_back();
-  state_.roll_back();
-  nominations_.restore(start.nominations);
-  const std::size_t end = journal_.size();
-  for (std::size_t entry = start.journal_size; entry < end; ++entry) journal_.push_back(journal_[entry]);
-  if (end > start.journal_size) batcher_.shortlists().note_departure();
+  state_.undo_log().roll_back();
 }
 
 void Reserve::keep() {
   trials_.pop_back();
-  state_.keep();
+  state_.undo_log().keep();
 }
 
 void Reserve::for_each_node(const std::function<void(const NodeView&)>& visit) const {

@@ -29,37 +29,32 @@ class Reserve final : public GangTarget {
 
  private:
   using Question = std::tuple<ShapeId, TopologyRulesId, std::int32_t, bool>;
-  struct TrialStart {
-    std::size_t journal_size;
-    std::size_t nominations;
-  };
 
-  void prefetch_volumes(std::int32_t position) const;
   Decision decide_ordinary(Attempt& attempt, const Source& source);
   Decision decide_with_host_filters(Attempt& attempt, const Source& source, const AttemptLimits& terms);
   NodeId find_filtered_node(Attempt& attempt, const Source& source);
   std::span<const Word> mask_of(const GangDomain& domain);
   Decision preempt_or_fail(const Attempt& attempt, bool may_preempt);
-  std::optional<NoPreemption::Cause> bar_to_preempting(const Attempt& attempt) const;
+  std::optional<NoPreemption::Cause> reason_not_to_preempt(const Attempt& attempt) const;
   Decision place(const Attempt& attempt, NodeId node);
 
   std::span<const Pod* const> pods_;
   ClusterState& state_;
-  std::vector<NodeId> journal_;
+
   ReserveContext context_;
   Batcher batcher_;
   TopologyScorer topology_scorer_;
   LoneSearch lone_search_{context_};
   HostFilters host_filters_;
-  VolumeFilters volume_filters_;
+  NodeRejections rejected_;
   Nominations nominations_;
   Diagnosis diagnosis_;
   Preemptor preemptor_;
-  std::vector<TrialStart> trials_;
+  std::vector<std::size_t> trials_;  ///< The nominations' mark at the start of each.
 
   /// Like pods fail alike until something changes.
   absl::flat_hash_map<Question, FailurePtr> failures_;
-  std::size_t failed_at_ = 0;  ///< The journal's size then.
+  std::size_t failed_at_ = 0;  ///< The journal's end then.
   std::pair<Symbol, Symbol> domain_label_;
   std::vector<Word> domain_mask_;
 };

@@ -13,8 +13,8 @@ struct ReserveContext {
   const SchedulerConfig& config;
   const HostKernels& host;
   const SolverOptions& options;
-  /// The nodes whose pods have changed, in order.
-  const std::vector<NodeId>& journal;
+
+  const Journal<NodeId>& journal() const { return state.journal(); }
 };
 
 }  // namespace berth

@@ -23,9 +23,10 @@ std::vector<Decision> Solver::place(std::span<const Pod* const> pods, ClusterSta
   GangOrder order(pods, state.gangs());
   order.pods.insert(order.pods.end(), bystanders.begin(), bystanders.end());
   const EncodedQueue queue(order.pods, state, config_, {next_id(bystanders), options_.on_totals != nullptr});
-  Reserve reserve(order.pods, queue, state, config_, host_, options_,
-                  {backend_, options_.batch_pods > 0 ? options_.batch_pods : backend_.batch_pods(),
-                   options_.most_rows > 0 ? options_.most_rows : rows_within_budget(queue.tables())});
+  Reserve reserve(
+      order.pods, queue, state, config_, host_, options_,
+      {backend_, state.derived<BackendCursor>(), options_.batch_pods > 0 ? options_.batch_pods : backend_.batch_pods(),
+       options_.most_rows > 0 ? options_.most_rows : rows_within_budget(queue.tables())});
 
   Stopwatch stopwatch;
   std::vector<Decision> decisions;

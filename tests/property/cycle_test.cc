@@ -118,9 +118,9 @@ TEST_P(Cycle, RollingBackRestoresPodsBudgetsAndVolumes) {
     Scenario scenario(seed(trial), GetParam());
     std::vector<const Pod*> queue = scenario.cluster.queue();
     ClusterState state(scenario.cluster);
-    state.begin_trial();
+    state.undo_log().begin_trial();
     Engine{}.place(std::span(queue).subspan(queue.size() / 9), state, scenario.config);
-    state.roll_back();
+    state.undo_log().roll_back();
     ASSERT_THAT(answers_of(Engine{}.place(queue, state, scenario.config)),
                 testing::ElementsAreArray(Engine{}.place(scenario.cluster, scenario.config)))
         << "seed " << seed(trial);

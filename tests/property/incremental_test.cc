@@ -43,6 +43,7 @@ class Mirror {
     for (const auto& [name, each] : objects.services) rebuilt.services.push_back(each);
 
     const std::vector<Decision> decisions = Engine{}.place(rebuilt.queue(), state_, config_);
+    state_.verify();
     ASSERT_THAT(answers_of(decisions), testing::ElementsAreArray(Engine{}.place(rebuilt, config_)));
     ASSERT_THAT(answers_of(decisions), testing::ElementsAreArray(evaluate_plainly(rebuilt, config_)));
     for (const Decision& each : decisions) {
@@ -115,13 +116,13 @@ TEST_P(Incremental, NestedTrialsRollBackExactly) {
     for (const char step : std::string_view("bbrbkrbk")) {
       if (step == 'b') {
         saved.push_back(mirror.objects);
-        mirror.state().begin_trial();
+        mirror.state().undo_log().begin_trial();
         mirror.change(25);
       } else if (step == 'r') {
         mirror.objects = saved.back();
-        mirror.state().roll_back();
+        mirror.state().undo_log().roll_back();
       } else {
-        mirror.state().keep();
+        mirror.state().undo_log().keep();
       }
       if (step != 'b') saved.pop_back();
       ASSERT_NO_FATAL_FAILURE(mirror.expect_answers_of_a_rebuild());

@@ -42,7 +42,9 @@ std::vector<Decision> Engine::place(std::span<const Pod* const> pods, ClusterSta
 
 Answers Engine::place(const Cluster& cluster, const SchedulerConfig& config) const {
   ClusterState state(cluster);
-  return answers_of(place(cluster.queue(), state, config));
+  Answers answers = answers_of(place(cluster.queue(), state, config));
+  state.verify();
+  return answers;
 }
 
 std::string Engine::to_string() const {

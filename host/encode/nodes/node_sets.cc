@@ -7,6 +7,7 @@
 namespace berth {
 
 SetId NodeSets::create() {
+  ++version_;
   members_.emplace_back();
   spans_.emplace_back();
   published_.push_back(0);
@@ -20,6 +21,7 @@ Word* NodeSets::word_holding(SetId set, NodeId node) {
 }
 
 void NodeSets::insert(SetId set, NodeId node) {
+  ++version_;
   members_[set].push_back(node);
   if (Word* word = word_holding(set, node)) {
     *word |= bit_of(node);
@@ -29,6 +31,7 @@ void NodeSets::insert(SetId set, NodeId node) {
 }
 
 void NodeSets::erase(SetId set, NodeId node) {
+  ++version_;
   auto& members = members_[set];
   *std::ranges::find(members, node) = members.back();
   members.pop_back();
@@ -36,6 +39,7 @@ void NodeSets::erase(SetId set, NodeId node) {
 }
 
 void NodeSets::write_mask(SetId set) {
+  ++version_;
   published_[set] = 1;
   if (members_[set].empty()) return;
   const auto [first, last] = std::ranges::minmax(members_[set]);

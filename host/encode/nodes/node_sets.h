@@ -27,6 +27,9 @@ class NodeSets {
     return set;
   }
 
+  /// It changes whenever what kernels read does.
+  std::uint64_t version() const { return version_; }
+
   void fill(Tables& tables) const {
     tables.sets = spans_;
     tables.set_words = words_;
@@ -40,6 +43,7 @@ class NodeSets {
   std::vector<SetSpan> spans_;
   std::vector<std::uint8_t> published_;
   AlignedVector<Word> words_ = AlignedVector<Word>(kTileWords);
+  std::uint64_t version_ = 0;
 };
 
 }  // namespace berth

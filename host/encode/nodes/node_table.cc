@@ -128,4 +128,18 @@ void NodeTable::fill(Tables& tables) const {
   tables.rough_columns = rough_columns_;
 }
 
+bool NodeTable::has_amounts_of(NodeTable& other) {
+  const auto are_equal = [&](Column own, Column theirs) {
+    return std::equal(&cell(own, 0), &cell(own, slot_count()), &other.cell(theirs, 0));
+  };
+  for (ResourceId own = 0; own < next_id(resources_); ++own) {
+    const ResourceId theirs = other.resource(resources_[own].name);
+    if (!are_equal(allocatable_column(own), allocatable_column(theirs)) ||
+        !are_equal(free_column(own), free_column(theirs)))
+      return false;
+    if (own <= kMemory && !are_equal(nonzero_free_column(own), nonzero_free_column(own))) return false;
+  }
+  return true;
+}
+
 }  // namespace berth

@@ -72,6 +72,9 @@ class NodeTable {
 
   void fill(Tables& tables) const;
 
+  /// Whether each slot offers as much, and has as much free, as in the other table.
+  bool has_amounts_of(NodeTable& other);
+
  private:
   struct Slot {
     Symbol name;

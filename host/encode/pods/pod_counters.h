@@ -46,6 +46,9 @@ class PodCounters {
   std::span<const HeldTerm> terms_matching(PodClassId pod_class) const { return classes_[pod_class].matched_terms; }
   std::span<const Arrival> log(CounterId counter) const { return logs_[counter]; }
 
+  std::span<const Arrival> class_log(PodClassId id) const { return classes_[id].log; }
+  PodClassId class_count() const { return next_id(classes_); }
+
   bool depends_on_namespace_labels() const { return selects_namespaces_; }
 
  private:

@@ -7,11 +7,11 @@ namespace {
 
 class ShapeWriter {
  public:
-  ShapeWriter(const PodSpec& spec, const PodRequests& requests, const PodVolumes* volumes, const Profile& profile,
+  ShapeWriter(const PodSpec& spec, const PodRequests& requests, std::span<AddedNodeRules> added, const Profile& profile,
               NodeLookup& nodes, ShapePools& pools)
       : spec_(spec),
         requests_(requests),
-        volumes_(volumes),
+        added_(added),
         profile_(profile),
         nodes_(nodes),
         pools_(pools),
@@ -60,15 +60,13 @@ class ShapeWriter {
       node_.matches_any(*profile_.added_affinity.required);
     }
     if (starts(ShapeNotes::kOwnAffinity, Plugin::kNodeAffinity)) node_.is_selected_by(spec_);
-    if (starts(ShapeNotes::kBoundVolumes, Plugin::kVolumeBinding) && volumes_ != nullptr) {
-      for (const PersistentVolume* volume : volumes_->bound) {
-        if (volume->affinity) node_.matches_any(*volume->affinity);
+    const std::int32_t first = notes_.stage_starts[ShapeNotes::kAdded] = next_id(pools_.code);
+    for (AddedNodeRules& each : added_) {
+      each.code.begin = next_id(pools_.code) - first;
+      if (profile_.runs(each.plugin, Point::kFilter)) {
+        for (const NodeRule& rule : each.all_of) node_.matches_any(rule);
       }
-    }
-    if (starts(ShapeNotes::kVolumeZones, Plugin::kVolumeZone) && volumes_ != nullptr) {
-      for (const PersistentVolume* volume : volumes_->zoned) {
-        for (const NodeRule& rule : zone_rules(*volume)) node_.matches_any(rule);
-      }
+      each.code.end = next_id(pools_.code) - first;
     }
     notes_.stage_starts.back() = next_id(pools_.code);
   }
@@ -141,7 +139,7 @@ class ShapeWriter {
 
   const PodSpec& spec_;
   const PodRequests& requests_;
-  const PodVolumes* volumes_;
+  std::span<AddedNodeRules> added_;
   const Profile& profile_;
   NodeLookup& nodes_;
   ShapePools& pools_;
@@ -152,11 +150,10 @@ class ShapeWriter {
 
 }  // namespace
 
-ShapeId write_shape(const PodSpec& spec, const PodRequests& requests, const PodVolumes* volumes,
+ShapeId write_shape(const PodSpec& spec, const PodRequests& requests, std::span<AddedNodeRules> added,
                     const SchedulerConfig& config, NodeLookup& nodes, ShapePools& pools) {
   const std::size_t profile = config.profile_index(spec);
-  ShapeWriter(spec, requests, volumes, config.profiles[profile], nodes, pools)
-      .write(static_cast<std::int32_t>(profile));
+  ShapeWriter(spec, requests, added, config.profiles[profile], nodes, pools).write(static_cast<std::int32_t>(profile));
   return next_id(pools.shapes) - 1;
 }
 

@@ -16,8 +16,8 @@ struct ShapeNotes {
     kTaints,
     kEnforcedAffinity,
     kOwnAffinity,
-    kBoundVolumes,
-    kVolumeZones,
+    kAdded,  ///< See AddedNodeRules.
+
     kStageCount
   };
   struct StageInfo {
@@ -25,13 +25,12 @@ struct ShapeNotes {
     Plugin plugin;
     Reason reason;
   };
-  static constexpr std::array<StageInfo, 6> kFilterStages{{
+  static constexpr std::array<StageInfo, 4> kFilterStages{{
       {kCordon, Plugin::kNodeUnschedulable, Reason::kCordoned},
       {kTaints, Plugin::kTaintToleration, Reason::kTainted},
       {kEnforcedAffinity, Plugin::kNodeAffinity, Reason::kEnforcedAffinity},
       {kOwnAffinity, Plugin::kNodeAffinity, Reason::kNodeAffinity},
-      {kBoundVolumes, Plugin::kVolumeBinding, Reason::kVolumeAffinity},
-      {kVolumeZones, Plugin::kVolumeZone, Reason::kVolumeZone},
+
   }};
 
   std::array<std::int32_t, kStageCount + 1> stage_starts{};

@@ -9,7 +9,6 @@
 #include "host/plan/explain/remedies.h"
 #include "host/plan/settle.h"
 #include "host/reference/evaluator.h"
-#include "host/rules/pre_filter.h"
 
 namespace berth::plan {
 namespace {
@@ -100,7 +99,7 @@ void judge_nodes(const Pod& pod, const Cluster& cluster, const SchedulerConfig& 
   note_too_many_replicas(pod, snapshot, explanation.notes);
   const PodVolumes volumes(pod, *cluster.storage);
   note_unbound_claims(volumes, *cluster.storage, explanation.notes);
-  if (reason_not_to_try(pod, volumes, config, *cluster.storage, next_id(cluster.nodes))) return;
+  if (evaluator.refusal(pod)) return;
 
   auto [objections, scores] = evaluator.survey(pod);
   explanation.scores = std::move(scores);

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "host/base/check.h"
 #include "host/model/requests.h"
 #include "host/model/selector_syntax.h"
 #include "host/rules/pod_volumes.h"
@@ -95,8 +96,21 @@ void MissFinder::add(const Objection& objection, const NodeInfo& node_info, std:
     case kPodAntiAffinity: return misses.push_back(clash(objection, avoided_, node_info));
     case kExistingAntiAffinity: return misses.push_back(clash(objection, avoiding_, node_info));
     case kStated: return misses.push_back({kStated, to_string(objection)});
-    default: return misses.push_back(storage_miss(objection));
+    case kDiskConflict:
+    case kClaimInUse:
+    case kTooManyVolumes:
+    case kVolumeAffinity:
+    case kVolumeMissing:
+    case kNoVolumeToBind:
+    case kNoFreeStorage:
+    case kVolumeZone: return misses.push_back(storage_miss(objection));
+    case kNotNamed:
+    case kOutsideDomain:
+    case kNoVictims:
+    case kPreemptionUnhelpful:
+    case kCount: break;
   }
+  BERTH_CHECK(!"a reason that some filter gives");
 }
 
 void MissFinder::add_node_affinity(const Node& node, std::vector<Miss>& misses) const {

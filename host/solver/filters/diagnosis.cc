@@ -6,7 +6,7 @@
 namespace berth {
 
 Diagnosis::Diagnosis(const ReserveContext& context) : context_(context), shortages_(context) {
-  for (auto* mask : {&remaining_, &resolvable_, &found_, &short_of_any_, &too_small_}) {
+  for (auto* mask : {&remaining_, &resolvable_, &found_, &rejected_, &hopeless_}) {
     mask->resize(context.queue.tables().word_count);
   }
 }
@@ -28,18 +28,23 @@ void Diagnosis::examine(const Attempt& attempt) {
 }
 
 void Diagnosis::filter(Plugin plugin, const Attempt& attempt) {
-  if (plugin == Plugin::kNodeResourcesFit) return filter_by_resources(attempt.shape());
-  if (is_custom(plugin)) {
-    return for_each_node(remaining_, [&](NodeId node) {
-      reject(node, run_custom_filter(plugin, attempt.profile(), attempt.pod, SlotView(context_, node)));
-    });
+  switch (route_of(plugin).way) {
+    case FilterRoute::kPasses: return;
+    case FilterRoute::kShape:
+      for (const ShapeNotes::StageInfo& stage : ShapeNotes::kFilterStages) {
+        if (stage.plugin == plugin) filter_by_expression(attempt.notes().stage(stage.stage), stage.reason);
+      }
+      return;
+    case FilterRoute::kResources: return filter_by_resources(attempt.shape());
+    case FilterRoute::kCounts: return attempt.counts != nullptr ? filter_by_counts(*attempt.counts, plugin) : void();
+    case FilterRoute::kHostFilter: return attempt.rejected != nullptr ? filter_on_host(attempt, plugin) : void();
+    case FilterRoute::kCustom:
+    case FilterRoute::kNotAFilter: break;
   }
-  if (std::ranges::count(attempt.rejected, plugin, &VolumeFilters::RejectedNodes::plugin) > 0)
-    return filter_by_bars(attempt, plugin);
-  for (const ShapeNotes::StageInfo& stage : ShapeNotes::kFilterStages) {
-    if (stage.plugin == plugin) filter_by_expression(attempt.notes().stage(stage.stage), stage.reason);
-  }
-  if (attempt.counts != nullptr) filter_by_counts(*attempt.counts, plugin);
+  BERTH_CHECK(is_custom(plugin));
+  for_each_node(remaining_, [&](NodeId node) {
+    reject(node, run_custom_filter(plugin, attempt.profile(), attempt.pod, SlotView(context_, node)));
+  });
 }
 
 void Diagnosis::reject(NodeId node, const Objections& objections) {
@@ -73,23 +78,21 @@ void Diagnosis::filter_by_nominees(const Attempt& attempt) {
 
 /// A node counts once for each resource that it is short of.
 void Diagnosis::filter_by_resources(const Shape& shape) {
-  std::ranges::fill(short_of_any_, 0);
-  std::ranges::fill(too_small_, 0);
+  std::ranges::fill(rejected_, 0);
+  std::ranges::fill(hopeless_, 0);
   for (const Ask& ask : slice(context_.queue.tables().asks, shape.fit)) {
     const ResourceId resource = resource_of(ask.allocatable);
     const std::int32_t short_nodes = shortages_.find(ask.free, ask.amount, remaining_, found_);
     if (short_nodes == 0) continue;
-    unite(short_of_any_, found_);
+    unite(rejected_, found_);
     if (resource == kPods) {
       rejections_.add(Reason::kTooManyPods, short_nodes);
       continue;
     }
     rejections_.add(Reason::kInsufficient, short_nodes, context_.state.nodes().resource_name(resource));
-    if (shortages_.find(ask.allocatable, ask.amount, found_, found_) > 0) unite(too_small_, found_);
+    if (shortages_.find(ask.allocatable, ask.amount, found_, found_) > 0) unite(hopeless_, found_);
   }
-  subtract(remaining_, short_of_any_);
-  subtract(short_of_any_, too_small_);
-  unite(resolvable_, short_of_any_);
+  drop_rejected();
 }
 
 void Diagnosis::filter_by_counts(const TopologyCounts& counts, Plugin plugin) {
@@ -106,23 +109,32 @@ void Diagnosis::filter_by_counts(const TopologyCounts& counts, Plugin plugin) {
   }
 }
 
-/// VolumeBinding may give a node one reason for the bound claims, and another for the rest.
-void Diagnosis::filter_by_bars(const Attempt& attempt, Plugin plugin) {
-  AlignedVector<Word>& judged = short_of_any_ = remaining_;
-  if (plugin == Plugin::kVolumeBinding) {
-    filter_by_expression(attempt.notes().stage(ShapeNotes::kBoundVolumes), Reason::kVolumeAffinity);
+/// A node counts once for each of the plugin's reasons.
+void Diagnosis::filter_on_host(const Attempt& attempt, Plugin plugin) {
+  const std::int32_t first = attempt.notes().stage(ShapeNotes::kAdded).begin;
+  for (const AddedNodeRules& each : attempt.encoded.filter_states->node_rules()) {
+    if (each.plugin != plugin) continue;
+    context_.host.evaluate(context_.queue.tables(), {first + each.code.begin, first + each.code.end}, found_.data());
+    std::ranges::transform(found_, found_.begin(), std::bit_not{});
+    unite(attempt.rejected->mask_for(plugin, {each.reason}), found_);
   }
-  for (const VolumeFilters::RejectedNodes& bar : attempt.rejected) {
-    if (bar.plugin != plugin) continue;
-    std::ranges::copy(bar.nodes, found_.begin());
-    if (is_about_bound_claims(bar.reason)) {
-      reject_found(bar.reason);
-      continue;
-    }
-    std::ranges::transform(found_, judged, found_.begin(), std::bit_and{});
-    unite(remaining_, found_);
-    reject_found(bar.reason);
+  std::ranges::fill(rejected_, 0);
+  std::ranges::fill(hopeless_, 0);
+  for (const auto& [its_plugin, objection, mask] : attempt.rejected->all()) {
+    if (its_plugin != plugin) continue;
+    std::ranges::transform(mask, remaining_, found_.begin(), std::bit_and{});
+    rejections_.add(objection.reason, context_.host.count_nodes(context_.queue.tables(), found_.data()),
+                    objection.detail);
+    unite(rejected_, found_);
+    if (!objection.resolvable) unite(hopeless_, found_);
   }
+  drop_rejected();
+}
+
+void Diagnosis::drop_rejected() {
+  subtract(remaining_, rejected_);
+  subtract(rejected_, hopeless_);
+  unite(resolvable_, rejected_);
 }
 
 }  // namespace berth

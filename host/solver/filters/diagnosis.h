@@ -24,7 +24,8 @@ class Diagnosis {
   void filter_by_nominees(const Attempt& attempt);
   void filter_by_resources(const Shape& shape);
   void filter_by_counts(const TopologyCounts& counts, Plugin plugin);
-  void filter_by_bars(const Attempt& attempt, Plugin plugin);
+  void filter_on_host(const Attempt& attempt, Plugin plugin);
+  void drop_rejected();
 
   const ReserveContext& context_;
   Shortages shortages_;
@@ -32,8 +33,8 @@ class Diagnosis {
   AlignedVector<Word> remaining_;  ///< No filter has rejected these yet.
   AlignedVector<Word> resolvable_;
   AlignedVector<Word> found_;
-  AlignedVector<Word> short_of_any_;
-  AlignedVector<Word> too_small_;
+  AlignedVector<Word> rejected_;  ///< By the plugin in hand, for any of its reasons.
+  AlignedVector<Word> hopeless_;  ///< Those of them where evictions could not help.
 };
 
 }  // namespace berth

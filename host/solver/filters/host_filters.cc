@@ -46,7 +46,9 @@ NodeId HostFilters::best_node(Attempt& attempt, Row& row, TopologyScorer& scorer
 void HostFilters::exclude_by_own_rules(const Attempt& attempt) {
   std::ranges::fill(excluded_, 0);
   std::ranges::transform(attempt.domain, excluded_.begin(), std::bit_not{});
-  for (const VolumeFilters::RejectedNodes& exclude : attempt.rejected) unite(excluded_, exclude.nodes);
+  if (attempt.rejected != nullptr) {
+    for (const RejectedNodes& each : attempt.rejected->all()) unite(excluded_, each.mask);
+  }
   if (attempt.nominees.empty()) return;
   NodeTrial trial(attempt);
   for (const Nominee* nominee : attempt.nominees) {

@@ -1,11 +1,12 @@
 #pragma once
 
 #include "host/solver/attempt.h"
+#include "host/solver/match/row.h"
 
 namespace berth {
 
-/// Finds the node for a pod on which more than its shape and rule set have a say: a gang's domain, volumes,
-/// nominees, custom plugins or extenders. Each bars nodes from the pod's row.
+/// Finds the node for a pod on which more than its shape and rule set have a say: a gang's domain, a HostFilter,
+/// nominees, custom plugins or extenders. Each excludes nodes from the pod's row.
 class HostFilters {
  public:
   explicit HostFilters(const ReserveContext& context)

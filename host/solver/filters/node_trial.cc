@@ -7,7 +7,7 @@ NodeTrial::NodeTrial(const Attempt& attempt) : attempt_(attempt) {
     filter_terms_ =
         static_cast<std::int32_t>(std::ranges::count_if(attempt.counts->rules().terms, &TopologyTerm::filters));
   }
-  is_simple_ = filter_terms_ == 0 && attempt.volumes == nullptr && attempt.profile().custom.empty();
+  is_simple_ = filter_terms_ == 0 && !attempt.encoded.filter_states && attempt.profile().custom.empty();
   for (const Ask& ask : slice(attempt.context.queue.tables().asks, attempt.shape().fit)) {
     needs_.push_back({ask.free, ask.amount});
   }
@@ -23,9 +23,6 @@ void NodeTrial::start(NodeId node) {
   count_shifts_.assign(filter_terms_, 0);
   moved_.clear();
   ports_.reset();
-  if (attempt_.volumes == nullptr) return;
-  volumes_ = attempt_.context.state.volumes().on(node);
-  exclusive_uses_ = attempt_.volume_filters->uses_of_exclusive_claims(*attempt_.volumes);
 }
 
 void NodeTrial::find_eligible(std::uint32_t word) {
@@ -53,13 +50,13 @@ void NodeTrial::move_ties(const PodInfo& info, int pods, bool is_nominee) {
     }
   }
   if (!attempt_.pod.spec().host_ports.empty() && !info.pod->spec().host_ports.empty()) {
-    if (!ports_) ports_ = attempt_.context.state.ports_on(node_);
+    if (!ports_) ports_ = attempt_.context.state.host_ports().on(node_);
     ports_->add(info.pod->spec().host_ports, pods);
   }
-  if (!attempt_.profile().custom.empty()) moved_.emplace_back(&info, pods);
-  if (attempt_.volumes == nullptr || info.volumes() == nullptr) return;
-  volumes_.add(*info.volumes(), pods);
-  exclusive_uses_ += pods * attempt_.volumes->exclusive_claims_shared_with(*info.volumes());
+  if (attempt_.profile().custom.empty() && !attempt_.encoded.filter_states) return;
+  // A pod's second move undoes its first.
+  if (std::erase_if(moved_, [&](const MovedPod& each) { return each.info == &info; }) == 0)
+    moved_.push_back({&info, pods});
 }
 
 void NodeTrial::move_nominees(int pods) {
@@ -91,30 +88,25 @@ Objections NodeTrial::first_objections() const {
 }
 
 Objections NodeTrial::filter(Plugin plugin) const {
-  Objections found;
-  for (const ShapeNotes::StageInfo& stage : ShapeNotes::kFilterStages) {
-    if (stage.plugin == plugin && found.empty() && !holds(attempt_.notes().stage(stage.stage)))
-      found = {{stage.reason}};
+  const CycleStates* states = attempt_.encoded.filter_states.get();
+  switch (route_of(plugin).way) {
+    case FilterRoute::kPasses: return {};
+    case FilterRoute::kShape: return by_shape(plugin);
+    case FilterRoute::kResources: return shortages();
+    case FilterRoute::kCounts: return by_counts(plugin);
+    case FilterRoute::kHostFilter: return states != nullptr ? states->filter(plugin, node_, moved_) : Objections{};
+    case FilterRoute::kCustom:
+    case FilterRoute::kNotAFilter: break;
   }
-  switch (plugin) {
-    case Plugin::kNodeResourcesFit: return shortages();
-    case Plugin::kNodePorts:
-      return ports_ ? unless(!ports_->conflicts_with(attempt_.pod.spec().host_ports), Reason::kPorts)
-                    : by_counts(plugin);
-
-    case Plugin::kPodTopologySpread:
-    case Plugin::kInterPodAffinity: return by_counts(plugin);
-    case Plugin::kVolumeRestrictions:
-    case Plugin::kNodeVolumeLimits: return by_volumes(plugin);
-    case Plugin::kVolumeBinding:
-      for (const VolumeFilters::RejectedNodes& bar : attempt_.rejected) {
-        if (bar.plugin == plugin && contains(bar.nodes.data(), node_)) add_binding_objection(found, bar.reason);
-      }
-      return found;
-    default: break;
-  }
-  if (!is_custom(plugin)) return found;
+  BERTH_CHECK(is_custom(plugin));
   return run_custom_filter(plugin, attempt_.profile(), attempt_.pod, SlotView(attempt_.context, node_, moved_));
+}
+
+Objections NodeTrial::by_shape(Plugin plugin) const {
+  for (const ShapeNotes::StageInfo& stage : ShapeNotes::kFilterStages) {
+    if (stage.plugin == plugin && !holds(attempt_.notes().stage(stage.stage))) return {{stage.reason}};
+  }
+  return {};
 }
 
 Objections NodeTrial::shortages() const {
@@ -132,21 +124,13 @@ Objections NodeTrial::shortages() const {
 }
 
 Objections NodeTrial::by_counts(Plugin plugin) const {
+  if (plugin == Plugin::kNodePorts && ports_)
+    return unless(!ports_->conflicts_with(attempt_.pod.spec().host_ports), Reason::kPorts);
   for (std::int32_t term = 0; term < filter_terms_; ++term) {
     if (attempt_.counts->rules().terms[term].plugin() != plugin) continue;
     if (const auto reason = attempt_.counts->rejection_after(term, node_, count_shifts_)) return {{*reason}};
   }
   return {};
-}
-
-Objections NodeTrial::by_volumes(Plugin plugin) const {
-  if (attempt_.volumes == nullptr) return {};
-  if (plugin == Plugin::kNodeVolumeLimits) {
-    return unless(!volumes_.would_exceed(attempt_.volume_filters->limits_of(node_), *attempt_.volumes),
-                  Reason::kTooManyVolumes);
-  }
-  if (volumes_.has_conflicting_disk(*attempt_.volumes)) return {{Reason::kDiskConflict}};
-  return unless(exclusive_uses_ == 0, Reason::kClaimInUse);
 }
 
 }  // namespace berth

@@ -17,7 +17,7 @@ class NodeTrial {
     if (!is_simple_) move_ties(info, pods, false);
   }
 
-  /// By the rules that no pod's coming or going changes, leaving aside unbound claims.
+  /// By the rules that no pod's coming or going changes.
   bool is_eligible(NodeId node) {
     if (word_of(node) != eligible_word_) find_eligible(word_of(node));
     return (eligible_ & bit_of(node)) != 0;
@@ -45,7 +45,7 @@ class NodeTrial {
   Objections filter(Plugin plugin) const;
   Objections shortages() const;
   Objections by_counts(Plugin plugin) const;
-  Objections by_volumes(Plugin plugin) const;
+  Objections by_shape(Plugin plugin) const;
 
   const Attempt& attempt_;
   std::int32_t filter_terms_ = 0;
@@ -58,9 +58,7 @@ class NodeTrial {
   absl::InlinedVector<Need, 4> needs_;
   absl::InlinedVector<std::int64_t, 4> count_shifts_;  ///< Of the node's own domain, by term.
   std::optional<PortSet> ports_;                       ///< Once a pod with ports has moved.
-  NodeVolumes volumes_;
-  std::int32_t exclusive_uses_ = 0;
-  std::vector<SlotView::Moved> moved_;
+  std::vector<MovedPod> moved_;                        ///< For host filters and custom plugins.
 };
 
 }  // namespace berth

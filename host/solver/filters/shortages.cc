@@ -11,9 +11,8 @@ std::span<const Shortages::Extent> Shortages::extents(Column column) {
   const Tables& tables = context_.queue.tables();
   const std::int64_t* values = tables.column(column);
   Summary& summary = columns_[column];
-  const auto changed =
-      std::span(context_.journal).subspan(std::exchange(summary.journal_read, context_.journal.size()));
-  if (summary.words.empty() || std::ssize(changed) > tables.word_count) {
+  const auto changed = summary.cursor.advance(context_.journal());
+  if (!changed || std::ssize(*changed) > tables.word_count) {
     summary.words.resize(tables.word_count);
     for (Extent& word : summary.words) {
       const auto [least, most] = std::ranges::minmax(std::span(std::exchange(values, values + kWordBits), kWordBits));
@@ -22,7 +21,7 @@ std::span<const Shortages::Extent> Shortages::extents(Column column) {
     return summary.words;
   }
   // An extent that is too wide only settles fewer words.
-  for (const NodeId node : changed) {
+  for (const NodeId node : *changed) {
     Extent& word = summary.words[word_of(node)];
     word = {std::min(word.least, values[node]), std::max(word.most, values[node])};
   }

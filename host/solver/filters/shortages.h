@@ -20,7 +20,7 @@ class Shortages {
   };
   struct Summary {
     std::vector<Extent> words;
-    std::size_t journal_read = 0;
+    JournalCursor cursor;
   };
 
   std::span<const Extent> extents(Column column);

@@ -2,6 +2,8 @@
 
 #include <oneapi/tbb/parallel_for.h>
 
+#include <atomic>
+
 #include "host/base/stopwatch.h"
 #include "host/solver/match/lone_search.h"
 
@@ -26,11 +28,17 @@ void copy_arrivals(Batch& batch, std::vector<Arrival>& copy) {
 
 }  // namespace
 
+BackendCursor::BackendCursor(const ClusterState& /*state*/) {
+  static std::atomic<std::uint64_t> sources = 0;
+  source = ++sources;
+}
+
 Batcher::Batcher(const ReserveContext& context, const Options& options)
     : context_(context),
       backend_(options.backend),
       batch_pods_(options.batch_pods),
       rows_(context, options.most_rows),
+      sent_(options.sent),
       repair_(context) {
   find_stints();
 }
@@ -99,7 +107,7 @@ bool Batcher::add(PendingBatch& pending) {
 
 void Batcher::fill(PendingBatch& pending, std::int32_t start) {
   pending.start = start;
-  pending.journal_size = context_.journal.size();
+  pending.journal_end = context_.journal().end();
   pending.batch.shortlists.clear();
   pending.batch.rows.clear();
   pending.batch.counts.clear();
@@ -125,9 +133,13 @@ void Batcher::fill(PendingBatch& pending, std::int32_t start) {
 }
 
 TableChanges Batcher::unsent_changes() {
-  const std::span<const NodeId> journal = context_.journal;
-  const std::optional<std::size_t> sent = std::exchange(journal_sent_, journal.size());
-  return {!sent, journal.subspan(sent.value_or(0))};
+  const auto nodes = sent_.journal.advance(context_.journal());
+  const std::uint64_t sets_version = context_.state.index().sets().version();
+  return {.everything = !nodes,
+          .nodes = nodes.value_or(std::span<const NodeId>{}),
+          .queue = !std::exchange(has_sent_queue_, true),
+          .sets = std::exchange(sent_.sets_version, sets_version) != sets_version,
+          .source = sent_.source};
 }
 
 void Batcher::match(PendingBatch& pending, const Tables& tables, const TableChanges& changes) {
@@ -160,7 +172,7 @@ void Batcher::move_to(std::int32_t position) {
     if (!current_.batch.empty()) match(current_, context_.queue.tables(), unsent_changes());
   }
   ahead_.sources.clear();
-  repair_.begin_batch(current_.journal_size);
+  repair_.begin_batch(current_.journal_end);
   const bool would_pay = backend_.has_long_shortlists() || current_.batch.shortlists.empty();
   if (would_pay && tbb::this_task_arena::max_concurrency() > 1) match_ahead();
   seconds_ += stopwatch.lap();

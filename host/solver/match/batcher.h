@@ -14,6 +14,15 @@ struct Source {
   const ShortlistJob* shortlist = nullptr;
 };
 
+/// How much of a state the backend has been sent.
+struct BackendCursor final : DerivedState {
+  explicit BackendCursor(const ClusterState& /*state*/);
+
+  std::uint64_t source;  ///< Tells this state from any other that the backend has served.
+  JournalCursor journal;
+  std::uint64_t sets_version = 0;
+};
+
 /// Cuts the queue into batches, and has the backend match each: a row for a kind that recurs or
 /// depends on other pods, a shortlist for any other pod.
 ///
@@ -22,6 +31,7 @@ class Batcher {
  public:
   struct Options {
     Backend& backend;
+    BackendCursor& sent;
     std::int32_t batch_pods;
     std::int32_t most_rows;
   };
@@ -54,7 +64,7 @@ class Batcher {
   /// A batch, with the room for its results.
   struct PendingBatch {
     std::int32_t start = 0;
-    std::size_t journal_size = 0;  ///< When it was matched.
+    std::size_t journal_end = 0;  ///< When it was matched.
     std::vector<Source> sources;
     Batch batch;
     std::vector<Row*> new_rows;
@@ -84,7 +94,8 @@ class Batcher {
   RowPool rows_;
   std::vector<Stint> stints_;
   std::vector<std::int32_t> pods_of_shape_;
-  std::optional<std::size_t> journal_sent_;
+  BackendCursor& sent_;
+  bool has_sent_queue_ = false;
   PendingBatch current_;
   PendingBatch ahead_;
   std::optional<TableCopy> copy_;

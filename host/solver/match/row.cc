@@ -9,7 +9,7 @@ void Row::start(ShapeId shape, const TopologyRules& rules, Tallies& tallies, Bat
   const Tables& tables = context_.queue.tables();
   shape_ = shape;
   before_exclusion_.clear();
-  journal_read_ = context_.journal.size();
+  cursor_.advance(context_.journal());
   counts_.start(rules, context_.state.counters(), tallies, tables.word_count, batch);
   if (shape == kNoShape) return;
   find_counted_nodes();
@@ -48,7 +48,7 @@ void Row::prefetch() const {
   counts_.prefetch(context_.state.counters());
   if (shape_ == kNoShape) return;
   const MatchedShape shape = matched();
-  const auto changed = std::span(context_.journal).subspan(journal_read_);
+  const auto changed = cursor_.peek(context_.journal());
   for (const NodeId node : changed.first(std::min(changed.size(), kMostNodes))) {
     __builtin_prefetch(&keys_[node]);
     for (std::int32_t mask = 0; mask < shape.shape.mask_count(); ++mask)
@@ -62,7 +62,7 @@ void Row::catch_up(const TopologyRules& rules) {
   counts_.catch_up(context_.state.counters(), changes_);
   if (shape_ == kNoShape) return;
   if (!changes_.empty()) ranking_.regroup(changes_);
-  rescore(std::span(context_.journal).subspan(std::exchange(journal_read_, context_.journal.size())));
+  rescore(cursor_.advance(context_.journal()).value());
 }
 
 void Row::rescore(std::span<const NodeId> changed) {

@@ -50,7 +50,7 @@ class Row {
 
   const ReserveContext& context_;
   ShapeId shape_ = kNoShape;
-  std::size_t journal_read_ = 0;
+  JournalCursor cursor_;
 
   AlignedVector<Word> masks_;
   std::vector<Word> before_exclusion_;  ///< The shape's eligible nodes, while some are excluded.

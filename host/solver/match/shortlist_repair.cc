@@ -6,10 +6,11 @@ namespace berth {
 
 NodeId ShortlistRepair::best_node(const ShortlistJob& job) {
   touched_at_.resize(context_.queue.tables().padded_nodes());
-  const bool lists_hold = departed_at_ <= batch_start_;
-  for (; journal_read_ < context_.journal.size(); ++journal_read_) {
-    touched_at_[context_.journal[journal_read_]] = static_cast<std::uint32_t>(journal_read_ + 1);
-  }
+  // Once a pod has left a node, earlier lists prove nothing.
+  const bool lists_hold = context_.state.last_departure() <= batch_start_;
+  const std::span<const NodeId> changed = cursor_.advance(context_.journal()).value();
+  auto entries = static_cast<std::uint32_t>(context_.journal().end() - changed.size() - solve_start_);
+  for (const NodeId node : changed) touched_at_[node] = ++entries;
   // While pods are only added, what fitted nowhere still does.
   if (lists_hold && job.shortlist->size == 0) return kNoNode;
   std::optional<Key> best = lists_hold ? repair(job) : std::nullopt;
@@ -26,7 +27,7 @@ std::optional<Key> ShortlistRepair::repair(const ShortlistJob& job) const {
   const Tables& tables = context_.queue.tables();
   const Shortlist& list = *job.shortlist;
   const MatchedShape matched{tables, tables.shapes[job.shape], job.masks};
-  const auto is_touched = [this](NodeId node) { return touched_at_[node] > batch_start_; };
+  const auto is_touched = [this](NodeId node) { return touched_at_[node] > batch_start_ - solve_start_; };
   const auto holds = [&](std::int64_t extreme, NodeId witness) {
     return extreme == 0 || !is_touched(witness) || fits(OneNode(witness), tables, matched.shape);
   };
@@ -40,7 +41,7 @@ std::optional<Key> ShortlistRepair::repair(const ShortlistJob& job) const {
   const auto untouched =
       std::ranges::find_if(listed, [&](Key key) { return !is_touched(context_.state.nodes().node_of(key)); });
   Key best = untouched == listed.end() ? kInfeasible : *untouched;
-  rescore_eligible(context_.host, matched, extremes, std::span(context_.journal).subspan(batch_start_),
+  rescore_eligible(context_.host, matched, extremes, context_.journal().since(batch_start_),
                    [&best](NodeId /*node*/, Key key) { best = std::max(best, key); });
   return best >= list.cutoff ? std::optional(best) : std::nullopt;
 }

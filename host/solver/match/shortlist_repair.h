@@ -7,12 +7,12 @@ namespace berth {
 /// Finds a pod's best node from a shortlist that was matched a few placements ago.
 class ShortlistRepair {
  public:
-  explicit ShortlistRepair(const ReserveContext& context) : context_(context) {}
+  explicit ShortlistRepair(const ReserveContext& context) : context_(context), solve_start_(context.journal().end()) {
+    cursor_.advance(context.journal());
+  }
 
-  /// The lists that follow were matched when the journal had so many entries, or later.
-  void begin_batch(std::size_t journal_size) { batch_start_ = journal_size; }
-  /// A pod has left a node, so earlier lists prove nothing. The journal must have its entry.
-  void note_departure() { departed_at_ = context_.journal.size(); }
+  /// The lists that follow were matched when the journal ended here, or later.
+  void begin_batch(std::size_t journal_end) { batch_start_ = journal_end; }
 
   /// kNoNode if the pod fits nowhere.
   NodeId best_node(const ShortlistJob& job);
@@ -21,10 +21,10 @@ class ShortlistRepair {
   std::optional<Key> repair(const ShortlistJob& job) const;
 
   const ReserveContext& context_;
+  std::size_t solve_start_;
   std::size_t batch_start_ = 0;
-  std::size_t journal_read_ = 0;
-  std::vector<std::uint32_t> touched_at_;  ///< By node: the journal's size after its last entry.
-  std::size_t departed_at_ = 0;
+  JournalCursor cursor_;
+  std::vector<std::uint32_t> touched_at_;  ///< By node: the end of its last entry, counted from the solve's start.
 };
 
 }  // namespace berth

@@ -3,16 +3,17 @@
 namespace berth {
 
 TableCopy::TableCopy(const ReserveContext& context, bool has_rough_columns)
-    : context_(context), journal_read_(context.journal.size()), tables_(context.queue.tables()) {
+    : context_(context), tables_(context.queue.tables()) {
   columns_.assign(tables_.columns.begin(), tables_.columns.end());
   if (has_rough_columns) rough_columns_.assign(tables_.rough_columns.begin(), tables_.rough_columns.end());
+  cursor_.advance(context.journal());
   tables_.columns = columns_;
   tables_.rough_columns = rough_columns_;
 }
 
 const Tables& TableCopy::refresh() {
   const Tables& real = context_.queue.tables();
-  const auto changed = std::span(context_.journal).subspan(std::exchange(journal_read_, context_.journal.size()));
+  const auto changed = cursor_.advance(context_.journal()).value();
   for (Column column = 0; column * real.column_stride < std::ssize(columns_); ++column) {
     // Placements never change what a node offers.
     if (column >= allocatable_column(kCpu) && column == allocatable_column(resource_of(column))) continue;

@@ -19,7 +19,7 @@ class TableCopy {
 
  private:
   const ReserveContext& context_;
-  std::size_t journal_read_;
+  JournalCursor cursor_;
   AlignedVector<std::int64_t> columns_;
   AlignedVector<float> rough_columns_;
   Tables tables_;

@@ -17,7 +17,7 @@ class FloorSearch {
   FloorSearch(const PotentialVictims& victims, std::span<const PotentialVictims::NonViolatingVictim> non_violating)
       : non_violating_(non_violating), smallest_{&victims} {}
 
-  void add(const CostFloors::Bracket& bracket, std::int64_t free) {
+  void add(const Bracket& bracket, std::int64_t free) {
     if (has_room(free, bracket.most)) return;
     smallest_.needs.push_back({bracket.column, bracket.least - free});
     most_lacking_.push_back(bracket.most - free);
@@ -48,21 +48,20 @@ class FloorSearch {
 
 }  // namespace
 
-CostFloors::CostFloors(const ReserveContext& context, std::span<PotentialVictims> potential_victims)
-    : context_(context), potential_victims_(potential_victims) {
+CostFloors::CostFloors(const ReserveContext& context, VictimIndex& index) : context_(context), index_(index) {
   constexpr std::int64_t kFinestSteps = 128;
   constexpr std::size_t kMostFloors = std::size_t{1} << 21;
   constexpr std::size_t kMostClasses = 128;  // Each one costs a repair for every change.
-  const std::size_t most_classes = std::min(kMostClasses, kMostFloors / potential_victims.size());
-  for (std::int64_t steps = kFinestSteps; steps > 0 && !classify(steps, most_classes);) steps /= 2;
+  most_classes_ = std::min(kMostClasses, kMostFloors / index.by_node().size());
+  for (std::int64_t steps = kFinestSteps; steps > 0 && !classify(steps);) steps /= 2;
 }
 
 /// Cuts the largest node's amount of each resource into steps. False, with no classes, if that makes too many.
-bool CostFloors::classify(std::int64_t steps, std::size_t most_classes) {
+bool CostFloors::classify(std::int64_t steps) {
   const Tables& tables = context_.queue.tables();
   using Cell = absl::InlinedVector<std::pair<Column, std::int64_t>, 4>;
   absl::flat_hash_map<Cell, std::int32_t> ids;
-  std::vector<SizeClass> classes;
+  std::vector<Brackets> classes;
   std::vector<std::int32_t> class_of_shape;
   for (const Shape& shape : tables.shapes) {
     const std::span<const Ask> asks = slice(tables.asks, shape.fit);
@@ -72,8 +71,8 @@ bool CostFloors::classify(std::int64_t steps, std::size_t most_classes) {
       cell.emplace_back(ask.free, ask.amount / step);
     }
     const auto [entry, is_new] = ids.try_emplace(std::move(cell), next_id(classes));
-    if (ids.size() > most_classes) return false;
-    auto& brackets = (is_new ? classes.emplace_back() : classes[entry->second]).brackets;
+    if (ids.size() > most_classes_) return false;
+    Brackets& brackets = is_new ? classes.emplace_back() : classes[entry->second];
     brackets.resize(asks.size(), {.least = INT64_MAX});
     std::ranges::transform(brackets, asks, brackets.begin(), [](const Bracket& so_far, const Ask& ask) {
       return Bracket{ask.free, std::min(so_far.least, ask.amount), std::max(so_far.most, ask.amount)};
@@ -85,34 +84,32 @@ bool CostFloors::classify(std::int64_t steps, std::size_t most_classes) {
   return true;
 }
 
-void CostFloors::repair(SizeClass& size_class, NodeId node) const {
-  PotentialVictims& victims = potential_victims_[node];
-  FloorSearch search(victims, victims.non_violating_below(size_class.priority, context_.state.budgets().allowed()));
-  for (const Bracket& bracket : size_class.brackets) {
-    search.add(bracket, context_.queue.tables().column(bracket.column)[node]);
-  }
-  size_class.floors[node] = search.least_cost();
+EvictionCost CostFloors::floor_on(NodeId node, const Brackets& brackets, std::int32_t priority) const {
+  PotentialVictims& victims = index_.by_node()[node];
+  FloorSearch search(victims, victims.non_violating_below(priority, context_.state.budgets().allowed()));
+  for (const Bracket& bracket : brackets) search.add(bracket, context_.queue.tables().column(bracket.column)[node]);
+  return search.least_cost();
 }
 
 std::span<const EvictionCost> CostFloors::for_pod(const Attempt& attempt) {
   constexpr std::int32_t kUsesBeforeFloors = 3;
   if (classes_.empty()) return {};
-  SizeClass& size_class = classes_[class_of_shape_[attempt.encoded.shape]];
-  if (size_class.priority != attempt.pod.pod_template->priority) {
-    size_class.priority = attempt.pod.pod_template->priority;
-    size_class.uses = 0;
-    size_class.floors.clear();
+  const Brackets& brackets = classes_[class_of_shape_[attempt.encoded.shape]];
+  const std::int32_t priority = attempt.pod.pod_template->priority;
+  VictimIndex::Floors& floors = index_.floors(brackets, priority, most_classes_);
+  if (floors.uses < kUsesBeforeFloors) {
+    ++floors.uses;
+    return {};
   }
-  if (++size_class.uses <= kUsesBeforeFloors) return {};
-
-  const auto changed = std::span(changes_).subspan(std::exchange(size_class.changes_read, changes_.size()));
-  if (size_class.floors.empty() || changed.size() > potential_victims_.size()) {
-    size_class.floors.resize(potential_victims_.size());
-    tbb::parallel_for(0, next_id(potential_victims_), [&](NodeId node) { repair(size_class, node); });
+  const auto repair = [&](NodeId node) { floors.by_node[node] = floor_on(node, brackets, priority); };
+  const std::size_t nodes = index_.by_node().size();
+  if (const auto changed = floors.cursor.advance(index_.changes()); changed && changed->size() <= nodes) {
+    std::ranges::for_each(*changed, repair);
   } else {
-    for (const NodeId node : changed) repair(size_class, node);
+    floors.by_node.resize(nodes);
+    tbb::parallel_for(0, next_id(floors.by_node), repair);
   }
-  return size_class.floors;
+  return floors.by_node;
 }
 
 }  // namespace berth

@@ -11,7 +11,11 @@ NodeSearch::NodeSearch(const Attempt& attempt, std::span<const EvictionCost> flo
       priority_(attempt.pod.pod_template->priority),
       allowed_(attempt.context.state.budgets().allowed()),
       evictions_only_help_(
-          attempt.nominees.empty() && attempt.profile().custom.empty() && attempt.pod.spec().host_ports.empty() &&
+          attempt.nominees.empty() &&
+          host_filter_traits(*attempt.pod.pod_template)
+              .value_or(FilterTraits{.evictions_only_help = true})
+              .evictions_only_help &&
+          attempt.profile().custom.empty() && attempt.pod.spec().host_ports.empty() &&
           std::ranges::none_of(attempt.pod.spec().pod_affinity,
                                [](const AffinityTerm& term) { return term.required() && !term.repels; })),
       fit_(slice(attempt.context.queue.tables().asks, attempt.shape().fit)),
@@ -30,8 +34,8 @@ void NodeSearch::weigh(NodeId node, PotentialVictims& victims) {
 }
 
 bool NodeSearch::lacks_only_resources(NodeId node) {
-  const auto bars_it = [node](const VolumeFilters::RejectedNodes& bar) { return contains(bar.nodes.data(), node); };
-  return evictions_only_help_ && trial_.is_eligible(node) && std::ranges::none_of(attempt_.rejected, bars_it) &&
+  return evictions_only_help_ && trial_.is_eligible(node) &&
+         (attempt_.rejected == nullptr || !attempt_.rejected->rejects(node)) &&
          (attempt_.counts == nullptr || attempt_.counts->admits(node));
 }
 

@@ -14,9 +14,8 @@ PodInfo::PodInfo(const Pod& of, PodId pod_id, const Footprint& footprint, const 
   for (const Charge::Part& part : footprint.charge.parts) {
     if (part.column > free_column(kPods)) rare.charge.parts.push_back(part);
   }
-  if (!of.spec().volumes.empty()) rare.volumes.emplace(of, state.volumes().storage());
-  if (!rare.charge.parts.empty() || !rare.budgets.empty() || rare.volumes)
-    rare_ = std::make_unique<Rare>(std::move(rare));
+
+  if (!rare.charge.parts.empty() || !rare.budgets.empty()) rare_ = std::make_unique<Rare>(std::move(rare));
 }
 
 }  // namespace berth

@@ -17,8 +17,6 @@ class PodInfo {
   }
 
   std::span<const std::int32_t> budgets() const { return rare_ ? rare_->budgets : std::span<const std::int32_t>{}; }
-  /// Null if it has none.
-  const PodVolumes* volumes() const { return rare_ && rare_->volumes ? &*rare_->volumes : nullptr; }
 
   const Pod* pod;
   PodId id;
@@ -30,7 +28,6 @@ class PodInfo {
   struct Rare {
     Charge charge;
     SelectorIndex::Ids budgets;
-    std::optional<PodVolumes> volumes;
   };
 
   std::int64_t cpu_;

@@ -2,13 +2,18 @@
 
 namespace berth {
 
-void PotentialVictims::list(ClusterState& state, NodeId node) {
+bool PotentialVictims::list(ClusterState& state, NodeId node) {
   pods_.clear();
-  state.for_each_earlier_pod(
-      node, [&](PodId id, const Pod& pod) { pods_.emplace_back(pod, id, state.footprint(pod), state); });
+  bool is_complete = true;
+  state.pods().for_each_on(node, [&](PodId id, const BoundPod& each) {
+    const bool is_new = each.placed_in_solve == state.solve_number();
+    is_complete &= !is_new;
+    if (!is_new) pods_.emplace_back(*each.pod, id, state.footprint(*each.pod), state);
+  });
   std::ranges::sort(pods_, [](const PodInfo& a, const PodInfo& b) { return is_more_important(*a.pod, *b.pod); });
   lowest_priority_ = pods_.empty() ? INT32_MAX : pods_.back().priority;
   forget_non_violating();
+  return is_complete;
 }
 
 std::span<const PodInfo> PotentialVictims::below(std::int32_t priority) const {

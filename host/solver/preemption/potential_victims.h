@@ -18,9 +18,9 @@ class PotentialVictims {
     static std::span<const std::int32_t> budgets() { return {}; }
   };
 
-  /// Pods that this queue has placed are left out: only a gang's could have a low enough priority,
-  /// and a gang must not be split.
-  void list(ClusterState& state, NodeId node);
+  /// Pods that this solve has placed are left out: only a gang's could have a low enough priority, and a gang must
+  /// not be split. False if there were any.
+  bool list(ClusterState& state, NodeId node);
   /// One of the potential victims' budgets has changed.
   void forget_non_violating() { listed_above_ = INT32_MAX; }
 

@@ -7,42 +7,6 @@
 
 namespace berth {
 
-void Preemptor::follow_changes() {
-  const std::span<const std::int32_t> allowed = state_.budgets().allowed();
-  const auto changed = std::span(context_.journal).subspan(std::exchange(journal_read_, context_.journal.size()));
-  if (potential_victims_.empty()) {
-    potential_victims_.resize(state_.nodes().slot_count());
-    allowed_.assign(allowed.begin(), allowed.end());
-    nodes_of_budget_.resize(allowed.size());
-    for (NodeId node = 0; node < next_id(potential_victims_); ++node) {
-      potential_victims_[node].list(state_, node);
-      for (const PodInfo& info : potential_victims_[node].all()) {
-        for (const std::int32_t budget : info.budgets()) nodes_of_budget_[budget].push_back(node);
-      }
-    }
-    floors_.emplace(context_, potential_victims_);
-    return;
-  }
-  for (const NodeId node : changed) {
-    potential_victims_[node].list(state_, node);
-    floors_->note_change(node);
-  }
-  for (std::size_t budget = 0; budget < allowed.size(); ++budget) {
-    const std::int32_t before = std::exchange(allowed_[budget], allowed[budget]);
-    if (before != allowed[budget]) follow_budget(nodes_of_budget_[budget], std::min(before, allowed[budget]));
-  }
-}
-
-/// A budget's change matters only to a node with more of its pods than it allowed, before or after.
-void Preemptor::follow_budget(std::span<const NodeId> nodes, std::int32_t least_allowed) {
-  const std::size_t gap = std::max(least_allowed, 0);
-  for (std::size_t index = gap; index < nodes.size(); ++index) {
-    if (nodes[index] != nodes[index - gap]) continue;
-    potential_victims_[nodes[index]].forget_non_violating();
-    floors_->note_change(nodes[index]);
-  }
-}
-
 /// Nothing unless there are victims.
 std::optional<VictimChoice> Preemptor::try_node(NodeTrial& trial, NodeId node, std::int32_t priority) const {
   trial.start(node);
@@ -130,7 +94,10 @@ std::variant<Preemptor::Choice, NoPreemption> Preemptor::find_room(const Attempt
                                                                    std::span<const Word> resolvable) {
   const std::int32_t priority = attempt.pod.pod_template->priority;
   if (state_.lowest_priority() >= priority) return explain(attempt, resolvable);
-  follow_changes();
+  auto& index = state_.derived<VictimIndex>();
+  index.catch_up();
+  potential_victims_ = index.by_node();
+  if (!floors_) floors_.emplace(context_, index);
   const NodeId best = search(attempt, resolvable);
   if (best == kNoNode) return explain(attempt, resolvable);
   if (context_.config.extends(attempt.pod.spec())) {

@@ -2,135 +2,186 @@
 
 #include <tbb/parallel_for.h>
 
-#include "host/solver/node_masks.h"
-
 namespace berth {
 
-std::span<const VolumeFilters::RejectedNodes> VolumeFilters::rejected(const PodVolumes& volumes,
-                                                                      const Profile& profile) {
-  bar_count_ = 0;
-  if (limits_.empty()) find_limits();
-  if (profile.runs(Plugin::kVolumeRestrictions, Point::kFilter)) bar_conflicts(volumes);
-  if (profile.runs(Plugin::kNodeVolumeLimits, Point::kFilter)) bar_crowded_nodes(volumes);
-  if (profile.runs(Plugin::kVolumeBinding, Point::kFilter)) bar_unbindable(volumes);
-  return std::span(bars_).first(bar_count_);
-}
+class VolumeFilter::PodState final : public CycleState {
+ public:
+  PodState(VolumeFilter& owner, const Pod& pod, const Profile& profile)
+      : owner_(owner),
+        pod_(pod),
+        volumes_(pod, owner.state_.storage()),
+        binds_(profile.runs(Plugin::kVolumeBinding, Point::kFilter)) {}
 
-std::vector<Word>& VolumeFilters::add_bar(Plugin plugin, Reason reason) {
-  if (bar_count_ == bars_.size()) bars_.emplace_back();
-  RejectedNodes& bar = bars_[bar_count_++];
-  bar.plugin = plugin;
-  bar.reason = reason;
-  bar.nodes.assign(context_.queue.tables().word_count, 0);
-  return bar.nodes;
-}
-
-std::int32_t VolumeFilters::uses_of_exclusive_claims(const PodVolumes& volumes) const {
-  std::int32_t uses = 0;
-  for (const VolumeClaim* claim : volumes.exclusive) {
-    for (const NodeId node : context_.state.volumes().users(*claim))
-      uses += context_.state.nodes().is_present(node) ? 1 : 0;
+  std::string refusal(Plugin plugin) const override {
+    return volume_problem(plugin, pod_, volumes_, owner_.state_.storage());
   }
-  return uses;
-}
 
-void VolumeFilters::bar_conflicts(const PodVolumes& volumes) {
-  const bool is_taken = uses_of_exclusive_claims(volumes) > 0;
-  if (volumes.disks.empty() && !is_taken) return;
-  const VolumeUsage& usage = context_.state.volumes();
-  std::vector<Word>& conflicting = add_bar(Plugin::kVolumeRestrictions, Reason::kDiskConflict);
-  for (const Volume* disk : volumes.disks) {
-    for (const NodeId node : usage.users(*disk))
-      set_bit(conflicting, node, usage.on(node).has_conflicting_disk(volumes));
+  std::vector<AddedNodeRules> node_rules() const override {
+    AddedNodeRules affinities{Plugin::kVolumeBinding, Reason::kVolumeAffinity};
+    for (const PersistentVolume* volume : volumes_.bound) {
+      if (volume->affinity) affinities.all_of.push_back(*volume->affinity);
+    }
+    AddedNodeRules zones{Plugin::kVolumeZone, Reason::kVolumeZone};
+    for (const PersistentVolume* volume : volumes_.zoned)
+      std::ranges::move(zone_rules(*volume), std::back_inserter(zones.all_of));
+    std::vector<AddedNodeRules> rules;
+    for (AddedNodeRules* each : {&affinities, &zones}) {
+      if (!each->all_of.empty()) rules.push_back(std::move(*each));
+    }
+    return rules;
   }
-  if (!is_taken) return;
-  std::vector<Word>& rest = add_bar(Plugin::kVolumeRestrictions, Reason::kClaimInUse);
-  std::ranges::transform(bars_[bar_count_ - 2].nodes, rest.begin(), std::bit_not{});
-}
 
-void VolumeFilters::find_limits() {
-  const NodeTable& nodes = context_.state.nodes();
-  limits_.resize(nodes.slot_count());
-  for (const auto& [name, limits] : context_.state.volumes().storage().nodes) {
-    if (const NodeId node = nodes.find_slot(name); node != kNoNode) limits_[node] = &limits;
+  Objections filter(Plugin plugin, NodeId slot, std::span<const MovedPod> moved) const override {
+    const Node& node = *owner_.state_.nodes().last_node(slot);
+    if (plugin == Plugin::kVolumeZone) return unless(is_in_zones(node, volumes_), Reason::kVolumeZone);
+    if (plugin == Plugin::kVolumeBinding) {
+      std::vector<VolumeClaimBinding> chosen;
+      return binding_objections(volumes_, node, bind(slot, chosen));
+    }
+    NodeVolumes on_node = usage().on(slot);
+    std::int32_t uses = uses_of_exclusive_claims();
+    for (const auto [info, count] : moved) {
+      const PodVolumes theirs(*info->pod, owner_.state_.storage());
+      on_node.add(theirs, count);
+      uses += count * volumes_.exclusive_claims_shared_with(theirs);
+    }
+    if (plugin == Plugin::kNodeVolumeLimits)
+      return unless(!on_node.would_exceed(owner_.limits_[slot], volumes_), Reason::kTooManyVolumes);
+    return on_node.has_conflicting_disk(volumes_) ? Objections{{Reason::kDiskConflict}}
+                                                  : unless(uses == 0, Reason::kClaimInUse);
   }
-}
 
-const std::vector<Word>& VolumeFilters::crowded(Symbol driver, std::int64_t places) {
-  const auto [entry, is_new] = crowded_.try_emplace({driver, places});
-  Crowded& known = entry->second;
-  const auto judge = [&](NodeId node) {
-    set_bit(known.nodes, node, !context_.state.volumes().on(node).has_places(limits_of(node), driver, places));
-  };
-  const auto changed = std::span(context_.journal).subspan(std::exchange(known.journal_read, context_.journal.size()));
-  if (is_new) {
-    known.nodes.resize(context_.queue.tables().word_count);
-    tbb::parallel_for(0, context_.state.nodes().slot_count(), kTileNodes, [&](NodeId first) {
-      for (NodeId node = first; node < std::min(first + kTileNodes, context_.state.nodes().slot_count()); ++node)
-        judge(node);
-    });
-  } else {
-    std::ranges::for_each(changed, judge);
+  void reject_nodes(Plugin plugin, NodeRejections& rejections) override {
+    owner_.follow_journal();
+    if (plugin == Plugin::kVolumeRestrictions) reject_conflicts(rejections);
+    if (plugin == Plugin::kNodeVolumeLimits) reject_crowded(rejections);
+    if (plugin == Plugin::kVolumeBinding) reject_unbindable(rejections);
   }
-  return known.nodes;
-}
 
-void VolumeFilters::bar_crowded_nodes(const PodVolumes& volumes) {
-  const VolumeUsage& usage = context_.state.volumes();
-  if (volumes.attachments.empty() || usage.storage().nodes.empty()) return;
-  std::vector<Word>& barred = add_bar(Plugin::kNodeVolumeLimits, Reason::kTooManyVolumes);
-  for (const Attachment& each : volumes.attachments) {
-    unite(barred, crowded(each.driver, std::ranges::count(volumes.attachments, each.driver, &Attachment::driver)));
-  }
-  // A node that has one of the volumes already needs fewer places.
-  for (const Attachment& each : volumes.attachments) {
-    for (const NodeId node : usage.users(each)) {
-      if (contains(barred.data(), node)) set_bit(barred, node, usage.on(node).would_exceed(limits_of(node), volumes));
+  void reserve(NodeId node, Reservations& chosen) override {
+    std::vector<VolumeClaimBinding> added;
+    if (binds_) bind(node, added);
+    for (const VolumeClaimBinding& binding : added) {
+      owner_.usage_.bind(binding);
+      owner_.state_.undo_log().remember([&usage = owner_.usage_, binding] { usage.unbind(binding); });
+    }
+    for (const VolumeClaim* claim : volumes_.delayed) {
+      const VolumeClaimBinding* binding = usage().bindings().of(*claim);
+      if (binding == nullptr && claim->selected_node.empty()) continue;
+      chosen.volumes.push_back(
+          {claim->name, binding != nullptr && binding->volume != nullptr ? binding->volume->name : Symbol()});
     }
   }
+
+ private:
+  const VolumeUsage& usage() const { return owner_.usage_; }
+
+  std::optional<Reason> bind(NodeId node, std::vector<VolumeClaimBinding>& chosen) const {
+    return offers_ != nullptr ? offers_->bind(volumes_.delayed, node, chosen) : std::nullopt;
+  }
+
+  /// By pods on nodes that are present.
+  std::int32_t uses_of_exclusive_claims() const {
+    std::int32_t uses = 0;
+    for (const VolumeClaim* claim : volumes_.exclusive) {
+      for (const NodeId node : usage().users(*claim)) uses += owner_.state_.nodes().is_present(node) ? 1 : 0;
+    }
+    return uses;
+  }
+
+  void reject_conflicts(NodeRejections& rejections) const {
+    const bool is_taken = uses_of_exclusive_claims() > 0;
+    if (volumes_.disks.empty() && !is_taken) return;
+    const std::span<Word> conflicting = rejections.mask_for(Plugin::kVolumeRestrictions, {Reason::kDiskConflict});
+    for (const Volume* disk : volumes_.disks) {
+      for (const NodeId node : usage().users(*disk))
+        set_bit(conflicting, node, usage().on(node).has_conflicting_disk(volumes_));
+    }
+    if (!is_taken) return;
+    std::ranges::transform(conflicting, rejections.mask_for(Plugin::kVolumeRestrictions, {Reason::kClaimInUse}).begin(),
+                           std::bit_not{});
+  }
+
+  void reject_crowded(NodeRejections& rejections) const {
+    if (volumes_.attachments.empty() || owner_.state_.storage().nodes.empty()) return;
+    const std::span<Word> full = rejections.mask_for(Plugin::kNodeVolumeLimits, {Reason::kTooManyVolumes});
+    for (const Attachment& each : volumes_.attachments) {
+      unite(full,
+            owner_.crowded(each.driver, std::ranges::count(volumes_.attachments, each.driver, &Attachment::driver)));
+    }
+    // A node that has one of the volumes already needs fewer places.
+    for (const Attachment& each : volumes_.attachments) {
+      for (const NodeId node : usage().users(each)) {
+        if (contains(full.data(), node))
+          set_bit(full, node, usage().on(node).would_exceed(owner_.limits_[node], volumes_));
+      }
+    }
+  }
+
+  void reject_unbindable(NodeRejections& rejections) {
+    if (!volumes_.delayed.empty()) offers_ = &owner_.offers_for(volumes_.delayed);
+    const VolumeClaimBindings& bindings = usage().bindings();
+    const auto is_promised = [&](const VolumeClaim* claim) {
+      return bindings.of(*claim) != nullptr || bindings.reserved_for(*claim) != nullptr ||
+             !claim->selected_node.empty();
+    };
+    // A promise is about particular nodes, so each node is judged by itself.
+    if (volumes_.lacks_bound_volume || std::ranges::any_of(volumes_.delayed, is_promised))
+      return CycleState::reject_nodes(Plugin::kVolumeBinding, rejections);
+    if (offers_ == nullptr) return;
+    const auto& [no_volume, no_capacity] = offers_->refusals(volumes_.delayed);
+    if (!no_volume.empty()) unite(rejections.mask_for(Plugin::kVolumeBinding, {Reason::kNoVolumeToBind}), no_volume);
+    if (!no_capacity.empty()) unite(rejections.mask_for(Plugin::kVolumeBinding, {Reason::kNoFreeStorage}), no_capacity);
+  }
+
+  VolumeFilter& owner_;
+  const Pod& pod_;
+  PodVolumes volumes_;
+  bool binds_;
+  VolumeOffers* offers_ = nullptr;  ///< Set for each attempt, if some claim waits for the pod.
+};
+
+std::unique_ptr<CycleState> VolumeFilter::pre_filter(const Pod& pod, const Profile& profile) {
+  return std::make_unique<PodState>(*this, pod, profile);
 }
 
-VolumeOffers& VolumeFilters::offers_for(std::span<const VolumeClaim* const> delayed) {
+void VolumeFilter::follow_journal() {
+  if (const auto changed = cursor_.advance(state_.journal())) {
+    for (auto& [question, mask] : crowded_) {
+      for (const NodeId node : *changed)
+        set_bit(mask, node, !usage_.on(node).has_places(limits_[node], question.first, question.second));
+    }
+    return;
+  }
+  crowded_.clear();
+  offers_.clear();
+  limits_.assign(state_.nodes().slot_count(), nullptr);
+  for (const auto& [name, limits] : state_.storage().nodes) {
+    if (const NodeId node = state_.nodes().find_slot(name); node != kNoNode) limits_[node] = &limits;
+  }
+}
+
+std::span<const Word> VolumeFilter::crowded(Symbol driver, std::int64_t places) {
+  std::vector<Word>& mask = crowded_[{driver, places}];
+  if (!mask.empty()) return mask;
+  mask.resize(state_.nodes().padded_slots() / kWordBits);
+  tbb::parallel_for(0, next_id(limits_), kTileNodes, [&](NodeId first) {
+    for (NodeId node = first; node < std::min(first + kTileNodes, next_id(limits_)); ++node)
+      set_bit(mask, node, !usage_.on(node).has_places(limits_[node], driver, places));
+  });
+  return mask;
+}
+
+VolumeOffers& VolumeFilter::offers_for(std::span<const VolumeClaim* const> delayed) {
   VolumeOffers::Classes classes;
   for (const VolumeClaim* claim : delayed) {
     const Symbol name = claim->spec.storage_class;
     if (std::ranges::count(classes, name) == 0)
       classes.insert(std::upper_bound(classes.begin(), classes.end(), name), name);
   }
-  return offers_.try_emplace(classes, context_.state, classes).first->second;
-}
-
-void VolumeFilters::bar_unbindable(const PodVolumes& volumes) {
-  if (volumes.lacks_bound_volume) std::ranges::fill(add_bar(Plugin::kVolumeBinding, Reason::kVolumeMissing), ~Word{0});
-  if (volumes.delayed.empty()) return;
-  VolumeOffers& offers = offers_for(volumes.delayed);
-  const VolumeClaimBindings& bindings = context_.state.volumes().bindings();
-  const auto is_promised = [&](const VolumeClaim* claim) {
-    return bindings.of(*claim) != nullptr || bindings.reserved_for(*claim) != nullptr || !claim->selected_node.empty();
-  };
-  if (std::ranges::none_of(volumes.delayed, is_promised)) {
-    const VolumeOffers::Refusals& refusals = offers.refusals(volumes.delayed);
-    if (!refusals.no_volume.empty()) add_bar(Plugin::kVolumeBinding, Reason::kNoVolumeToBind) = refusals.no_volume;
-    if (!refusals.no_capacity.empty()) add_bar(Plugin::kVolumeBinding, Reason::kNoFreeStorage) = refusals.no_capacity;
-    return;
-  }
-  // A promise is about particular nodes, so each node is judged by itself.
-  const std::size_t first = bar_count_;
-  for (const Reason reason : {Reason::kNoVolumeToBind, Reason::kNoFreeStorage, Reason::kVolumeAffinity}) {
-    add_bar(Plugin::kVolumeBinding, reason);
-  }
-  for (NodeId node = 0; node < context_.state.nodes().slot_count(); ++node) {
-    if (!context_.state.nodes().is_present(node)) continue;
-    if (const std::optional<Reason> reason = offers.bind(volumes.delayed, node, chosen_)) {
-      set_bit(std::ranges::find(&bars_[first], &bars_[first] + 3, *reason, &RejectedNodes::reason)->nodes, node, true);
-    }
-  }
-}
-
-std::span<const VolumeClaimBinding> VolumeFilters::choose_bindings(const PodVolumes& volumes, NodeId node) {
-  chosen_.clear();
-  if (!volumes.delayed.empty()) offers_for(volumes.delayed).bind(volumes.delayed, node, chosen_);
-  return chosen_;
+  VolumeOffers& offers = offers_.try_emplace(classes, state_.nodes(), usage_, classes).first->second;
+  offers.follow_trades();
+  return offers;
 }
 
 }  // namespace berth

@@ -11,7 +11,7 @@ class NodeFinder {
  public:
   explicit NodeFinder(const NodeTable& nodes) : nodes_(nodes) {
     for (NodeId slot = 0; slot < nodes.slot_count(); ++slot) {
-      if (nodes.is_present(slot)) all_.push_back(slot);
+      if (nodes.last_node(slot)) all_.push_back(slot);
     }
   }
 
@@ -94,14 +94,14 @@ class VolumeOffers::OfferView final : public StorageOffer {
   const Reach& reach_;
 };
 
-VolumeOffers::VolumeOffers(const ClusterState& state, Classes classes)
-    : state_(state), classes_(std::move(classes)), trades_read_(state.volumes().trades().size()) {
+VolumeOffers::VolumeOffers(const NodeTable& nodes, const VolumeUsage& usage, Classes classes)
+    : nodes_(nodes), usage_(usage), classes_(std::move(classes)) {
   const std::vector<Reach> reaches = find_reaches();
   absl::flat_hash_map<Reach, std::int32_t> offer_ids;
   offer_of_.resize(reaches.size());
   std::int32_t offer = 0;
   for (NodeId slot = 0; slot < next_id(reaches); ++slot) {
-    if (!state.nodes().is_present(slot)) continue;
+    if (!nodes.last_node(slot)) continue;
     // Like nodes lie together.
     if (offers_.empty() || offers_[offer].reach != reaches[slot])
       offer = offer_ids.try_emplace(reaches[slot], next_id(offers_)).first->second;
@@ -115,9 +115,9 @@ VolumeOffers::VolumeOffers(const ClusterState& state, Classes classes)
 
 /// Also fills the pools.
 std::vector<VolumeOffers::Reach> VolumeOffers::find_reaches() {
-  const Storage& storage = state_.volumes().storage();
-  NodeFinder finder(state_.nodes());
-  std::vector<Reach> reaches(state_.nodes().slot_count());
+  const Storage& storage = usage_.storage();
+  NodeFinder finder(nodes_);
+  std::vector<Reach> reaches(nodes_.slot_count());
 
   absl::flat_hash_map<std::optional<NodeRule>, std::int32_t> pool_ids;
   for (const auto& [name, volume] : storage.volumes) {
@@ -131,7 +131,6 @@ std::vector<VolumeOffers::Reach> VolumeOffers::find_reaches() {
       }
     }
     pool_of_[&volume] = entry->second;
-    if (state_.volumes().bindings().is_free(volume)) pools_[entry->second].free.insert(&volume);
   }
 
   for (const Symbol name : classes_) {
@@ -151,23 +150,27 @@ std::vector<VolumeOffers::Reach> VolumeOffers::find_reaches() {
 }
 
 void VolumeOffers::follow_trades() {
-  const auto trades = state_.volumes().trades();
-  for (const PersistentVolume* volume : trades.subspan(std::exchange(trades_read_, trades.size()))) {
-    const std::int32_t* pool = find_in(pool_of_, volume);
-    if (pool == nullptr) continue;
-    if (state_.volumes().bindings().is_free(*volume)) {
-      pools_[*pool].free.insert(volume);
+  const auto update = [this](const PersistentVolume* volume, Pool& pool) {
+    if (usage_.bindings().is_free(*volume)) {
+      pool.free.insert(volume);
     } else {
-      pools_[*pool].free.erase(volume);
+      pool.free.erase(volume);
     }
+  };
+  const auto trades = cursor_.advance(usage_.trades());
+  if (!trades) {
+    for (const auto& [volume, pool] : pool_of_) update(volume, pools_[pool]);
+    return;
+  }
+  for (const PersistentVolume* volume : *trades) {
+    if (const std::int32_t* pool = find_in(pool_of_, volume)) update(volume, pools_[*pool]);
   }
 }
 
 std::optional<Reason> VolumeOffers::bind(std::span<const VolumeClaim* const> delayed, NodeId node,
-                                         std::vector<VolumeClaimBinding>& chosen) {
-  follow_trades();
-  return bind_claims(delayed, *state_.nodes().last_node(node), OfferView(*this, offers_[offer_of_[node]].reach),
-                     state_.volumes().storage(), state_.volumes().bindings(), chosen);
+                                         std::vector<VolumeClaimBinding>& chosen) const {
+  return bind_claims(delayed, *nodes_.last_node(node), OfferView(*this, offers_[offer_of_[node]].reach),
+                     usage_.storage(), usage_.bindings(), chosen);
 }
 
 void VolumeOffers::judge(std::span<const VolumeClaim* const> delayed, std::int32_t offer, Verdicts& verdicts) {
@@ -178,7 +181,7 @@ void VolumeOffers::judge(std::span<const VolumeClaim* const> delayed, std::int32
     if (old == reason || !each) continue;
     std::vector<Word>& mask =
         each == Reason::kNoFreeStorage ? verdicts.refusals.no_capacity : verdicts.refusals.no_volume;
-    mask.resize(state_.nodes().padded_slots() / kWordBits);
+    mask.resize(nodes_.padded_slots() / kWordBits);
     for (const NodeId node : offers_[offer].nodes) mask[word_of(node)] ^= bit_of(node);
   }
 }
@@ -188,16 +191,14 @@ const VolumeOffers::Refusals& VolumeOffers::refusals(std::span<const VolumeClaim
   if (verdicts_.size() > kMostQuestions) verdicts_.clear();
   Question question;
   for (const VolumeClaim* claim : delayed) question.emplace_back(claim->spec, claim->selector);
-  const auto [entry, is_new] = verdicts_.try_emplace(std::move(question));
-  Verdicts& verdicts = entry->second;
+  Verdicts& verdicts = verdicts_[std::move(question)];
   verdicts.by_offer.resize(offers_.size());
-  const auto all_trades = state_.volumes().trades();
-  const auto trades = all_trades.subspan(std::exchange(verdicts.trades_read, all_trades.size()));
-  if (is_new || trades.size() > offers_.size()) {
+  const auto trades = verdicts.cursor.advance(usage_.trades());
+  if (!trades || trades->size() > offers_.size()) {
     for (std::int32_t offer = 0; offer < next_id(offers_); ++offer) judge(delayed, offer, verdicts);
     return verdicts.refusals;
   }
-  for (const PersistentVolume* volume : trades) {
+  for (const PersistentVolume* volume : *trades) {
     const std::int32_t* pool = find_in(pool_of_, volume);
     if (pool == nullptr) continue;
     for (const std::int32_t offer : pools_[*pool].offers) judge(delayed, offer, verdicts);

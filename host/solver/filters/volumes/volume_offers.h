@@ -2,7 +2,9 @@
 
 #include <absl/container/btree_set.h>
 
-#include "host/encode/cluster_state.h"
+#include "host/encode/ids.h"
+#include "host/encode/nodes/node_table.h"
+#include "host/solver/filters/volumes/volume_usage.h"
 
 namespace berth {
 
@@ -21,12 +23,16 @@ class VolumeOffers {
     std::vector<Word> no_capacity;
   };
 
-  VolumeOffers(const ClusterState& state, Classes classes);
+  /// It holds until a node is new, or its labels change.
+  VolumeOffers(const NodeTable& nodes, const VolumeUsage& usage, Classes classes);
+
+  /// Call it before the others, whenever volumes may have been taken or freed.
+  void follow_trades();
 
   /// For claims of those classes that have been promised nothing. It lasts until the next call.
   const Refusals& refusals(std::span<const VolumeClaim* const> delayed);
   std::optional<Reason> bind(std::span<const VolumeClaim* const> delayed, NodeId node,
-                             std::vector<VolumeClaimBinding>& chosen);
+                             std::vector<VolumeClaimBinding>& chosen) const;
 
  private:
   struct Pool {
@@ -55,22 +61,22 @@ class VolumeOffers {
   struct Verdicts {
     std::vector<std::optional<Reason>> by_offer;
     Refusals refusals;
-    std::size_t trades_read = 0;
+    JournalCursor cursor;
   };
   using Question = absl::InlinedVector<std::pair<StorageSpec, std::optional<LabelSelector>>, 1>;
   class OfferView;
 
   std::vector<Reach> find_reaches();
-  void follow_trades();
   void judge(std::span<const VolumeClaim* const> delayed, std::int32_t offer, Verdicts& verdicts);
 
-  const ClusterState& state_;
+  const NodeTable& nodes_;
+  const VolumeUsage& usage_;
   Classes classes_;
   std::vector<Pool> pools_;
   absl::flat_hash_map<const PersistentVolume*, std::int32_t> pool_of_;
   std::vector<Offer> offers_;
   std::vector<std::int32_t> offer_of_;  ///< By node.
-  std::size_t trades_read_;
+  JournalCursor cursor_;
   absl::flat_hash_map<Question, Verdicts> verdicts_;
   std::vector<VolumeClaimBinding> unused_choice_;
 };

@@ -21,17 +21,23 @@ void VolumeUsage::add(const PodVolumes& volumes, NodeId node, int pods) {
 
 void VolumeUsage::bind(const VolumeClaimBinding& binding) {
   bindings_.add(binding);
-  if (binding.volume != nullptr) trades_.push_back(binding.volume);
+  note_trade(binding.volume);
 }
 
 void VolumeUsage::unbind(const VolumeClaimBinding& binding) {
   bindings_.remove(binding);
-  if (binding.volume != nullptr) trades_.push_back(binding.volume);
+  note_trade(binding.volume);
 }
 
 std::span<const NodeId> VolumeUsage::users_of(const Attachment& key) const {
   const auto* nodes = find_in(users_, key);
   return nodes != nullptr ? *nodes : std::span<const NodeId>{};
+}
+
+void VolumeUsage::note_trade(const PersistentVolume* volume) {
+  if (volume == nullptr) return;
+  trades_.append(volume);
+  trades_.keep_at_least(storage_->volumes.size());
 }
 
 }  // namespace berth

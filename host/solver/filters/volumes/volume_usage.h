@@ -1,5 +1,6 @@
 #pragma once
 
+#include "host/encode/journal.h"
 #include "host/rules/claim_binding.h"
 #include "kernels/rules/portable.h"
 
@@ -8,8 +9,8 @@ namespace berth {
 /// Which volumes are in use on which nodes, and what claims have been promised.
 class VolumeUsage {
  public:
-  explicit VolumeUsage(std::shared_ptr<const Storage> storage) : storage_(std::move(storage)), bindings_(*storage_) {
-    users_.reserve(storage_->claims.size());
+  explicit VolumeUsage(const Storage& storage) : storage_(&storage), bindings_(storage) {
+    users_.reserve(storage.claims.size());
   }
 
   /// `pods` is 1 or -1.
@@ -27,20 +28,21 @@ class VolumeUsage {
   std::span<const NodeId> users(const VolumeClaim& exclusive) const { return users_of(key_of(exclusive)); }
 
   /// The volumes that were taken or freed, in order.
-  std::span<const PersistentVolume* const> trades() const { return trades_; }
-  void forget_trades() { trades_.clear(); }
+  const Journal<const PersistentVolume*>& trades() const { return trades_; }
 
  private:
   static Attachment key_of(const Volume& disk) { return {.handle = disk.id}; }
   static Attachment key_of(const VolumeClaim& claim) { return {.claim = &claim}; }
   std::span<const NodeId> users_of(const Attachment& key) const;
 
-  std::shared_ptr<const Storage> storage_;
+  void note_trade(const PersistentVolume* volume);
+
+  const Storage* storage_;
   VolumeClaimBindings bindings_;
   std::vector<NodeVolumes> nodes_;
   NodeVolumes unused_;
   absl::flat_hash_map<Attachment, absl::InlinedVector<NodeId, 2>> users_;
-  std::vector<const PersistentVolume*> trades_;
+  Journal<const PersistentVolume*> trades_;
 };
 
 }  // namespace berth

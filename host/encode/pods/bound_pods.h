@@ -1,0 +1,65 @@
+#pragma once
+
+#include "host/base/check.h"
+#include "host/encode/ids.h"
+#include "host/model/pod.h"
+#include "kernels/aligned.h"
+
+namespace berth {
+
+struct BoundPod {
+  const Pod* pod = nullptr;  ///< Null if the id is unused.
+  NodeId slot = kNoNode;
+  std::uint32_t placed_in_solve = 0;
+  PodId next_on_node = kNoPod;
+};
+
+/// The pods that hold a node, by id and by node.
+class BoundPods {
+ public:
+  void reserve(std::size_t pods) { pods_.reserve(pods); }
+  void set_slot_count(std::int32_t slots) { first_on_.resize(slots, kNoPod); }
+
+  /// Ids are reused last in, first out, so undoing a removal gives the pod its own again.
+  PodId add(const BoundPod& bound) {
+    const PodId id = take_unused(pods_, unused_ids_);
+    pods_[id] = bound;
+    pods_[id].next_on_node = std::exchange(first_on_[bound.slot], id);
+    return id;
+  }
+
+  BoundPod remove(PodId id) {
+    const BoundPod gone = at(id);
+    PodId* link = &first_on_[gone.slot];
+    while (*link != id) link = &pods_[*link].next_on_node;
+    *link = gone.next_on_node;
+    pods_[id] = {};
+    unused_ids_.push_back(id);
+    return gone;
+  }
+
+  const BoundPod& at(PodId id) const {
+    BERTH_CHECK(id >= 0 && id < id_count() && pods_[id].pod != nullptr);
+    return pods_[id];
+  }
+  PodId id_count() const { return next_id(pods_); }
+
+  /// Both call `visit(id, bound)`.
+  template <class Visit>
+  void for_each_on(NodeId slot, const Visit& visit) const {
+    for (PodId id = first_on_[slot]; id != kNoPod; id = pods_[id].next_on_node) visit(id, pods_[id]);
+  }
+  template <class Visit>
+  void for_each(const Visit& visit) const {
+    for (PodId id = 0; id < id_count(); ++id) {
+      if (pods_[id].pod != nullptr) visit(id, pods_[id]);
+    }
+  }
+
+ private:
+  AlignedVector<BoundPod> pods_;
+  std::vector<PodId> unused_ids_;
+  std::vector<PodId> first_on_;
+};
+
+}  // namespace berth
