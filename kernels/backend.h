@@ -29,8 +29,8 @@ inline constexpr int kShortlistCapacity = 32;
 /// A shape's best nodes. Backends may list different numbers of them.
 struct Shortlist {
   WitnessedExtremes extremes;
-  Key cutoff = kInfeasible;  ///< No node that is left out has a greater key.
-  std::int32_t size = 0;
+  Key cutoff = kInfeasible;                    ///< No node that is left out has a greater key.
+  std::int64_t size = 0;                       ///< As wide as a key, so that the device leaves no padding unwritten.
   std::array<Key, kShortlistCapacity> keys{};  ///< Best first.
 };
 

@@ -1,7 +1,9 @@
 #pragma once
 
+#include <algorithm>
 #include <memory>
 #include <span>
+#include <type_traits>
 #include <vector>
 
 #include "kernels/cuda/stream.cuh"
@@ -38,16 +40,10 @@ class DeviceBuffer {
   /// The contents are lost.
   std::span<T> resize(std::size_t size) {
     if (size > capacity_) {
+      // Every cudaFree waits for the device, so the buffer doubles unless memory is short.
+      const std::size_t ample = std::max(size, 2 * capacity_);
       *this = {};
-      void* memory = nullptr;
-      const cudaError_t status = cudaMalloc(&memory, size * sizeof(T));
-      if (status == cudaErrorMemoryAllocation) {
-        static_cast<void>(cudaGetLastError());  // Or Thrust would take it for its own.
-        throw OutOfDeviceMemory("the GPU is out of memory");
-      }
-      check(status, "allocating device memory");
-      storage_.reset(static_cast<T*>(memory));
-      capacity_ = size;
+      if (!try_allocate(ample) && !try_allocate(size)) throw OutOfDeviceMemory("the GPU is out of memory");
     }
     size_ = size;
     return span();
@@ -76,6 +72,19 @@ class DeviceBuffer {
     void operator()(T* memory) const noexcept { static_cast<void>(cudaFree(memory)); }
   };
 
+  bool try_allocate(std::size_t capacity) {
+    void* memory = nullptr;
+    const cudaError_t status = cudaMalloc(&memory, capacity * sizeof(T));
+    if (status == cudaErrorMemoryAllocation) {
+      static_cast<void>(cudaGetLastError());  // Or Thrust would take it for its own.
+      return false;
+    }
+    check(status, "allocating device memory");
+    storage_.reset(static_cast<T*>(memory));
+    capacity_ = capacity;
+    return true;
+  }
+
   std::unique_ptr<T, Free> storage_;
   std::size_t capacity_ = 0;
   std::size_t size_ = 0;
@@ -87,9 +96,13 @@ struct Mirrored {
   std::vector<T, PinnedAllocator<T>> host;
   DeviceBuffer<T> device;
 
+  /// Pinning is slow, so the vector skips the small sizes that it would double through.
+  Mirrored() { host.reserve((std::size_t{64} << 10) / sizeof(T)); }
+
   std::span<T> upload_async(const Stream& stream) { return device.upload_async(host, stream); }
 
   void download_async(const Stream& stream) {
+    static_assert(std::has_unique_object_representations_v<T>, "no kernel writes padding, but it would be copied");
     const std::span<T> values = device.span();
     if (values.empty()) return;
     if (host.size() < values.size()) host.resize(values.size());
