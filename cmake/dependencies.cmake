@@ -3,6 +3,12 @@ foreach(package absl CLI11 CURL fmt nlohmann_json PkgConfig prometheus-cpp simdj
 endforeach()
 pkg_check_modules(httplib REQUIRED IMPORTED_TARGET cpp-httplib)
 
+# scripts/install-nvcc leaves one here on a machine that has none.
+set(installed_nvcc ${PROJECT_SOURCE_DIR}/build/cuda/bin/nvcc)
+if(NOT CMAKE_CUDA_COMPILER AND EXISTS ${installed_nvcc})
+  set(CMAKE_CUDA_COMPILER ${installed_nvcc} CACHE FILEPATH "" FORCE)
+endif()
+
 set(berth_with_cuda ${BERTH_CUDA})
 if(BERTH_CUDA STREQUAL "AUTO")
   include(CheckLanguage)

@@ -7,6 +7,7 @@ import json
 import os
 import re
 import shlex
+import shutil
 import subprocess
 import sys
 from collections import defaultdict
@@ -33,11 +34,24 @@ def tidy(name: str, units: list[dict[str, str]]) -> int:
     return subprocess.run(["clang-tidy", "--quiet", "--config-file=.clang-tidy", joined, "--", *flags]).returncode
 
 
+def cuda_units() -> list[dict[str, str]]:
+    """The lint preset has no CUDA, which this clang cannot read. Its sources pass as C++ with a few declarations."""
+    nvcc = shutil.which("nvcc") or "build/cuda/bin/nvcc"
+    steps = subprocess.run([nvcc, "--dryrun", "-E", "-x", "cu", os.devnull], capture_output=True, text=True, check=True)
+    [headers] = re.findall(r' INCLUDES="-I([^"]+)"', steps.stderr)
+    root, declarations = Path.cwd(), Path("scripts/cuda_declarations").resolve()
+    flags = ["-std=c++20", "-Wall", "-Wextra", "-Wno-missing-field-initializers", "-fopenmp-simd", f"-I{root}"]
+    flags += [f"-isystem{declarations}", f"-isystem{headers}", "-includedevice_code.h"]
+    sources = [*sorted(root.glob("kernels/cuda/*.cu")), *sorted(root.glob("tests/ptx/*.cc"))]
+    return [{"file": str(source), "command": shlex.join(flags)} for source in sources]
+
+
 def main() -> int:
     groups: dict[str, list[dict[str, str]]] = defaultdict(list, {group: [] for group in GROUPS})
     for unit in json.loads((BUILD / "compile_commands.json").read_text()):
         [target] = re.findall(r"-o \S*CMakeFiles/(\w+)\.dir/", unit["command"])
         groups[GROUP_OF.get(target, f"{target}-{Path(unit['file']).stem}")].append(unit)
+    groups["cuda"] = cuda_units()
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
         return int(any(list(pool.map(tidy, groups, groups.values()))))
 

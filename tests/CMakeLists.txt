@@ -1,8 +1,6 @@
 find_package(GTest REQUIRED)
 include(GoogleTest)
 
-add_subdirectory(shim)
-
 berth_library(test_support
   support/random_additions.cc support/random_cluster.cc support/solve.cc
   USES berth_config berth_cpu berth_plan GTest::gtest)
@@ -20,10 +18,16 @@ add_executable(berth_device_tests EXCLUDE_FROM_ALL)
 target_link_libraries(berth_device_tests PRIVATE berth_property_tests berth_test_support berth_cuda)
 
 add_executable(berth_tests
-  unit/config_test.cc unit/cuda_backend_test.cc unit/filters_test.cc unit/gangs_test.cc unit/manifest_test.cc
+  unit/config_test.cc unit/filters_test.cc unit/gangs_test.cc unit/manifest_test.cc
   unit/preemption_test.cc unit/quantity_test.cc unit/scores_test.cc unit/selector_test.cc unit/volumes_test.cc
   unit/workloads_test.cc)
-target_link_libraries(berth_tests PRIVATE berth_property_tests berth_test_support berth_cuda_shim)
+target_link_libraries(berth_tests PRIVATE berth_property_tests berth_test_support)
+if(berth_with_cuda)
+  add_subdirectory(ptx)
+  berth_link_ptx(berth_tests)
+else()
+  target_link_libraries(berth_tests PRIVATE berth_cuda)
+endif()
 gtest_discover_tests(berth_tests)
 
 add_executable(berth_simulation

@@ -1,10 +1,12 @@
-"""The whole program on the host shim, which pretends to be a faulty machine."""
+"""The whole program on the PTX interpreter, which pretends to be a faulty machine."""
 
 import json
 
 import pytest
 
 from command import EXAMPLE, run
+
+pytestmark = pytest.mark.ptx
 
 FAULTS = {
     "no-driver": "no NVIDIA driver is installed",
@@ -18,16 +20,15 @@ FAULTS = {
 
 
 def place(backend, fault):
-    env = {"BERTH_SHIM_FAULT": fault, "BERTH_CUDA_FROM": "0"}
-    return run("place", "-f", EXAMPLE, "-o", "json", "--backend", backend, program="berth_shimmed", env=env)
+    env = {"BERTH_PTX_FAULT": fault, "BERTH_CUDA_FROM": "0"}
+    return run("place", "-f", EXAMPLE, "-o", "json", "--backend", backend, program="berth-ptx", env=env)
 
 
 @pytest.mark.parametrize("fault", FAULTS)
 def test_auto_falls_back_with_one_line_and_cuda_exits_3(fault, example_answer):
     done = place("auto", fault)
     answer = json.loads(done.stdout)
-    # AddressSanitizer remarks on the shim's fibers.
-    [line] = [each for each in done.stderr.splitlines() if "makecontext" not in each]
+    [line] = done.stderr.splitlines()
     assert (answer["backend"], answer["placements"]) == ("cpu", example_answer)
     assert FAULTS[fault] in line
 

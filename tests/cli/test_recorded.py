@@ -7,7 +7,7 @@ from lab import case
 
 CASES = ROOT / "tests" / "cases"
 RECORDED = case.find([CASES])
-# A block on the shim takes milliseconds. The property tests fill clusters through it instead.
+# An interpreted block takes a millisecond. The property tests fill clusters through the kernels instead.
 SMALL = [each for each in RECORDED if each.folder.parent.name != "saturated"]
 
 
@@ -20,7 +20,8 @@ def test_cpu_backend(recorded):
     assert recorded.check(BUILD / "berth", "cpu") is None
 
 
+@pytest.mark.ptx
 @pytest.mark.parametrize("recorded", SMALL, ids=name_of)
-def test_shimmed_kernels(recorded):
-    actual = recorded.place(BUILD / "berth_shimmed", "cuda")
+def test_compiled_kernels(recorded):
+    actual = recorded.place(BUILD / "berth-ptx", "cuda")
     assert list(case.differences(recorded.expected(), actual, with_scores=False)) == []

@@ -80,7 +80,7 @@ TEST_P(Cycle, EveryEngineAgreesWithThePlainEvaluator) {
     const Answers expected = evaluate_plainly(scenario.cluster, scenario.config);
     std::vector<Engine> engines{
         {}, {.threads = 3, .batch_pods = 1 + scenario.random.below(9), .most_rows = 1 + scenario.random.below(3)}};
-    if (trial < 3) engines.push_back({.uses_cuda = true});
+    if (trial < 3 && can_run_kernels()) engines.push_back({.uses_cuda = true});
     for (const Engine& engine : engines) {
       ASSERT_THAT(engine.place(scenario.cluster, scenario.config), testing::ElementsAreArray(expected))
           << "seed " << seed(trial) << ", " << engine.to_string();

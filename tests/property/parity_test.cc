@@ -40,6 +40,7 @@ TEST_P(Parity, CpuAgreesWithThePlainEvaluator) {
 }
 
 TEST_P(Parity, KernelsAgreeWithThePlainEvaluator) {
+  if (!can_run_kernels()) GTEST_SKIP() << "it needs nvcc, which `scripts/test ptx` installs";
   for (int trial = 50; trial < (nodes() < 1000 ? 54 : 52); ++trial) {
     RandomCluster random(seed(trial), nodes());
     const Cluster cluster = random.cluster(pending());

@@ -52,6 +52,15 @@ std::string Engine::to_string() const {
                      name_of(instructions), threads, batch_pods, most_rows);
 }
 
+bool can_run_kernels() {
+  try {
+    find_cuda_device();
+    return true;
+  } catch (const BackendError&) {
+    return secure_getenv("CI") != nullptr;
+  }
+}
+
 Answers evaluate_plainly(const Cluster& cluster, const SchedulerConfig& config) {
   reference::Evaluator evaluator(cluster, config);
   std::vector<Decision> decisions(cluster.queue().size());

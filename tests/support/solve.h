@@ -32,6 +32,9 @@ struct Engine {
   std::string to_string() const;
 };
 
+/// Whether the CUDA backend can run, on a GPU or as PTX. In CI it must, so there the answer is always yes.
+bool can_run_kernels();
+
 Answers evaluate_plainly(const Cluster& cluster, const SchedulerConfig& config);
 
 /// A file that lasts as long as the object.

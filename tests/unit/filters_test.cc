@@ -1,4 +1,4 @@
-// Each filter, through the solver, the shimmed kernels and the plain evaluator.
+// Each filter, through the solver, the CUDA kernels and the plain evaluator.
 #include <fmt/format.h>
 
 #include "tests/support/table.h"
