@@ -21,12 +21,14 @@ HEADINGS = {
     "workload": "WORKLOAD    ",
     "nodes": " NODES",
     "pods": "   PODS",
+    "threads": "THREADS",
     "backend": "BACKEND",
     "pods_per_second": " PODS/S",
     "microseconds_per_pod": "µs/POD",
     "encode": "ENCODE",
     "match": "MATCH",
     "reserve": "RESERVE",
+    "solve_seconds": "SOLVE s",
     "process_seconds": "PROCESS s",
     "outside_megabytes_per_second": "OUTSIDE MB/s",
     "peak_megabytes": "PEAK MB",
@@ -54,18 +56,20 @@ def _cases(arguments: argparse.Namespace) -> Iterator[tuple[Object, Path]]:
 
 def _run(arguments: argparse.Namespace) -> Iterator[Object]:
     backends = measure.available_backends(arguments.berth)
-    for row, folder in _cases(arguments):
-        runs_of = measure.compare_backends(arguments.berth, folder, backends, arguments.repeat)
-        for backend, runs in runs_of.items():
+    for (row, folder), threads in ((each, threads) for each in _cases(arguments) for threads in arguments.threads):
+        runs_of = measure.compare_backends(arguments.berth, folder, backends, arguments.repeat, threads)
+        for runs in runs_of.values():
             best = _best(runs)
             stages = ("encode", "match", "reserve")
             yield {
                 **row,
                 "pods": best.pods,
-                "backend": backend,
+                "threads": threads,
+                "backend": best.backend,
                 "pods_per_second": round(1e6 / best.microseconds_per_pod),
                 "microseconds_per_pod": round(best.microseconds_per_pod, 2),
                 **{stage: round(best.seconds[stage] / max(best.pods, 1) * 1e6, 2) for stage in stages},
+                "solve_seconds": round(best.seconds["solve"], 3),
                 "process_seconds": round(min(run.seconds["process"] for run in runs), 2),
                 "outside_megabytes_per_second": round(best.input_megabytes / min(run.outside_solve for run in runs)),
                 "peak_megabytes": max(run.peak_megabytes for run in runs),
@@ -111,6 +115,8 @@ def _parse(argv: list[str]) -> argparse.Namespace:
             "--workloads", nargs="+", choices=names, default=[n for n in names if n not in workloads.FORMS]
         )
     run.add_argument("--chart", type=Path, help="write an SVG of the CPU's time against the number of nodes")
+    cores = len(os.sched_getaffinity(0))
+    run.add_argument("--threads", type=int, nargs="+", default=[cores], help="by default, one for each core")
     race_verb.add_argument("--first", type=int, default=500, help="pods that kube-scheduler is timed on")
     live_verb = verbs.add_parser("live", prog="bench/live")
     live_verb.set_defaults(rows=_live, chart=None, repeat=1)
@@ -134,6 +140,11 @@ def _parse(argv: list[str]) -> argparse.Namespace:
     return arguments
 
 
+def _write_json(arguments: argparse.Namespace, results: list[Object]) -> None:
+    machine = {"architecture": platform.machine(), "cores": os.cpu_count()}
+    arguments.json.write_text(json.dumps({**machine, "seed": arguments.seed, "results": results}, indent=1) + "\n")
+
+
 def main(argv: list[str]) -> int:
     arguments = _parse(argv)
     results: list[Object] = []
@@ -143,12 +154,12 @@ def main(argv: list[str]) -> int:
                 print(*(HEADINGS[key] for key in row), sep="  ")
             print(*(format(value, str(len(HEADINGS[key]))) for key, value in row.items()), sep="  ", flush=True)
             results.append(row)
+            if arguments.json:  # After each row, since a run may be cut short.
+                _write_json(arguments, results)
     except measure.WrongAnswer as error:
         print(f"no time is given for a wrong answer: {error}", file=sys.stderr)
         return 1
-    if arguments.json:
-        machine = {"architecture": platform.machine(), "cores": os.cpu_count()}
-        arguments.json.write_text(json.dumps({**machine, "seed": arguments.seed, "results": results}, indent=1) + "\n")
     if arguments.chart:
-        arguments.chart.write_text(chart.draw([row for row in results if row["backend"] == "cpu"]))
+        drawn = [row for row in results if (row["backend"], row["threads"]) == ("cpu", max(arguments.threads))]
+        arguments.chart.write_text(chart.draw(drawn))
     return 0

@@ -43,8 +43,10 @@ class Run:
 
 
 def available_backends(berth: Path) -> list[str]:
+    """Those that may be timed, which a test build's stand-in for a GPU may not."""
     version = json.loads(subprocess.run([berth, "version", "-o", "json"], capture_output=True, check=True).stdout)
-    return [name for name, backend in version["backends"].items() if backend["available"]]
+    backends = version["backends"].items()
+    return [name for name, backend in backends if backend["available"] and "not a GPU" not in backend["detail"]]
 
 
 def _command(berth: Path, each: case.Case, backend: str) -> list[str]:
@@ -53,10 +55,11 @@ def _command(berth: Path, each: case.Case, backend: str) -> list[str]:
     return [str(berth), "place", "-o", "json", "--backend", backend, *inputs, *config]
 
 
-def _run_once(berth: Path, each: case.Case, backend: str) -> tuple[Run, Object]:
+def _run_once(berth: Path, each: case.Case, backend: str, threads: int | None) -> tuple[Run, Object]:
     with tempfile.TemporaryFile() as output, tempfile.NamedTemporaryFile("r") as usage:
         # A child of this process would report this process's memory as its own peak.
         command = ["time", "--quiet", "--format=%M", f"--output={usage.name}", *_command(berth, each, backend)]
+        command += ["--threads", str(threads)] if threads else []
         started = time.monotonic()
         status = subprocess.run(command, stdout=output).returncode
         elapsed = time.monotonic() - started
@@ -69,7 +72,7 @@ def _run_once(berth: Path, each: case.Case, backend: str) -> tuple[Run, Object]:
     digest = hashlib.sha256(text[text.index(b'"placements"') :]).hexdigest()
     size = sum(path.stat().st_size for path in each.inputs) / 1e6
     seconds = {**answer["seconds"], "process": elapsed}
-    return Run(backend, len(answer["placements"]), seconds, peak, size, digest), answer
+    return Run(answer["backend"], len(answer["placements"]), seconds, peak, size, digest), answer
 
 
 def _plain_evaluators_first(berth: Path, each: case.Case, count: int) -> list[Object]:
@@ -94,13 +97,15 @@ def _check(berth: Path, each: case.Case, answer: Object) -> None:
         raise WrongAnswer(f"{each.folder.name}: {difference}")
 
 
-def compare_backends(berth: Path, folder: Path, backends: list[str], repeat: int) -> dict[str, list[Run]]:
+def compare_backends(
+    berth: Path, folder: Path, backends: list[str], repeat: int, threads: int | None = None
+) -> dict[str, list[Run]]:
     """Each backend's runs, all of which gave the same, checked answer."""
     each = case.Case(folder)
     runs: dict[str, list[Run]] = {backend: [] for backend in backends}
     checked = None
     for _, backend in itertools.product(range(repeat), backends):
-        run, answer = _run_once(berth, each, backend)
+        run, answer = _run_once(berth, each, backend, threads)
         if checked is None:
             _check(berth, each, answer)
             checked = run

@@ -1,11 +1,14 @@
 """Tiny runs, which keep the benchmarks working."""
 
 import json
+import os
+import shutil
+import subprocess
 
 import pytest
 
 from berthbench import cli, measure, workloads
-from command import BUILD, run
+from command import BUILD, ROOT, run
 
 
 def test_every_workload_runs_and_is_checked(tmp_path):
@@ -41,3 +44,30 @@ def test_every_stage_is_timed(tmp_path):
 def test_a_sweep_is_timed(tmp_path, capsys):
     assert cli.main(["sweep", f"--berth={BUILD / 'berth'}", f"--cache={tmp_path}", "--nodes=12", "--repeat=1"]) == 0
     assert "rollouts" in capsys.readouterr().out
+
+
+def test_figures_are_kept_when_a_later_workload_fails(tmp_path):
+    wrong = workloads.prepare("identical", workloads.Size(5, 1), tmp_path)
+    (wrong / "expected.json").write_text('{"placements": []}')
+    results = tmp_path / "results.json"
+    common = [f"--berth={BUILD / 'berth'}", f"--cache={tmp_path}", f"--json={results}", "--nodes=5", "--repeat=1"]
+    assert cli.main(["run", *common, "--threads", "1", "2", "--workloads", "distinct", "identical"]) == 1
+    rows = [row for row in json.loads(results.read_text())["results"] if row["backend"] == "cpu"]
+    assert [(row["workload"], row["threads"]) for row in rows] == [("distinct", 1), ("distinct", 2)]
+
+
+@pytest.mark.ptx
+def test_the_ptx_interpreter_is_never_timed():
+    assert json.loads(run("version", "-o", "json", program="berth-ptx").stdout)["backends"]["cuda"]["available"]
+    assert measure.available_backends(BUILD / "berth-ptx") == ["cpu"]
+
+
+@pytest.mark.parametrize("program", ["berth", pytest.param("berth-ptx", marks=pytest.mark.ptx)])
+def test_the_gpu_kit_fails_without_a_gpu(program, tmp_path):
+    shutil.copy(ROOT / "bench" / "run-gpu-kit", tmp_path / "run")
+    (tmp_path / "bin").mkdir()
+    (tmp_path / "bin" / "berth").symlink_to(BUILD / program)
+    hidden = {**os.environ, "CUDA_VISIBLE_DEVICES": ""}
+    done = subprocess.run([tmp_path / "run"], cwd=tmp_path, env=hidden, capture_output=True, text=True, timeout=60)
+    assert done.returncode == 1
+    assert "There is no GPU" in done.stdout
