@@ -23,7 +23,7 @@ class CpuBackend final : public Backend {
   explicit CpuBackend(const KernelSet& kernels) : kernels_(kernels) {}
 
   std::string_view name() const override { return "cpu"; }
-  bool serves_many_threads() const override { return true; }
+  bool runs_on_host() const override { return true; }
 
   /// Enough for each thread to repay waking it, and few enough that a shortlist seldom runs out.
   std::int32_t batch_pods() const override { return std::clamp(16 * tbb::this_task_arena::max_concurrency(), 16, 64); }

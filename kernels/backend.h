@@ -93,8 +93,10 @@ class Backend {
 
   /// How many pods a batch with shortlists should have. Longer batches use shortlists up.
   virtual std::int32_t batch_pods() const = 0;
-  /// Whether solvers on several threads may share it.
-  virtual bool serves_many_threads() const { return false; }
+  /// Then solvers on several threads may share it, and a pod that is not worth a batch is searched without it.
+  virtual bool runs_on_host() const { return false; }
+  /// False while a device has been given nothing to do.
+  virtual bool has_worked() const { return true; }
 
   /// Whether its shortlists last through two batches, so that one can be matched while the last is used.
   virtual bool has_long_shortlists() const { return false; }

@@ -20,7 +20,9 @@ class FallbackBackend final : public Backend {
   std::int32_t batch_pods() const override { return current_->batch_pods(); }
 
   bool has_long_shortlists() const override { return current_->has_long_shortlists(); }
-  bool serves_many_threads() const override { return !spare_ && current_->serves_many_threads(); }
+  bool runs_on_host() const override { return !spare_ && current_->runs_on_host(); }
+
+  bool has_worked() const override { return current_->has_worked(); }
 
   void match(const Tables& tables, const TableChanges& changes, const Batch& batch) override {
     try {

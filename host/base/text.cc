@@ -1,11 +1,12 @@
 #include "host/base/text.h"
 
 #include <fmt/format.h>
-#include <nlohmann/json.hpp>
 
 #include <algorithm>
 #include <charconv>
 #include <cstdlib>
+
+#include "host/base/json.h"
 
 namespace berth {
 
@@ -21,7 +22,7 @@ void append_json_string(std::string& json, std::string_view text) {
     json += text;
     json += '"';
   } else {
-    json += nlohmann::json(text).dump(-1, ' ', true, nlohmann::json::error_handler_t::replace);
+    json += to_text(text);
   }
 }
 

@@ -23,31 +23,38 @@ InstructionSet choose_instruction_set() {
   throw InputError(fmt::format("BERTH_CPU: \"{}\" is not one of this processor's: {}", wanted, fmt::join(names, ", ")));
 }
 
-std::unique_ptr<Backend> choose_lasting_backend(std::string_view choice, const std::function<void()>& on_failure) {
-  std::unique_ptr<Backend> cpu = make_cpu_backend(choose_instruction_set());
-  if (choice == "cpu") return cpu;
-  std::unique_ptr<Backend> cuda;
-  try {
-    cuda = make_cuda_backend();
-  } catch (const BackendError& error) {
-    if (choice == "cuda") throw;
-    spdlog::warn("using the CPU: {}", error.what());
-    return cpu;
-  }
-  return std::make_unique<FallbackBackend>(std::move(cuda), std::move(cpu), [on_failure](const BackendError& error) {
-    spdlog::warn("the GPU failed, so the CPU takes over: {}", error.what());
-    on_failure();
-  });
+namespace {
+
+std::unique_ptr<Backend> cuda_then_cpu(const std::function<void()>& on_failure) {
+  return std::make_unique<FallbackBackend>(make_cuda_backend(), make_cpu_backend(choose_instruction_set()),
+                                           [on_failure](const BackendError& error) {
+                                             spdlog::warn("the GPU failed, so the CPU takes over: {}", error.what());
+                                             on_failure();
+                                           });
 }
 
-std::unique_ptr<Backend> choose_backend(std::string_view choice, std::size_t nodes, std::size_t pending_pods) {
-  // Starting CUDA takes up to a second, in which the CPU gets through about this much.
-  constexpr std::int64_t kLeastPairsForCuda = 20'000'000'000;
+bool reaches_stated_crossover(std::size_t pairs) {
   const std::string stated = from_environment("BERTH_CUDA_FROM");
-  const std::optional<std::int64_t> least = !stated.empty() ? parse_integer(stated) : kLeastPairsForCuda;
+  if (stated.empty()) return false;
+  const std::optional<std::int64_t> least = parse_integer(stated);
   if (!least) throw InputError("BERTH_CUDA_FROM: must be a number of nodes times pods");
+  return std::cmp_greater_equal(pairs, *least);
+}
+
+}  // namespace
+
+std::unique_ptr<Backend> choose_backend(std::string_view choice, std::optional<std::size_t> pairs) {
   if (choice == "cuda") return make_cuda_backend();
-  return choose_lasting_backend(std::cmp_greater_equal(nodes * pending_pods, *least) ? choice : "cpu", [] {});
+  try {
+    if (choice == "auto" && pairs && reaches_stated_crossover(*pairs)) return cuda_then_cpu([] {});
+  } catch (const BackendError& error) {
+    spdlog::warn("using the CPU: {}", error.what());
+  }
+  return make_cpu_backend(choose_instruction_set());
+}
+
+std::unique_ptr<Backend> choose_lasting_backend(std::string_view choice, const std::function<void()>& on_failure) {
+  return choice == "cuda" ? cuda_then_cpu(on_failure) : make_cpu_backend(choose_instruction_set());
 }
 
 CudaStatus cuda_status() {

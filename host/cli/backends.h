@@ -3,6 +3,7 @@
 
 #include <functional>
 #include <memory>
+#include <optional>
 #include <string>
 
 #include "cpu_fallback/cpu_backend.h"
@@ -12,10 +13,12 @@ namespace berth {
 /// The best that the processor has, or the one that BERTH_CPU names.
 InstructionSet choose_instruction_set();
 
-/// `choice` is auto, cpu or cuda. Throws BackendError if cuda is asked for and cannot start.
-std::unique_ptr<Backend> choose_backend(std::string_view choice, std::size_t nodes, std::size_t pending_pods);
+/// `choice` is auto, cpu or cuda. No question so far gains from a GPU (docs/gpu.md), so auto is the CPU, unless a
+/// single solve of `pairs` nodes times pods reaches BERTH_CUDA_FROM. Throws BackendError if cuda is asked for and
+/// cannot start.
+std::unique_ptr<Backend> choose_backend(std::string_view choice, std::optional<std::size_t> pairs);
 
-/// For a running scheduler: any GPU is worth starting, and the CPU takes over if it fails later.
+/// For a running scheduler, where the CPU takes over if the GPU fails later.
 std::unique_ptr<Backend> choose_lasting_backend(std::string_view choice, const std::function<void()>& on_failure);
 
 struct CudaStatus {

@@ -72,13 +72,21 @@ OfflineRun::OfflineRun(std::string_view verb, const OfflineArguments& arguments,
 plan::Engine OfflineRun::engine(std::size_t config) {
   if (!backend_) {
     const auto pending = std::ranges::count_if(cluster().pods, &Pod::is_pending);
-    backend_ = choose_backend(arguments_.backend, cluster().nodes.size(), pending);
+    const bool is_one_solve = provenance_.verb != "drain" && provenance_.verb != "sweep";
+    backend_ = choose_backend(arguments_.backend,
+                              is_one_solve ? std::optional(cluster().nodes.size() * pending) : std::nullopt);
   }
   return {configs_[config], *backend_, host_kernels(choose_instruction_set())};
 }
 
 void OfflineRun::warn(const std::string& text) {
   spdlog::warn("{}", provenance_.warnings.emplace_back(printable(text)));
+}
+
+void OfflineRun::warn_of_pending_pods() {
+  const auto pending =
+      std::ranges::count_if(cluster().pods, [](const Pod& pod) { return pod.is_pending() && !pod.is_what_if; });
+  if (pending > 0) warn(fmt::format("the answer leaves out the {} in the input", counted(pending, "pending pod")));
 }
 
 void OfflineRun::name_profiles(std::span<const Decision> decisions) {
@@ -111,7 +119,9 @@ ExitStatus OfflineRun::finish(const Answer& answer, const StageSeconds* stages) 
         seconds.end(),
         {{"encode", solve - stages->match - stages->reserve}, {"match", stages->match}, {"reserve", stages->reserve}});
   }
-  provenance_.backend = backend_->name();
+  // Pods that are tied to one node are decided without a backend.
+  const bool has_placed = std::ranges::any_of(answer.decisions, [](const Decision& each) { return !each.failure; });
+  provenance_.backend = has_placed && !backend_->has_worked() ? "cpu" : backend_->name();
   spdlog::info("decided in {:.3f} s on the {} backend", solve, provenance_.backend);
   name_profiles(answer.decisions);
   const auto returning = std::ranges::count_if(

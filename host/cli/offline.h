@@ -2,7 +2,7 @@
 #pragma once
 
 #include "host/base/stopwatch.h"
-#include "host/cli/verbs.h"
+#include "host/cli/arguments.h"
 #include "host/manifest/load.h"
 #include "host/plan/engine.h"
 #include "host/report/verbs.h"
@@ -21,6 +21,8 @@ class OfflineRun {
   bool draws_nodes() const { return arguments_.output == "html"; }
 
   void warn(const std::string& text);
+  /// For the verbs that move running pods, and place no others.
+  void warn_of_pending_pods();
   /// Writes the answer. Unless the verb has set them, the heat map shows the input and the outcome.
   ExitStatus finish(const Answer& answer, const StageSeconds* stages = nullptr);
 

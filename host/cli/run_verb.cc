@@ -7,7 +7,7 @@
 
 #include "host/base/input_error.h"
 #include "host/base/text.h"
-#include "host/cli/flags.h"
+#include "host/cli/verbs/verbs.h"
 #include "host/model/profile.h"
 
 namespace berth {
@@ -19,7 +19,10 @@ void log_errors(const std::string& lines) {
 }
 
 ExitStatus run(int argc, char** argv) {
-  const Invocation invocation = parse_flags(argc, argv);
+  CommandLine line;
+  for (const auto add : kVerbs) add(line);
+  line.parse({argv + std::min(argc, 1), argv + argc});
+  const Invocation& invocation = line.invocation;
   using Level = spdlog::level::level_enum;
   constexpr std::array kLevels{Level::warn, Level::info, Level::debug, Level::debug, Level::trace};
   spdlog::set_level(kLevels[std::min(invocation.verbosity, 4)]);

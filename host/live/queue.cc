@@ -54,7 +54,7 @@ void Queue::back_off(Pending& pod, Time now) {
   const std::chrono::seconds doubled =
       settings_.first_backoff * (1L << std::clamp(pod.attempts - 1, 0, kMostDoublings));
   const Time until = pod.last_tried + std::min(doubled, settings_.longest_backoff);
-  insert(pod, until > now ? kBackoff : kActive, 0, until);
+  insert(pod, until > now ? kBackoff : kActive, {}, until);
 }
 
 void Queue::park(Pending& pod, Hints hints, Time until) { insert(pod, kUnschedulable, hints, until); }

@@ -80,7 +80,7 @@ std::vector<Scenario> sweep(Symbol label, Shard shard, const Cluster& cluster, c
       play(scenarios[index], cluster, homes, state, engine);
   };
   const int workers = std::min(tbb::this_task_arena::max_concurrency(), next_id(scenarios));
-  if (workers > 1 && engine.backend.serves_many_threads() && !engine.config.extender_calls &&
+  if (workers > 1 && engine.backend.runs_on_host() && !engine.config.extender_calls &&
       !engine.config.has_custom_plugins()) {
     tbb::parallel_for(0, workers, [&](int /*worker*/) { tbb::task_arena(1).execute(work); });
   } else {

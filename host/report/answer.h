@@ -3,6 +3,7 @@
 
 #include <cstdio>
 
+#include "host/base/json.h"
 #include "host/base/text.h"
 #include "host/model/decision.h"
 #include "host/plan/node_loads.h"
@@ -38,14 +39,16 @@ struct Page {
 };
 
 struct Answer {
+  using ScoresOf = std::function<std::optional<ScoreTable>(const Decision&)>;
+
   bool is_good = true;
   std::span<const Decision> decisions;
   /// Told whether to list every pod.
   std::function<Page(bool)> page;
-  /// The verb's own JSON members, each after a comma.
-  std::function<std::string()> json;
+  /// An object with the verb's own JSON members.
+  std::function<Json()> json;
   /// If set, it is called once for each decision, in order. Tables are too large to keep.
-  std::function<std::optional<ScoreTable>(const Decision&)> scores_of;
+  ScoresOf scores_of;
 };
 
 /// How an answer came about.
@@ -75,10 +78,10 @@ void write_html(const Answer& answer, const Provenance& provenance, const Cluste
 
 /// A JSON list of what `to_json` gives for each item.
 template <class Items, class ToJson>
-std::string json_list(const Items& items, const ToJson& to_json) {
-  std::string json = "[";
-  for (const auto& item : items) json.append(json.size() > 1 ? "," : "").append(to_json(item));
-  return json + "]";
+Json json_list(const Items& items, const ToJson& to_json) {
+  Json list = Json::array();
+  for (const auto& item : items) list.push_back(std::invoke(to_json, item));
+  return list;
 }
 
 }  // namespace berth

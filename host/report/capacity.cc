@@ -38,11 +38,10 @@ Answer answer_headroom(const plan::Headroom& headroom, std::span<const Pod> samp
     return page;
   };
   return {headroom.fits > 0 && are_all_placed(headroom.pending), headroom.pending, page, [&] {
-            return fmt::format(
-                R"(,"fits":{},"limit":{},"zones":{})", headroom.fits, json_string(stopper.failure->message),
-                json_list(pods_by_zone(headroom.copies, cluster), [](const auto& each) {
-                  return fmt::format(R"({{"zone":{},"pods":{}}})", json_string(each.first.text()), each.second);
-                }));
+            const auto zone = [](const auto& each) { return Json{{"zone", each.first}, {"pods", each.second}}; };
+            return Json{{"fits", headroom.fits},
+                        {"limit", stopper.failure->message},
+                        {"zones", json_list(pods_by_zone(headroom.copies, cluster), zone)}};
           }};
 }
 
@@ -58,8 +57,9 @@ Answer answer_growth(const plan::Growth& growth, std::string_view like) {
     add_placements(growth.decisions, is_wide, page);
     return page;
   };
-  return {are_all_placed(growth.decisions), growth.decisions, page,
-          [&] { return fmt::format(R"(,"nodesNeeded":{})", growth.nodes_needed); }};
+  return {are_all_placed(growth.decisions), growth.decisions, page, [&] {
+            return Json{{"nodesNeeded", growth.nodes_needed}};
+          }};
 }
 
 }  // namespace berth

@@ -48,25 +48,26 @@ Page page_of_comparison(const std::array<Packing, 2>& packings, const std::array
   return page;
 }
 
-std::string json_of(const Packing& packing, const std::string& name) {
-  std::vector<std::string> stranded;
-  for (const auto& [resource, amount] : packing.stranded)
-    stranded.push_back(fmt::format(R"({}:"{}")", json_string(resource.text()), amount.to_string()));
-  return fmt::format(R"({{"config":{},"placed":{},"preempted":{},"emptyNodes":{},"stranded":{{{}}}}})",
-                     json_string(name), packing.placed, packing.evicted, packing.empty_nodes, fmt::join(stranded, ","));
+Json json_of(const Packing& packing, const std::string& name) {
+  Json stranded = Json::object();
+  for (const auto& [resource, amount] : packing.stranded) stranded[resource.text()] = amount.to_string();
+  return {{"config", name},
+          {"placed", packing.placed},
+          {"preempted", packing.evicted},
+          {"emptyNodes", packing.empty_nodes},
+          {"stranded", stranded}};
 }
 
 }  // namespace
 
 Answer answer_comparison(const std::array<Packing, 2>& packings, const std::array<std::string, 2>& names) {
   const auto json = [&] {
-    const auto node = [](const Decision* each) { return each->failure ? "null" : json_string(each->node.text()); };
-    return fmt::format(
-        R"(,"configs":[{},{}],"differences":{})", json_of(packings[0], names[0]), json_of(packings[1], names[1]),
-        json_list(plan::find_differences(packings[0], packings[1]), [&](const auto& each) {
-          return fmt::format(R"({{"pod":{},"nodes":[{},{}]}})", json_string(each.first->pod->full_name()),
-                             node(each.first), node(each.second));
-        }));
+    const auto node = [](const Decision* each) { return each->failure ? Json() : Json(each->node); };
+    const auto difference = [&](const auto& each) {
+      return Json{{"pod", each.first->pod->full_name()}, {"nodes", Json::array({node(each.first), node(each.second)})}};
+    };
+    return Json{{"configs", Json::array({json_of(packings[0], names[0]), json_of(packings[1], names[1])})},
+                {"differences", json_list(plan::find_differences(packings[0], packings[1]), difference)}};
   };
   return {are_all_placed(packings[0].decisions) && are_all_placed(packings[1].decisions), packings[1].decisions,
           [&](bool is_wide) { return page_of_comparison(packings, names, is_wide); }, json};

@@ -34,12 +34,12 @@ Section notes(std::string subject, const std::vector<DrainPlan::Note>& list) {
                           });
 }
 
-std::string json_of(const std::vector<DrainPlan::Note>& list) {
+Json json_of(const std::vector<DrainPlan::Note>& list) {
   return json_list(list, [](const DrainPlan::Note& each) {
-    const std::string reason =
-        each.flag.empty() ? each.reason : fmt::format("{} (use {} to override)", each.reason, each.flag);
-    return fmt::format(R"({{"pod":{},"reason":{}{}}})", json_string(each.pod->full_name()), json_string(reason),
-                       each.flag.empty() ? "" : fmt::format(R"(,"flag":"{}")", each.flag));
+    if (each.flag.empty()) return Json{{"pod", each.pod->full_name()}, {"reason", each.reason}};
+    return Json{{"pod", each.pod->full_name()},
+                {"reason", fmt::format("{} (use {} to override)", each.reason, each.flag)},
+                {"flag", each.flag}};
   });
 }
 
@@ -57,8 +57,10 @@ Answer answer_drain(const DrainPlan& plan) {
     return page;
   };
   return {plan.blocked.empty() && are_all_placed(plan.decisions), plan.decisions, page, [&] {
-            return fmt::format(R"(,"blocked":{},"skipped":{},"held":{},"slowed":{})", json_of(plan.blocked),
-                               json_of(plan.skipped), json_of(plan.held), json_of(plan.slowed));
+            return Json{{"blocked", json_of(plan.blocked)},
+                        {"skipped", json_of(plan.skipped)},
+                        {"held", json_of(plan.held)},
+                        {"slowed", json_of(plan.slowed)}};
           }};
 }
 

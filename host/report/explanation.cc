@@ -74,25 +74,20 @@ Page page_of_explanation(const Explanation& explanation, bool is_wide) {
   return page;
 }
 
-std::string json_of(const NodeVerdict& node, const std::optional<ScoreTable>& table) {
-  std::string json =
-      fmt::format(R"({{"name":{},"feasible":{},)", json_string(node.name.text()), node.objections.empty());
+Json json_of(const NodeVerdict& node, const std::optional<ScoreTable>& table) {
+  Json json{{"name", node.name}, {"feasible", node.objections.empty()}};
   if (!node.objections.empty()) {
-    return json +
-           fmt::format(R"("reasons":{},"details":{}}})",
-                       json_list(node.objections, [](const Objection& each) { return json_string(to_string(each)); }),
-                       json_list(node.misses, [](const Miss& each) {
-                         return fmt::format(R"({{"cause":{},"detail":{}}})", json_string(each.cause),
-                                            json_string(each.detail));
-                       }));
+    json["reasons"] = json_list(node.objections, [](const Objection& each) { return to_string(each); });
+    json["details"] = json_list(node.misses, [](const Miss& each) {
+      return Json{{"cause", each.cause}, {"detail", each.detail}};
+    });
+    return json;
   }
-  std::vector<std::string> scores;
-  if (table) {
-    const auto index = std::lower_bound(table->nodes.begin(), table->nodes.end(), node.name) - table->nodes.begin();
-    for (const auto& [plugin, points] : table->plugins)
-      scores.push_back(fmt::format("{}:{}", json_string(plugin), points[index]));
-  }
-  return json + fmt::format(R"("scores":{{{}}}}})", fmt::join(scores, ","));
+  Json& scores = json["scores"] = Json::object();
+  if (!table) return json;
+  const auto index = std::lower_bound(table->nodes.begin(), table->nodes.end(), node.name) - table->nodes.begin();
+  for (const auto& [plugin, points] : table->plugins) scores[plugin] = points[index];
+  return json;
 }
 
 }  // namespace
@@ -102,15 +97,14 @@ Answer answer_explanation(const Explanation& explanation) {
           {&explanation.decision, 1},
           [&](bool is_wide) { return page_of_explanation(explanation, is_wide); },
           [&] {
-            return fmt::format(R"(,"ties":{},"notes":{},"remedies":{},"nodes":{})", ties_of(explanation),
-                               json_list(explanation.notes, json_string),
-                               json_list(explanation.remedies,
-                                         [](const plan::Remedy& each) {
-                                           return fmt::format(R"({{"change":{},"node":{}}})", json_string(each.change),
-                                                              json_string(each.node.text()));
-                                         }),
-                               json_list(explanation.nodes,
-                                         [&](const NodeVerdict& node) { return json_of(node, explanation.scores); }));
+            const auto remedy = [](const plan::Remedy& each) {
+              return Json{{"change", each.change}, {"node", each.node}};
+            };
+            const auto verdict = [&](const NodeVerdict& node) { return json_of(node, explanation.scores); };
+            return Json{{"ties", ties_of(explanation)},
+                        {"notes", explanation.notes},
+                        {"remedies", json_list(explanation.remedies, remedy)},
+                        {"nodes", json_list(explanation.nodes, verdict)}};
           }};
 }
 

@@ -1,5 +1,7 @@
 #include <fmt/format.h>
 
+#include <cmath>
+
 #include "host/base/text.h"
 #include "host/report/answer.h"
 
@@ -18,61 +20,58 @@ std::string_view name_of(Outcome outcome) {
   return {};
 }
 
-void append_victims(std::string& json, std::span<const Pod* const> victims) {
-  json += R"(,"victims":)" + json_list(victims, [](const Pod* victim) { return json_string(victim->full_name()); });
+Json json_of(const ScoreTable& table) {
+  Json plugins = Json::object();
+  for (const auto& [plugin, scores] : table.plugins) plugins[plugin] = scores;
+  return {{"nodes", table.nodes}, {"plugins", plugins}};
 }
 
-void append_origin(std::string& json, const Pod& pod) {
-  append_json_string(json.append(R"(,"from":)"), pod.displaced_from.text());
-  if (pod.displaced_after_seconds > 0) json += fmt::format(R"(,"afterSeconds":{})", pod.displaced_after_seconds);
-}
-
-void append_scores(std::string& json, const ScoreTable& table) {
-  json += fmt::format(R"(,"scores":{{"nodes":{},"plugins":{{)",
-                      json_list(table.nodes, [](Symbol node) { return json_string(node.text()); }));
-  std::string_view separator;
-  for (const auto& [plugin, scores] : table.plugins) {
-    append_json_string(json.append(std::exchange(separator, ",")), plugin);
-    json += fmt::format(":[{}]", fmt::join(scores, ","));
+/// There may be millions, so they are appended as text.
+void append_placement(std::string& json, const Decision& decision, const std::optional<ScoreTable>& scores) {
+  const Pod& pod = *decision.pod;
+  append_json_string(json.append(R"({"pod":)"), pod.full_name());
+  if (decision.failure) {
+    json.append(R"(,"node":null,"reason":")").append(name_of(decision.failure->outcome));
+    append_json_string(json.append(R"(","message":)"), decision.failure->message);
+  } else {
+    append_json_string(json.append(R"(,"node":)"), decision.node.text());
   }
-  json += "}}";
+  if (!pod.displaced_from.empty()) append_json_string(json.append(R"(,"from":)"), pod.displaced_from.text());
+  if (pod.displaced_after_seconds > 0) json += fmt::format(R"(,"afterSeconds":{})", pod.displaced_after_seconds);
+  if (!decision.victims.empty()) json += R"(,"victims":)" + to_text(json_list(decision.victims, &Pod::full_name));
+  if (scores) json += R"(,"scores":)" + to_text(json_of(*scores));
+  json += '}';
 }
 
-}  // namespace
-
-void write_json(const Answer& answer, const Provenance& provenance, std::FILE* out) {
+void stream_placements(std::string_view key, std::span<const Decision> decisions, const Answer::ScoresOf& scores_of,
+                       std::FILE* out) {
   constexpr std::size_t kBufferBytes = 1 << 16;
-  std::string json = fmt::format(R"({{"backend":"{}","profiles":{},"seconds":{{)", provenance.backend,
-                                 json_list(provenance.profiles, json_string));
-  std::string_view separator;
-  for (const auto& [stage, seconds] : provenance.seconds)
-    json += fmt::format(R"({}"{}":{:.6f})", std::exchange(separator, ","), stage, seconds);
-  json += R"(},"placements":[)";
-
-  separator = "\n";
-  std::string name;
-  for (const Decision& decision : answer.decisions) {
-    json.append(std::exchange(separator, ",\n")).append(R"({"pod":)");
-    append_json_string(
-        json, name.assign(decision.pod->pod_template->name_space.text()).append("/").append(decision.pod->name));
-    if (decision.failure) {
-      json.append(R"(,"node":null,"reason":")").append(name_of(decision.failure->outcome)).append(R"(","message":)");
-      append_json_string(json, decision.failure->message);
-    } else {
-      append_json_string(json.append(R"(,"node":)"), decision.node.text());
-    }
-    if (!decision.pod->displaced_from.empty()) append_origin(json, *decision.pod);
-    if (!decision.victims.empty()) append_victims(json, decision.victims);
-    if (const auto scores = answer.scores_of ? answer.scores_of(decision) : std::nullopt) append_scores(json, *scores);
-    json += '}';
+  std::string json = fmt::format(R"(,"{}":[)", key);
+  std::string_view separator = "\n";
+  for (const Decision& decision : decisions) {
+    append_placement(json.append(std::exchange(separator, ",\n")), decision,
+                     scores_of ? scores_of(decision) : std::nullopt);
     // Scores are slow to come, so each line goes out at once.
-    if (json.size() >= kBufferBytes || answer.scores_of) {
+    if (json.size() >= kBufferBytes || scores_of) {
       fmt::print(out, "{}", json);
       static_cast<void>(std::fflush(out));
       json.clear();
     }
   }
-  fmt::print(out, "{}\n]{}}}\n", json, answer.json ? answer.json() : "");
+  fmt::print(out, "{}\n]", json);
+}
+
+}  // namespace
+
+void write_json(const Answer& answer, const Provenance& provenance, std::FILE* out) {
+  Json members{{"backend", provenance.backend}, {"profiles", provenance.profiles}};
+  for (const auto& [stage, seconds] : provenance.seconds) members["seconds"][stage] = std::round(seconds * 1e6) / 1e6;
+  if (answer.json) members.update(answer.json());
+  // The object stays open for the lists that are streamed.
+  const std::string text = to_text(members);
+  fmt::print(out, "{}", std::string_view(text).substr(0, text.size() - 1));
+  stream_placements("placements", answer.decisions, answer.scores_of, out);
+  fmt::print(out, "}}\n");
 }
 
 }  // namespace berth

@@ -26,12 +26,11 @@ Answer answer_sweep(std::span<const plan::Scenario> scenarios, std::string_view 
     return page;
   };
   return {harmful == 0, worst, page, [=] {
-            return R"(,"scenarios":)" + json_list(scenarios, [](const plan::Scenario& each) {
-                     return fmt::format(
-                         R"({{"domain":{},"nodes":{},"displaced":{},"stranded":{},"lost":{},"preempted":{}}})",
-                         json_string(each.domain.text()), each.nodes.size(), each.displaced, each.stranded, each.lost,
-                         each.evicted);
-                   });
+            const auto scenario = [](const plan::Scenario& each) {
+              return Json{{"domain", each.domain},     {"nodes", each.nodes.size()}, {"displaced", each.displaced},
+                          {"stranded", each.stranded}, {"lost", each.lost},          {"preempted", each.evicted}};
+            };
+            return Json{{"scenarios", json_list(scenarios, scenario)}};
           }};
 }
 

@@ -152,11 +152,13 @@ class CudaBackend final : public Backend {
   /// Lists of kShortlistCapacity seldom run out within twice this many pods, which is as old as they get.
   std::int32_t batch_pods() const override { return 128; }
   bool has_long_shortlists() const override { return true; }
+  bool has_worked() const override { return has_worked_; }
 
   void match(const Tables& host, const TableChanges& changes, const Batch& batch) override {
     try {
       update_tables(host, changes);
       if (batch.size() > most_jobs_ || !try_run(host, batch)) match_in_parts(host, batch);
+      has_worked_ = true;
     } catch (const thrust::system_error& error) {
       throw BackendError(std::string("CUDA failed: ") + error.what());
     }
@@ -203,6 +205,7 @@ class CudaBackend final : public Backend {
   DeviceTables tables_{stream_};
   std::optional<RoundTrip> trip_{std::in_place, stream_, tables_};
   std::size_t most_jobs_ = SIZE_MAX;
+  bool has_worked_ = false;
 
   bool is_trip_fresh_ = true;  ///< It holds no memory from an earlier batch.
 };

@@ -9,7 +9,7 @@
 
 namespace berth::gpu {
 
-/// The tables on the device. They are sent whole once; after that, only the nodes that changed.
+/// The tables on the device. They are sent whole once; after that, only what changed.
 class DeviceTables {
  public:
   explicit DeviceTables(const Stream& stream) : stream_(stream) {}
@@ -17,11 +17,18 @@ class DeviceTables {
   const Tables& on_device() const { return tables_; }
 
   void update(const Tables& host, const TableChanges& changes) {
-    if (changes.everything) {
-      upload_all(host);
+    const bool is_new =
+        changes.everything || changes.source != source_ || host.columns.size() != tables_.columns.size();
+    source_ = kNoSource;  // An upload that fails leaves nothing to build on.
+    if (is_new) {
+      topologies_.clear();
+      tables_ = {host.word_count, host.column_stride, columns_.upload_async(host.columns, stream_)};
     } else if (!changes.nodes.empty()) {
       upload_nodes(host, changes.nodes);
     }
+    if (is_new || changes.sets) upload_sets(host);
+    if (is_new || changes.queue) upload_shapes(host);
+    source_ = changes.source;
   }
 
   /// A topology's domains, which stay as they are until everything changes.
@@ -31,19 +38,20 @@ class DeviceTables {
   }
 
  private:
-  void upload_all(const Tables& host) {
-    topologies_.clear();
-    tables_ = {.word_count = host.word_count,
-               .column_stride = host.column_stride,
-               .columns = columns_.upload_async(host.columns, stream_),
-               .sets = sets_.upload_async(host.sets, stream_),
-               .set_words = set_words_.upload_async(host.set_words, stream_),
-               .shapes = shapes_.upload_async(host.shapes, stream_),
-               .code = code_.upload_async(host.code, stream_),
-               .asks = asks_.upload_async(host.asks, stream_),
-               .preferences = preferences_.upload_async(host.preferences, stream_),
-               .scorings = scorings_.upload_async(host.scorings, stream_),
-               .curves = curves_.upload_async(host.curves, stream_)};
+  static constexpr std::uint64_t kNoSource = UINT64_MAX;
+
+  void upload_sets(const Tables& host) {
+    tables_.sets = sets_.upload_async(host.sets, stream_);
+    tables_.set_words = set_words_.upload_async(host.set_words, stream_);
+  }
+
+  void upload_shapes(const Tables& host) {
+    tables_.shapes = shapes_.upload_async(host.shapes, stream_);
+    tables_.code = code_.upload_async(host.code, stream_);
+    tables_.asks = asks_.upload_async(host.asks, stream_);
+    tables_.preferences = preferences_.upload_async(host.preferences, stream_);
+    tables_.scorings = scorings_.upload_async(host.scorings, stream_);
+    tables_.curves = curves_.upload_async(host.curves, stream_);
   }
 
   void upload_nodes(const Tables& host, std::span<const NodeId> nodes) {
@@ -66,6 +74,7 @@ class DeviceTables {
   }
 
   const Stream& stream_;
+  std::uint64_t source_ = kNoSource;
   Tables tables_;
   DeviceBuffer<std::int64_t> columns_;
   DeviceBuffer<SetSpan> sets_;

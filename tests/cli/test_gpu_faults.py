@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from command import EXAMPLE, run
+from command import EXAMPLE, ROOT, node, owned, run, workload
 
 pytestmark = pytest.mark.ptx
 
@@ -37,5 +37,34 @@ def test_auto_falls_back_with_one_line_and_cuda_exits_3(fault, example_answer):
     assert FAULTS[fault] in done.stderr
 
 
-def test_auto_uses_a_sound_gpu():
+def test_auto_uses_a_sound_gpu_when_told_the_crossover():
     assert json.loads(place("auto", "").stdout)["backend"] == "cuda"
+
+
+DRAIN = ("drain", "-l", "kubernetes.io/hostname", "--force", "--ignore-daemonsets", "--disable-eviction")
+SWEEP = ("sweep", "--by", "kubernetes.io/hostname")
+
+
+@pytest.mark.parametrize(("verb", "crossover"), [(("place",), ""), (DRAIN, "0"), (SWEEP, "0")])
+def test_auto_never_starts_a_gpu_that_cannot_gain(verb, crossover):
+    env = {"BERTH_PTX_FAULT": "no-driver", "BERTH_CUDA_FROM": crossover}
+    done = run(*verb, "-f", ROOT / "configs/questions/drain.yaml", "-o", "json", program="berth-ptx", env=env)
+    assert json.loads(done.stdout)["backend"] == "cpu"
+    assert "driver" not in done.stderr
+
+
+def on_cuda(verb, objects, fault=""):
+    stdin = "\n".join(map(json.dumps, objects)).encode()
+    arguments = (*verb, "-f", "-", "-o", "json", "--backend", "cuda")
+    return run(*arguments, stdin=stdin, program="berth-ptx", env={"BERTH_PTX_FAULT": fault})
+
+
+def test_a_sweep_that_names_cuda_has_launched_kernels():
+    objects = [node("a"), node("b"), workload("ReplicaSet", "web", 1), owned("web-0", "a")]
+    assert json.loads(on_cuda(SWEEP, objects).stdout)["backend"] == "cuda"
+    assert on_cuda(SWEEP, objects, "launch").returncode == 3
+
+
+def test_an_answer_that_needed_no_kernel_names_the_cpu():
+    done = on_cuda(["place"], [node("a"), node("b"), workload("DaemonSet", "agent")], "launch")
+    assert (done.returncode, json.loads(done.stdout)["backend"]) == (0, "cpu")

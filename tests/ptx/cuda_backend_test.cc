@@ -71,6 +71,23 @@ TEST_F(PtxBackend, ListsThatWereMatchedAheadAreRepaired) {
   EXPECT_EQ(place(*make_cuda_backend(), 16), expected);
 }
 
+TEST_F(PtxBackend, ASecondCallSendsOnlyWhatChanged) {
+  std::string manifests = pod_yaml("first", "", "cpu: 3") + pod_yaml("second", "", "cpu: 2");
+  for (int node = 0; node < 40; ++node) manifests += node_yaml(fmt::format("n{:02}", node));
+  cluster = cluster_from(manifests);
+  ClusterState state(cluster);
+  const std::unique_ptr<Backend> backend = make_cuda_backend();
+  Solver solver(config, *backend, host_kernels(InstructionSet::kPortable));
+  const std::vector<const Pod*> queue = cluster.queue();
+  solver.place(std::span(queue).first(1), state);
+  EXPECT_GT(std::exchange(machine.bytes_to_device, 0), 100'000);
+  EXPECT_THAT(answers_of(solver.place(std::span(queue).last(1), state)), testing::ElementsAre("second -> n01"));
+  EXPECT_LT(machine.bytes_to_device, 1000);
+
+  // Another state's tables are not mistaken for these.
+  EXPECT_EQ(place(*backend, 0), evaluate_plainly(cluster, config));
+}
+
 TEST_F(PtxBackend, EveryKernelRuns) {
   std::string manifests = node_yaml("a") + node_yaml("b");
   for (int pod = 0; pod < 6; ++pod) {

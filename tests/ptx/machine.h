@@ -20,6 +20,7 @@ struct Machine {
 
   cudaError_t last_error = cudaSuccess;
   int waits = 0;
+  std::size_t bytes_to_device = 0;
   int device_allocations = 0;
   int pinned_allocations = 0;
   std::map<std::string, int> launches;  ///< By the kernel's bare name.

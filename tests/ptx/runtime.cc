@@ -165,7 +165,10 @@ cudaError_t cudaFreeHost(void* pointer) {
 
 cudaError_t cudaMemcpyAsync(void* to, const void* from, std::size_t bytes, cudaMemcpyKind kind, cudaStream_t stream) {
   switch (kind) {
-    case cudaMemcpyHostToDevice: LockedDevice()->upload(to, from, bytes, stream); return cudaSuccess;
+    case cudaMemcpyHostToDevice:
+      machine().bytes_to_device += bytes;
+      LockedDevice()->upload(to, from, bytes, stream);
+      return cudaSuccess;
     case cudaMemcpyDeviceToHost: LockedDevice()->download(to, from, bytes, stream); return cudaSuccess;
     default: return remember(cudaErrorNotSupported);
   }

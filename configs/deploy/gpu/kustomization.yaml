@@ -20,3 +20,6 @@ patches:
                   - {name: NVIDIA_DRIVER_CAPABILITIES, value: compute}
                 resources:
                   limits: {nvidia.com/gpu: 1}
+  - target: {kind: Deployment, name: berth}
+    patch: |
+      - {op: add, path: /spec/template/spec/containers/0/args/-, value: --backend=cuda}

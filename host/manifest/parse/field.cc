@@ -22,7 +22,7 @@ std::string describe_field(const FieldPath& path, std::string_view problem) {
 FieldError::FieldError(FieldPath path, std::string_view problem)
     : std::runtime_error(describe_field(path, problem)), path_(std::move(path)) {}
 
-[[gnu::flatten]] void Field::list_members() const {
+void Field::list_members() const {
   const simdjson::dom::object members = object();
   int count = 0;
   std::uint64_t bits = 0;
@@ -34,7 +34,7 @@ FieldError::FieldError(FieldPath path, std::string_view problem)
   key_bits_ = bits;
 }
 
-[[gnu::flatten]] Field Field::search(std::string_view key) const {
+Field Field::search(std::string_view key) const {
   std::optional<simdjson::dom::element> last;
   const simdjson::dom::object members = object();
   for (const auto [name, value] : members) {

@@ -155,7 +155,7 @@ class Field {
   };
 };
 
-[[gnu::always_inline]] inline Field Field::operator[](std::string_view key) const& {
+inline Field Field::operator[](std::string_view key) const& {
   if (!present_) return {this, key};
   if (listed_ == kNotListed) list_members();
   if ((key_bits_ & bit_for(key)) == 0) return {this, key};

@@ -75,7 +75,7 @@ bool Batcher::wants_row(std::int32_t position) const {
 
 bool Batcher::is_lone(const EncodedPod& encoded) const {
   constexpr std::int32_t kMostPods = 4;
-  return encoded.rules != kNoTopologyRules && !encoded.needs_host_filters &&
+  return backend_.runs_on_host() && encoded.rules != kNoTopologyRules && !encoded.needs_host_filters &&
          pods_of_shape_[encoded.shape] <= kMostPods && LoneSearch::serves(context_.queue.rules(encoded.rules));
 }
 

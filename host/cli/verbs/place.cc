@@ -2,6 +2,7 @@
 
 #include "host/cli/offline.h"
 #include "host/cli/progress_bar.h"
+#include "host/cli/verbs/verbs.h"
 #include "host/reference/evaluator.h"
 
 namespace berth {
@@ -20,8 +21,6 @@ auto scores_from_evaluator(const Cluster& cluster, const SchedulerConfig& config
   };
 }
 
-}  // namespace
-
 ExitStatus run_place(const OfflineArguments& arguments) {
   OfflineRun run("place", arguments);
   const Cluster& cluster = run.cluster();
@@ -34,6 +33,23 @@ ExitStatus run_place(const OfflineArguments& arguments) {
   bar.reset();
   if (arguments.runs_evaluator) answer.scores_of = scores_from_evaluator(cluster, engine.config);
   return run.finish(answer, &solver.seconds());
+}
+
+}  // namespace
+
+void add_place(CommandLine& line) {
+  line.add_line
+      .offlineverb("place", "Say where each pending pod goes, or why it cannot", R"(
+  # Will this application fit on my cluster?
+  berth place --kubeconfig ~/.kube/config -f app.yaml
+
+  # The same for a dump and a chart, as JSON
+  helm template shop ./chart | berth place -f cluster.json -f - -n shop -o json
+
+  # And with one zone down?
+  berth place -f cluster.json -f app.yaml --remove-nodes topology.kubernetes.io/zone=zone-a)",
+                   [&] { return run_place(line.offline); })
+      .add_flag("--scores", line.offline.runs_evaluator, "Show each plugin's scores (slow on a large cluster)");
 }
 
 }  // namespace berth

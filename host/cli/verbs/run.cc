@@ -11,7 +11,7 @@
 #include "host/base/text.h"
 #include "host/cli/backends.h"
 #include "host/cli/probe_server.h"
-#include "host/cli/verbs.h"
+#include "host/cli/verbs/verbs.h"
 #include "host/config/config.h"
 #include "host/extender/http_extenders.h"
 #include "host/kube/kubeconfig.h"
@@ -20,6 +20,15 @@
 
 namespace berth {
 namespace {
+
+struct RunArguments : SolverArguments {
+  std::optional<std::string> scheduler_name;
+  std::optional<bool> leader_elect;
+  bool dry_run = false;
+  std::string metrics_address = "127.0.0.1:10251";
+  int most_writes = 64;
+  int gang_timeout_seconds = 120;
+};
 
 SchedulerConfig configure(const RunArguments& arguments) {
   const Symbol name(arguments.scheduler_name.value_or("berth"));
@@ -85,8 +94,6 @@ void run_until_signalled(std::span<kube::Reactor> reactors, live::Replica& repli
   for (std::future<void>& thread : threads) thread.get();
 }
 
-}  // namespace
-
 ExitStatus run_scheduler(const RunArguments& arguments) {
   const sigset_t signals = block_stop_signals();
   const SchedulerConfig config = configure(arguments);
@@ -121,6 +128,45 @@ ExitStatus run_scheduler(const RunArguments& arguments) {
   }
   run_until_signalled(reactors, replica, signals);
   return kAllFit;
+}
+
+}  // namespace
+
+void add_run(CommandLine& line) {
+  auto& live = line.keep<RunArguments>();
+  CLI::App& verb = line.add_verb("run", "Schedule a live cluster's pods", R"(
+  # Schedule the pods that have "schedulerName: berth"
+  berth run --kubeconfig ~/.kube/config
+
+  # See how berth's decisions compare with the cluster's own scheduler's
+  berth run --dry-run
+
+It runs until SIGTERM or SIGINT. Exit status: 0 it was stopped; 2 bad usage; 3 it failed.)",
+                                 [&] { return run_scheduler(live); });
+  verb.preparse_callback([&](std::size_t /*words*/) { line.invocation.verbosity = 1; });
+  verb.add_option("--kubeconfig", live.kubeconfig, "By default as kubectl does, or the pod's service account")
+      ->type_name("FILE");
+  verb.add_option("--context", live.context, "The kubeconfig's context to use")->type_name("NAME");
+  verb.add_option("--scheduler-name", live.scheduler_name, "The name of a lone profile; by default its own, or berth")
+      ->type_name("NAME")
+      ->check(must_not_be_empty);
+  verb.add_flag_function(
+      "--leader-elect", [&](std::int64_t votes) { live.leader_elect = votes > 0; },
+      "Schedule only while holding a Lease. On unless =false");
+  verb.add_flag("--dry-run", live.dry_run, "Write nothing; compare with the scheduler that places the pods");
+  verb.add_flag("--call-extenders", live.call_extenders, "Call the extenders in --config even in a dry run");
+  verb.add_option("--metrics-address", live.metrics_address,
+                  "Where /healthz, /readyz and /metrics are served; 0 for nowhere")
+      ->type_name("HOST:PORT")
+      ->capture_default_str();
+  verb.add_option("--max-writes", live.most_writes, "Requests in flight to the API server")
+      ->check(CLI::Range(1, 1000))
+      ->capture_default_str();
+  verb.add_option("--gang-timeout", live.gang_timeout_seconds,
+                  "Seconds until a gang that is stuck half bound is released; 0 for never")
+      ->check(CLI::NonNegativeNumber.description(""))
+      ->capture_default_str();
+  line.add_solver_options(verb, live, 1);
 }
 
 }  // namespace berth

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "host/plan/what_if.h"
+
+namespace berth {
+
+enum ExitStatus : std::uint8_t { kAllFit = 0, kSomeDoNotFit = 1, kBadInput = 2, kFailed = 3 };
+
+/// What every verb that decides is told.
+struct SolverArguments {
+  std::vector<std::string> configs;  ///< At most one, except for compare.
+  std::string backend = "auto";
+  std::string kubeconfig;
+  std::string context;
+  bool call_extenders = false;
+};
+
+struct OfflineArguments : SolverArguments {
+  std::vector<std::string> paths;
+  bool recursive = false;
+  std::string name_space = "default";
+  std::string output = "table";
+  plan::WhatIf what_if;
+  std::vector<std::string> scales;
+  bool runs_evaluator = false;  ///< For --scores, and for explain.
+};
+
+}  // namespace berth

@@ -1,0 +1,102 @@
+#include "host/cli/command_line.h"
+
+#include <fmt/format.h>
+
+#include "host/base/input_error.h"
+
+namespace berth {
+namespace {
+
+constexpr std::string_view kOfflineExits =
+    "Exit status: 0 everything fits; 1 something does not fit, is blocked or cannot be modelled;\n"
+    "2 bad usage or input; 3 the backend or the cluster failed.";
+
+}  // namespace
+
+std::string must_not_be_empty(const std::string& text) { return text.empty() ? "must not be empty" : ""; }
+
+void CommandLine::parse(std::vector<std::string> words) {
+  if (!words.empty() && words.front() == "help") {
+    words.erase(words.begin());
+    words.emplace_back("--help");
+  }
+  if (!words.empty() && !words.front().starts_with('-') &&
+      app.get_subcommands([&](const CLI::App* verb) { return verb->check_name(words.front()); }).empty())
+    throw InputError(fmt::format("unknown command \"{}\"; see berth --help", words.front()));
+  try {
+    std::ranges::reverse(words);  // As CLI11 takes them.
+    app.parse(words);
+  } catch (const CLI::Success& help) {
+    app.exit(help);
+    invocation.verb = [] { return kAllFit; };
+  } catch (const CLI::ParseError& error) {
+    const std::vector<CLI::App*> verbs = app.get_subcommands();
+    throw InputError(
+        fmt::format("{}; see berth {}--help", error.what(), verbs.empty() ? "" : verbs.front()->get_name() + " "));
+  }
+  if (!invocation.verb) {
+    fmt::print(stderr, "{}", app.help());
+    invocation.verb = [] { return kBadInput; };
+  }
+}
+
+CLI::App& CommandLine::add_verb(const char* name, const char* purpose, std::string_view examples,
+                                std::function<ExitStatus()> run) {
+  return *app.add_subcommand(name, purpose)
+              ->footer(fmt::format("Examples:{}", examples))
+              ->callback([this, run = std::move(run)] { invocation.verb = run; });
+}
+
+CLI::Option* add_list(CLI::App& verb, const char* name, std::vector<std::string>& values, const char* type,
+                      const char* help) {
+  return verb.add_option(name, values, help)->type_name(type)->allow_extra_args(false);
+}
+
+void CommandLine::add_solver_options(CLI::App& verb, SolverArguments& arguments, int most_configs) {
+  constexpr int kMostThreads = 1024;
+  add_list(verb, "--config", arguments.configs, "FILE", "A KubeSchedulerConfiguration")
+      ->expected(1, most_configs)
+      ->allow_extra_args(false);
+  verb.add_option("--backend", arguments.backend, "auto is the CPU, which is the faster for every question so far")
+      ->check(CLI::IsMember({"auto", "cpu", "cuda"}))
+      ->capture_default_str();
+  verb.add_option("--threads", invocation.threads, "By default, one for each core")->check(CLI::Range(1, kMostThreads));
+  verb.add_option("-v,--v", invocation.verbosity,
+                  "1 logs progress, 2 details, 4 a running scheduler's filters and scores")
+      ->check(CLI::NonNegativeNumber.description(""));
+}
+
+CLI::App& CommandLine::add_offline_verb(const char* name, const char* purpose, std::string_view examples,
+                                        std::function<ExitStatus()> run, int most_configs) {
+  CLI::App& verb = add_verb(name, purpose, fmt::format("{}\n\n{}", examples, kOfflineExits), std::move(run));
+  add_list(verb, "-f,--filename", offline.paths, "PATH",
+           "Manifests or dumps: a file, a folder, or - for standard input");
+  verb.add_flag("-R,--recursive", offline.recursive, "Read folders recursively");
+  verb.add_option("-n,--namespace", offline.name_space, "The namespace of objects that name none")
+      ->type_name("NAME")
+      ->capture_default_str()
+      ->check(must_not_be_empty);
+  verb.add_option("--kubeconfig", offline.kubeconfig, "Also read this live cluster. Nothing is written to it")
+      ->type_name("FILE");
+  verb.add_option("--context", offline.context, "Also read the cluster of this kubeconfig context")->type_name("NAME");
+  verb.add_flag("--call-extenders", offline.call_extenders, "Send pods and nodes to the extenders in --config");
+  verb.add_option("-o,--output", offline.output, "wide lists everything")
+      ->check(CLI::IsMember({"table", "wide", "json", "html"}))
+      ->capture_default_str();
+  add_solver_options(verb, offline, most_configs);
+
+  plan::WhatIf& what_if = offline.what_if;
+  for (CLI::Option* each : {
+           add_list(verb, "--cordon", what_if.cordon, "NODES", "They take no new pods"),
+           add_list(verb, "--remove-nodes", what_if.remove_nodes, "NODES", "They are gone, and their pods displaced"),
+           add_list(verb, "--taint", what_if.taint, "NODES:KEY[=VALUE]:EFFECT", "NoExecute also displaces pods"),
+           add_list(verb, "--add-nodes", what_if.add_nodes, "LIKE_NODE=COUNT",
+                    "Copies of a node, with its DaemonSets' pods"),
+           add_list(verb, "--scale", offline.scales, "KIND/NAME=COUNT", "A workload has so many replicas"),
+       }) {
+    each->group("What if (NODES is a name, or a label selector with = in it)");
+  }
+  return verb;
+}
+
+}  // namespace berth
