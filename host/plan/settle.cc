@@ -1,6 +1,6 @@
 #include "host/plan/settle.h"
 
-namespace berth {
+namespace berth::plan {
 namespace {
 
 void take_storage(const Decision& decision, Storage& storage) {
@@ -33,4 +33,4 @@ void settle(std::span<const Decision> decisions, const ClusterState& state, Clus
   cluster.storage = std::move(storage);
 }
 
-}  // namespace berth
+}  // namespace berth::plan

@@ -120,7 +120,7 @@ class Whims final : public ExtenderCalls {
   void preempt(const Pod& pod, std::vector<Eviction>& candidates) override {
     std::erase_if(candidates, [&](const Eviction& each) { return whim(pod, *each.node) == 2; });
     for (Eviction& each : candidates) {
-      if (whim(pod, *each.node) == 3) each.victims = {each.candidates.back()};
+      if (whim(pod, *each.node) == 3) each.victims = {each.potential_victims.back()};
     }
   }
 

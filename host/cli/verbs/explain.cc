@@ -25,13 +25,12 @@ void add_explain(CommandLine& line) {
     line.offline.runs_evaluator = true;
     return run_explain(line.offline, pod);
   };
-  line.add_line
-      .offlineverb("explain", "Say why a pod is pending, or why its node wins", R"(
+  line.add_offline_verb("explain", "Say why a pod is pending, or why its node wins", R"(
   berth explain shop/web-0 -f cluster.json
 
   # With a line for every node
   berth explain web-0 -n shop --context production -o wide)",
-                   run)
+                        run)
       .add_option("pod", pod, "NAMESPACE/NAME, or a name in --namespace")
       ->required();
 }

@@ -38,8 +38,7 @@ ExitStatus run_place(const OfflineArguments& arguments) {
 }  // namespace
 
 void add_place(CommandLine& line) {
-  line.add_line
-      .offlineverb("place", "Say where each pending pod goes, or why it cannot", R"(
+  line.add_offline_verb("place", "Say where each pending pod goes, or why it cannot", R"(
   # Will this application fit on my cluster?
   berth place --kubeconfig ~/.kube/config -f app.yaml
 
@@ -48,7 +47,7 @@ void add_place(CommandLine& line) {
 
   # And with one zone down?
   berth place -f cluster.json -f app.yaml --remove-nodes topology.kubernetes.io/zone=zone-a)",
-                   [&] { return run_place(line.offline); })
+                        [&] { return run_place(line.offline); })
       .add_flag("--scores", line.offline.runs_evaluator, "Show each plugin's scores (slow on a large cluster)");
 }
 
