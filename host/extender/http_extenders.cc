@@ -42,10 +42,14 @@ std::size_t place_of_offered(std::span<const Node* const> nodes, std::string_vie
 }
 
 std::string nodes_request(const Extender& extender, const Pod& pod, std::span<const Node* const> nodes) {
-  json names;
-  for (const Node* node : extender.node_cache_capable ? nodes : nodes.first(0)) names.push_back(node->name.text());
-  return fmt::format(R"({{"Pod":{},"Nodes":{},"NodeNames":{}}})", pod_json(pod).dump(),
-                     extender.node_cache_capable ? "null" : node_list_json(nodes), names.dump());
+  json request{{"Pod", pod_json(pod)}, {"Nodes", nullptr}, {"NodeNames", nullptr}};
+  if (extender.node_cache_capable) {
+    for (const Node* node : nodes) request["NodeNames"].push_back(node->name.text());
+  } else {
+    request["Nodes"] = {{"metadata", json::object()}, {"items", json::array()}};
+    for (const Node* node : nodes) request["Nodes"]["items"].push_back(node_json(*node));
+  }
+  return request.dump();
 }
 
 /// By the nodes' places. Empty for a node that passes.

@@ -51,11 +51,6 @@ nlohmann::json pod_json(const Pod& pod) {
   return json;
 }
 
-std::string node_list_json(std::span<const Node* const> nodes) {
-  std::string json = R"({"metadata":{},"items":[)";
-  std::string_view separator;
-  for (const Node* node : nodes) json.append(std::exchange(separator, ",")).append(node->original->json);
-  return json + "]}";
-}
+nlohmann::json node_json(const Node& node) { return nlohmann::json::parse(node.original->json); }
 
 }  // namespace berth

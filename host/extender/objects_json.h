@@ -11,7 +11,6 @@ namespace berth {
 /// A pod with no uid gets NAMESPACE/NAME.
 nlohmann::json pod_json(const Pod& pod);
 
-/// A NodeList. It is text, as there may be thousands of nodes for each pod.
-std::string node_list_json(std::span<const Node* const> nodes);
+nlohmann::json node_json(const Node& node);
 
 }  // namespace berth

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "host/base/json.h"
 #include "host/base/text.h"
 #include "host/manifest/parse/field.h"
 
@@ -47,16 +48,16 @@ void Elector::consider(const Reply& reply, Time began) {
 void Elector::claim(const Record& record, Time began) {
   const std::string date = micro_time(loop_.date());
   const bool exists = !record.version.empty();
-  const std::string acquisition =
-      fmt::format(R"(,"acquireTime":"{}","leaseTransitions":{})", date, exists ? record.transitions + 1 : 0);
-  Request request{
-      exists ? "PATCH" : "POST", path(exists),
-      fmt::format(
-          R"({{"metadata":{{"name":{},"resourceVersion":{}}},"spec":{{"holderIdentity":{},"leaseDurationSeconds":{},"renewTime":"{}"{}}}}})",
-          json_string(terms_.name), json_string(record.version), json_string(identity_),
-          std::chrono::ceil<std::chrono::seconds>(terms_.duration).count(), date,
-          record.holder == identity_ ? "" : acquisition),
-      exists ? kMergePatch : "application/json", terms_.renew_deadline / 2};
+  Json spec{{"holderIdentity", identity_},
+            {"leaseDurationSeconds", std::chrono::ceil<std::chrono::seconds>(terms_.duration).count()},
+            {"renewTime", date}};
+  if (record.holder != identity_) {
+    spec["acquireTime"] = date;
+    spec["leaseTransitions"] = exists ? record.transitions + 1 : 0;
+  }
+  Request request{exists ? "PATCH" : "POST", path(exists),
+                  to_text({{"metadata", {{"name", terms_.name}, {"resourceVersion", record.version}}}, {"spec", spec}}),
+                  exists ? kMergePatch : "application/json", terms_.renew_deadline / 2};
   round_ = loop_.send(std::move(request), [this, until = began + terms_.renew_deadline](const Reply& reply) {
     if (!reply.ok()) return end_round(reply.status == Reply::kConflict ? "" : reply.describe());
     const auto expire = [this] { step_down("the Lease could not be renewed in time"); };
@@ -92,8 +93,8 @@ void Elector::release(Task done) {
   round_ = loop_.send({.path = path(true), .timeout = 2s}, [this, done = std::move(done)](const Reply& reply) {
     const std::optional<Record> record = decode(reply);
     if (!record || record->holder != identity_) return done();
-    const std::string body = fmt::format(R"({{"metadata":{{"resourceVersion":{}}},"spec":{{"holderIdentity":""}}}})",
-                                         json_string(record->version));
+    const std::string body =
+        to_text({{"metadata", {{"resourceVersion", record->version}}}, {"spec", {{"holderIdentity", ""}}}});
     round_ = loop_.send({"PATCH", path(true), body, kMergePatch, 2s}, [done](const Reply&) { done(); });
   });
 }

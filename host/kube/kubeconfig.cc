@@ -10,6 +10,7 @@
 #include <optional>
 
 #include "host/base/input_error.h"
+#include "host/base/json.h"
 #include "host/base/text.h"
 #include "host/config/decode_extenders.h"
 #include "host/kube/exec_plugin.h"
@@ -97,12 +98,13 @@ Endpoint decode_cluster(const Field& cluster, const fs::path& folder) {
 }
 
 /// What `provideClusterInfo` asks for.
-std::string cluster_info(const Endpoint& server) {
+Json cluster_info(const Endpoint& server) {
   const Pem& authority = server.tls.authority;
   const std::string pem = authority.data.empty() && !authority.empty() ? read_text(authority.file) : authority.data;
-  return fmt::format(
-      R"(,"cluster":{{"server":{},"tls-server-name":{},"insecure-skip-tls-verify":{},"certificate-authority-data":"{}"}})",
-      json_string(server.url), json_string(server.tls.server_name), server.tls.insecure, absl::Base64Escape(pem));
+  return {{"server", server.url},
+          {"tls-server-name", server.tls.server_name},
+          {"insecure-skip-tls-verify", server.tls.insecure},
+          {"certificate-authority-data", absl::Base64Escape(pem)}};
 }
 
 ExecPlugin decode_exec(const Field& exec, const fs::path& folder, const Endpoint& server) {
@@ -113,9 +115,11 @@ ExecPlugin decode_exec(const Field& exec, const fs::path& folder, const Endpoint
   exec["env"].for_each([&](const Field& each) {
     plugin.environment.push_back(fmt::format("{}={}", each["name"].required_text(), each["value"].text()));
   });
-  plugin.environment.push_back(fmt::format(
-      R"(KUBERNETES_EXEC_INFO={{"kind":"ExecCredential","apiVersion":{},"spec":{{"interactive":false{}}}}})",
-      json_string(exec["apiVersion"].required_text()), exec["provideClusterInfo"].flag() ? cluster_info(server) : ""));
+  Json request{{"kind", "ExecCredential"},
+               {"apiVersion", exec["apiVersion"].required_text()},
+               {"spec", {{"interactive", false}}}};
+  if (exec["provideClusterInfo"].flag()) request["spec"]["cluster"] = cluster_info(server);
+  plugin.environment.push_back("KUBERNETES_EXEC_INFO=" + to_text(request));
   return plugin;
 }
 

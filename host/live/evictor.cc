@@ -1,9 +1,9 @@
 #include "host/live/evictor.h"
 
-#include <fmt/format.h>
 #include <spdlog/spdlog.h>
 
 #include "host/base/text.h"
+#include "host/live/requests.h"
 
 namespace berth::live {
 
@@ -55,15 +55,8 @@ bool Evictor::is_leaving(const Victim& victim) {
 void Evictor::write(const JobPtr& job, const Victim& victim, bool deletes) {
   const auto make = [this, weak = std::weak_ptr(job), victim, deletes]() -> std::optional<kube::Request> {
     if (weak.expired() || is_leaving(victim)) return std::nullopt;
-    const std::string path = cache_.find_pod(victim.pod.key)->path();
-    const std::string uid = json_string(victim.pod.uid);
-    if (deletes) return kube::Request{"DELETE", path, fmt::format(R"({{"preconditions":{{"uid":{}}}}})", uid)};
-    return kube::Request{
-        "PATCH", path + "/status",
-        fmt::format(R"({{"metadata":{{"uid":{}}},"status":{{"conditions":[{{"type":"DisruptionTarget","status":"True",)"
-                    R"("reason":"PreemptionByScheduler","message":{},"lastTransitionTime":"{}"}}]}}}})",
-                    uid, json_string(victim.message), kube::whole_second_time(loop_.date())),
-        kube::kStrategicPatch};
+    const CachedPod& pod = *cache_.find_pod(victim.pod.key);
+    return deletes ? deletion_of(pod) : disruption_patch(pod, victim.message, loop_.date());
   };
   const auto answered = [this, weak = std::weak_ptr(job), scheduler = job->scheduler, victim,
                          deletes](const kube::Reply& reply) {

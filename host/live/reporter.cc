@@ -4,6 +4,7 @@
 #include <spdlog/spdlog.h>
 
 #include "host/base/find_in.h"
+#include "host/base/json.h"
 #include "host/base/text.h"
 #include "host/live/requests.h"
 
@@ -14,9 +15,12 @@ std::string events_path(Symbol name_space) {
   return fmt::format("/apis/events.k8s.io/v1/namespaces/{}/events", name_space.text());
 }
 
-std::string reference_to(const Reporter::Subject& pod) {
-  return fmt::format(R"({{"apiVersion":"v1","kind":"Pod","namespace":{},"name":{},"uid":{}}})",
-                     json_string(pod.key.name_space.text()), json_string(pod.key.name), json_string(pod.uid));
+Json reference_to(const Reporter::Subject& pod) {
+  return {{"apiVersion", "v1"},
+          {"kind", "Pod"},
+          {"namespace", pod.key.name_space},
+          {"name", pod.key.name},
+          {"uid", pod.uid}};
 }
 
 /// Events are not worth more than a few tries.
@@ -99,10 +103,9 @@ void Reporter::note_failure(Pending& pod, Report& report, bool is_repeat) {
                           is_latest);
   } else if (++report.repeats == 1 || loop_.now() - report.event_written > 5min) {
     report.event_written = loop_.now();
+    const Json series{{"count", report.repeats + 1}, {"lastObservedTime", kube::micro_time(loop_.date())}};
     const kube::Request patch{"PATCH", events_path(pod.pod().pod_template->name_space) + "/" + report.event,
-                              fmt::format(R"({{"series":{{"count":{},"lastObservedTime":"{}"}}}})", report.repeats + 1,
-                                          kube::micro_time(loop_.date())),
-                              kube::kMergePatch};
+                              to_text({{"series", series}}), kube::kMergePatch};
     writer_.push(Writer::kEvents, {[patch] { return std::optional(patch); }, retry_briefly()});
   }
 }
@@ -133,14 +136,17 @@ std::string Reporter::record(Event event, std::function<bool(const std::string&)
   auto make = [this, name, date, event = std::move(event),
                is_wanted = std::move(is_wanted)]() -> std::optional<kube::Request> {
     if (is_wanted && !is_wanted(name)) return std::nullopt;
-    return kube::Request{
-        "POST", events_path(event.regarding.key.name_space),
-        fmt::format(R"({{"metadata":{{"name":{}}},"eventTime":"{}","type":"{}","reason":"{}","action":"{}",)"
-                    R"("reportingController":{},"reportingInstance":{},"note":{},"regarding":{},"related":{}}})",
-                    json_string(name), kube::micro_time(date), event.type, event.reason, event.action,
-                    json_string(event.scheduler.text()), json_string(instance_),
-                    json_string(cut_to(event.note, kLongestNote)), reference_to(event.regarding),
-                    event.related ? reference_to(*event.related) : "null")};
+    return kube::Request{"POST", events_path(event.regarding.key.name_space),
+                         to_text({{"metadata", {{"name", name}}},
+                                  {"eventTime", kube::micro_time(date)},
+                                  {"type", event.type},
+                                  {"reason", event.reason},
+                                  {"action", event.action},
+                                  {"reportingController", event.scheduler},
+                                  {"reportingInstance", instance_},
+                                  {"note", cut_to(event.note, kLongestNote)},
+                                  {"regarding", reference_to(event.regarding)},
+                                  {"related", event.related ? reference_to(*event.related) : Json()}})};
   };
   writer_.push(Writer::kEvents, {std::move(make), retry_briefly()});
   return name;

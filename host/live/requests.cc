@@ -1,27 +1,27 @@
 #include "host/live/requests.h"
 
-#include <fmt/format.h>
 #include <simdjson.h>
 
-#include "host/base/text.h"
+#include "host/base/json.h"
 
 namespace berth::live {
 
 kube::Request binding_for(const CachedPod& pod, const Extender* extender) {
-  const std::string name = json_string(pod.pod.name);
-  const std::string node = json_string(pod.holds.text());
   if (extender != nullptr) {
     return {.method = "POST",
             .path = "/" + extender->bind_verb,
-            .body = fmt::format(R"({{"PodName":{},"PodNamespace":{},"PodUID":{},"Node":{}}})", name,
-                                json_string(pod.pod.pod_template->name_space.text()), json_string(pod.uid), node),
+            .body = to_text({{"PodName", pod.pod.name},
+                             {"PodNamespace", pod.pod.pod_template->name_space},
+                             {"PodUID", pod.uid},
+                             {"Node", pod.holds}}),
             .timeout = extender->timeout,
             .elsewhere = &extender->server};
   }
   return {"POST", pod.path() + "/binding",
-          fmt::format(R"({{"apiVersion":"v1","kind":"Binding","metadata":{{"name":{},"uid":{},"resourceVersion":{}}},)"
-                      R"("target":{{"kind":"Node","name":{}}}}})",
-                      name, json_string(pod.uid), json_string(pod.version), node)};
+          to_text({{"apiVersion", "v1"},
+                   {"kind", "Binding"},
+                   {"metadata", {{"name", pod.pod.name}, {"uid", pod.uid}, {"resourceVersion", pod.version}}},
+                   {"target", {{"kind", "Node"}, {"name", pod.holds}}}})};
 }
 
 /// Go matches keys without regard to case.
@@ -37,15 +37,31 @@ kube::Reply with_extenders_error(kube::Reply reply) {
 }
 
 kube::Request condition_patch(const CachedPod& pod, const ScheduledCondition& condition, absl::Time date) {
-  const std::string transition =
-      !pod.condition.reason.empty() ? "" : fmt::format(R"(,"lastTransitionTime":"{}")", kube::whole_second_time(date));
+  Json scheduled{{"type", "PodScheduled"},
+                 {"status", "False"},
+                 {"reason", condition.reason},
+                 {"message", condition.message},
+                 {"observedGeneration", pod.generation}};
+  if (pod.condition.reason.empty()) scheduled["lastTransitionTime"] = kube::whole_second_time(date);
+  const Json status{{"nominatedNodeName", condition.nominated.empty() ? Json() : Json(condition.nominated)},
+                    {"conditions", Json::array({scheduled})}};
   return {"PATCH", pod.path() + "/status",
-          fmt::format(
-              R"({{"metadata":{{"resourceVersion":{}}},"status":{{"nominatedNodeName":{},"conditions":[)"
-              R"({{"type":"PodScheduled","status":"False","reason":{},"message":{},"observedGeneration":{}{}}}]}}}})",
-              json_string(pod.version), condition.nominated.empty() ? "null" : json_string(condition.nominated.text()),
-              json_string(condition.reason.text()), json_string(condition.message), pod.generation, transition),
+          to_text({{"metadata", {{"resourceVersion", pod.version}}}, {"status", status}}), kube::kStrategicPatch};
+}
+
+kube::Request disruption_patch(const CachedPod& pod, const std::string& message, absl::Time date) {
+  const Json condition{{"type", "DisruptionTarget"},
+                       {"status", "True"},
+                       {"reason", "PreemptionByScheduler"},
+                       {"message", message},
+                       {"lastTransitionTime", kube::whole_second_time(date)}};
+  return {"PATCH", pod.path() + "/status",
+          to_text({{"metadata", {{"uid", pod.uid}}}, {"status", {{"conditions", Json::array({condition})}}}}),
           kube::kStrategicPatch};
+}
+
+kube::Request deletion_of(const CachedPod& pod) {
+  return {"DELETE", pod.path(), to_text({{"preconditions", {{"uid", pod.uid}}}})};
 }
 
 }  // namespace berth::live

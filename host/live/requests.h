@@ -14,4 +14,8 @@ kube::Reply with_extenders_error(kube::Reply reply);
 /// A patch of the pod's PodScheduled condition and nomination, which fails if the pod has changed.
 kube::Request condition_patch(const CachedPod& pod, const ScheduledCondition& condition, absl::Time date);
 
+/// Marks the pod as preempted. Neither this nor the deletion touches a later pod of the same name.
+kube::Request disruption_patch(const CachedPod& pod, const std::string& message, absl::Time date);
+kube::Request deletion_of(const CachedPod& pod);
+
 }  // namespace berth::live

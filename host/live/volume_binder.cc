@@ -39,30 +39,30 @@ void VolumeBinder::promise(const CachedPod& pod, const VolumeChoice& choice) {
     return write(
         {&resources::kClaims, key}, changed,
         fmt::format("/api/v1/namespaces/{}/persistentvolumeclaims/{}", claim.name_space.text(), claim.name.text()),
-        fmt::format(R"("annotations":{{"volume.kubernetes.io/selected-node":{}}}}})", json_string(node.text())));
+        {{"metadata", {{"annotations", {{"volume.kubernetes.io/selected-node", node}}}}}});
   }
   PersistentVolume changed = *find<PersistentVolume>(resources::kVolumes, unscoped(choice.volume));
   if (is_reserved_for(changed, claim)) return;
   changed.claim = {claim.name_space, claim.name, claim.uid};
-  write(
-      {&resources::kVolumes, unscoped(choice.volume)}, changed,
-      fmt::format("/api/v1/persistentvolumes/{}", choice.volume.text()),
-      fmt::format(R"("annotations":{{"pv.kubernetes.io/bound-by-controller":"yes"}}}},"spec":{{"claimRef":)"
-                  R"({{"apiVersion":"v1","kind":"PersistentVolumeClaim","namespace":{},"name":{},"uid":{}}}}})",
-                  json_string(claim.name_space.text()), json_string(claim.name.text()), json_string(claim.uid.text())));
+  const Json reference{{"apiVersion", "v1"},
+                       {"kind", "PersistentVolumeClaim"},
+                       {"namespace", claim.name_space},
+                       {"name", claim.name},
+                       {"uid", claim.uid}};
+  write({&resources::kVolumes, unscoped(choice.volume)}, changed,
+        fmt::format("/api/v1/persistentvolumes/{}", choice.volume.text()),
+        {{"metadata", {{"annotations", {{"pv.kubernetes.io/bound-by-controller", "yes"}}}}},
+         {"spec", {{"claimRef", reference}}}});
 }
 
-/// `fields` go on from inside the patch's metadata, which they close.
-void VolumeBinder::write(const Target& target, StorageObject changed, const std::string& path,
-                         const std::string& fields) {
+void VolumeBinder::write(const Target& target, StorageObject changed, const std::string& path, Json fields) {
   const Cache::Stored& stored = *cache_.find(*target.first, target.second);
   const std::string version = stored.version;
   unanswered_.insert_or_assign(target, Original{version, *std::get<std::unique_ptr<StorageObject>>(stored.object)});
   cache_.assume_storage(*target.first, target.second, std::move(changed));
 
-  const kube::Request patch{"PATCH", path,
-                            fmt::format(R"({{"metadata":{{"resourceVersion":{},{}}})", json_string(version), fields),
-                            kube::kMergePatch};
+  fields["metadata"]["resourceVersion"] = version;
+  const kube::Request patch{"PATCH", path, to_text(fields), kube::kMergePatch};
   const auto answered = [this, target, version](const kube::Reply& reply) {
     if (reply.is_worth_retrying()) return true;
     const Original* latest = find_in(unanswered_, target);

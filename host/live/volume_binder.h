@@ -2,6 +2,7 @@
 
 #include <absl/container/flat_hash_map.h>
 
+#include "host/base/json.h"
 #include "host/live/decider.h"
 #include "host/live/writer.h"
 
@@ -34,7 +35,7 @@ class VolumeBinder {
 
   template <class T>
   const T* find(const kube::Resource& resource, const ObjectKey& key) const;
-  void write(const Target& target, StorageObject changed, const std::string& path, const std::string& fields);
+  void write(const Target& target, StorageObject changed, const std::string& path, Json fields);
   void restore(const Target& target, const Original& original);
 
   Cache& cache_;

@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 #include <simdjson.h>
 
-#include "host/base/text.h"
+#include "host/base/json.h"
 
 namespace berth::simulation {
 namespace {
@@ -23,7 +23,7 @@ std::string json_of(const FakePod& pod) {
       pod.is_victim ? R"({"type":"DisruptionTarget","status":"True","reason":"PreemptionByScheduler"})"
                     : when(!pod.reason.empty(),
                            fmt::format(R"({{"type":"PodScheduled","status":"False","reason":"{}","message":{}}})",
-                                       pod.reason, json_string(pod.message)));
+                                       pod.reason, to_text(pod.message)));
   return fmt::format(
       R"({{"metadata":{{"namespace":"default","name":"{}","uid":"{}","resourceVersion":"{}",)"
       R"("labels":{{"apart":"{}","scheduling.x-k8s.io/pod-group":"{}"}},{})"
