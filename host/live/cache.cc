@@ -3,10 +3,8 @@
 #include <spdlog/spdlog.h>
 
 #include "host/base/find_in.h"
-#include "host/base/input_error.h"
 #include "host/base/text.h"
 #include "host/live/resources.h"
-#include "host/manifest/storage_inventory.h"
 
 namespace berth::live {
 namespace {
@@ -83,7 +81,7 @@ void Cache::apply(WatchEvents events) {
   const bool is_pods = events.resource == &resources::kPods;
   if (events.listed) {
     listed_.insert(events.resource);
-    is_pods ? add_deletions(pods_, events.changes) : add_deletions(others_[events.resource], events.changes);
+    is_pods ? add_deletions(pods_, events.changes) : add_deletions(objects_.of(*events.resource), events.changes);
   }
   for (Change& change : events.changes) {
     if (!change.problem.empty()) {
@@ -102,11 +100,6 @@ void Cache::event(const ClusterEvent& event) {
 CachedPod* Cache::find_pod(const ObjectKey& key) {
   const auto found = pods_.find(key);
   return found != pods_.end() ? &found->second : nullptr;
-}
-
-const Cache::Stored* Cache::find(const kube::Resource& resource, const ObjectKey& key) const {
-  const auto* objects = find_in(others_, &resource);
-  return objects != nullptr ? find_in(*objects, key) : nullptr;
 }
 
 void Cache::erase_pod(const ObjectKey& key) {
@@ -148,7 +141,7 @@ void Cache::apply_pod(Change& change, Time received) {
             std::move(change.problem),
             cached.holds,
             cached.id};
-  if (cached.id != kNoPod) state_->note_start_time(cached.id);
+  updater_.note_start_time(cached);
   nominate(cached, nominated);
   if (moves && !node.empty()) {
     hold(cached, node);
@@ -159,27 +152,13 @@ void Cache::apply_pod(Change& change, Time received) {
 
 void Cache::hold(CachedPod& pod, Symbol node) {
   pod.holds = node;
-  ++wear_;
-  try {
-    if (state_ && pod.problem.empty()) pod.id = state_->add_pod(pod.pod, node);
-  } catch (const InputError& error) {
-    pod.problem = error.what();
-  }
-  if (pod.problem.empty()) return;
-  spdlog::warn("node {} takes no more pods while it has {}: {}", printable(node.text()), printable(pod.pod.full_name()),
-               printable(pod.problem));
-  ++unmodelled_on_[node];
-  encode_node(node);
+  updater_.add_pod(pod);
 }
 
 void Cache::release(CachedPod& pod) {
   const Symbol node = std::exchange(pod.holds, {});
   if (node.empty()) return;
-  if (pod.id != kNoPod) state_->remove_pod(std::exchange(pod.id, kNoPod));
-  if (!pod.problem.empty() && --unmodelled_on_[node] == 0) {
-    unmodelled_on_.erase(node);
-    encode_node(node);
-  }
+  updater_.remove_pod(pod, node);
   event({ClusterEvent::Kind::kPodLeft, node});
 }
 
@@ -202,120 +181,30 @@ void Cache::nominate(CachedPod& pod, Symbol node) {
 }
 
 void Cache::apply_other(const kube::Resource& resource, Change& change) {
-  auto& objects = others_[&resource];
-  const Stored* known = find_in(objects, change.key);
+  ObjectStore::Objects& objects = objects_.of(resource);
+  const StoredObject* known = find_in(objects, change.key);
   if (change.object ? known != nullptr && known->version == change.version : known == nullptr) return;
   const auto old = objects.extract(change.key);
   const Object* before = old ? &old.mapped().object : nullptr;
   const Object* after = nullptr;
-  if (change.object)
-    after =
-        &objects.emplace(change.key, Stored{std::move(change.version), std::move(*change.object)}).first->second.object;
-  ++wear_;
-  if (state_) encode(after != nullptr ? *after : *before, after != nullptr);
+  if (change.object) {
+    StoredObject stored{std::move(change.version), std::move(*change.object)};
+    after = &objects.emplace(change.key, std::move(stored)).first->second.object;
+  }
+  updater_.update(after != nullptr ? *after : *before, after != nullptr);
   if (const std::optional<ClusterEvent> found = event_between(before, after)) event(*found);
 }
 
 void Cache::assume_storage(const kube::Resource& resource, const ObjectKey& key, StorageObject object) {
-  others_[&resource].at(key).object = std::make_unique<StorageObject>(std::move(object));
-  has_stale_storage_ = true;
+  objects_.of(resource).at(key).object = std::make_unique<StorageObject>(std::move(object));
+  updater_.note_stale_storage();
   event({ClusterEvent::Kind::kStorage});
 }
 
-void Cache::encode(const Object& object, bool is_present) {
-  if (const auto* node = std::get_if<NodePtr>(&object)) {
-    encode_node((*node)->name);
-  } else if (const auto* name_space = std::get_if<Namespace>(&object)) {
-    state_->set_namespace(is_present ? *name_space : Namespace{name_space->name});
-  } else if (const auto* service = std::get_if<Service>(&object)) {
-    state_->set_service(is_present ? *service : Service{service->name_space, service->name});
-  } else if (const auto* workload = std::get_if<std::unique_ptr<Workload>>(&object)) {
-    state_->set_controller(
-        {(*workload)->name_space, (*workload)->id, is_present ? (*workload)->selector : LabelSelector{}});
-  }
-  has_stale_storage_ |= std::holds_alternative<std::unique_ptr<StorageObject>>(object);
-  has_stale_budgets_ |= std::holds_alternative<std::unique_ptr<DisruptionBudget>>(object);
-  has_stale_gangs_ |= std::holds_alternative<Gang>(object);
-}
-
-void Cache::encode_node(Symbol name) {
-  if (!state_) return;
-  const Stored* stored = find(resources::kNodes, {{}, std::string(name.text())});
-  if (stored == nullptr) return state_->remove_node(name);
-  NodePtr node = std::get<NodePtr>(stored->object);
-  if (unmodelled_on_.contains(name)) {
-    Node closed = *node;
-    closed.allocatable.erase(names::kPods);
-    node = std::make_shared<const Node>(std::move(closed));
-  }
-  state_->set_node(node);
-}
-
-template <class T, class Visit>
-void Cache::for_each_stored(const Visit& visit) const {
-  for (const kube::Resource* resource : resources::kWatched) {
-    const auto* objects = find_in(others_, resource);
-    if (objects == nullptr || objects->empty() || !std::holds_alternative<T>(objects->begin()->second.object)) continue;
-    for (const auto& [key, stored] : *objects) visit(std::get<T>(stored.object));
-  }
-}
-
-std::shared_ptr<const Storage> Cache::storage() const {
-  StorageInventory inventory;
-  for_each_stored<std::unique_ptr<StorageObject>>([&](const auto& each) { inventory.put(*each); });
-  return std::move(inventory).finish();
-}
-
-std::vector<DisruptionBudget> Cache::budgets() const {
-  std::vector<DisruptionBudget> all;
-  for_each_stored<std::unique_ptr<DisruptionBudget>>([&](const auto& each) { all.push_back(*each); });
-  return all;
-}
-
-Gangs Cache::gangs() const {
-  Gangs all;
-  for_each_stored<Gang>([&](const Gang& each) { all[{each.name_space, each.name}] = each; });
-  return all;
-}
-
-Cluster Cache::without_pods() const {
-  Cluster cluster{.budgets = budgets(), .gangs = gangs(), .storage = storage()};
-  for_each_stored<NodePtr>([&](const NodePtr& each) { cluster.nodes.push_back(each); });
-  for_each_stored<Namespace>([&](const Namespace& each) { cluster.namespaces.push_back(each); });
-  for_each_stored<Service>([&](const Service& each) { cluster.services.push_back(each); });
-  for_each_stored<std::unique_ptr<Workload>>([&](const auto& each) {
-    cluster.controllers.push_back({each->name_space, each->id, each->selector});
-  });
-  return cluster;
-}
-
 Cluster Cache::copy() const {
-  Cluster cluster = without_pods();
+  Cluster cluster = objects_.cluster_without_pods();
   for (const auto& [key, each] : pods_) cluster.pods.emplace_back(each.pod).node = each.holds;
   return cluster;
-}
-
-void Cache::rebuild() {
-  state_.reset();
-  state_ = std::make_unique<ClusterState>(without_pods());
-  unmodelled_on_.clear();
-  for (auto& [key, each] : pods_) {
-    each.id = kNoPod;
-    if (!each.holds.empty()) hold(each, each.holds);
-  }
-  state_->prepare();
-  wear_ = 0;
-  has_stale_storage_ = has_stale_budgets_ = has_stale_gangs_ = false;
-}
-
-ClusterState& Cache::state(bool with_storage) {
-  // The state keeps a slot for every node, and an index entry for every label, that it has ever seen.
-  constexpr std::size_t kLeastWear = 50'000;
-  if (!state_ || wear_ > kLeastWear + 2 * pods_.size()) rebuild();
-  if (with_storage && std::exchange(has_stale_storage_, false)) state_->set_storage(storage());
-  if (std::exchange(has_stale_budgets_, false)) state_->set_budgets(budgets());
-  if (std::exchange(has_stale_gangs_, false)) state_->set_gangs(gangs());
-  return *state_;
 }
 
 }  // namespace berth::live

@@ -2,7 +2,8 @@
 #pragma once
 
 #include "host/kube/loop.h"
-#include "host/live/cache.h"
+#include "host/live/cached_pod.h"
+#include "host/model/scheduler_config.h"
 
 namespace berth::live {
 

@@ -24,7 +24,7 @@ VolumeBinder::~VolumeBinder() {  // NOLINT(bugprone-exception-escape)
 
 template <class T>
 const T* VolumeBinder::find(const kube::Resource& resource, const ObjectKey& key) const {
-  const Cache::Stored* stored = cache_.find(resource, key);
+  const StoredObject* stored = cache_.objects().find(resource, key);
   return stored != nullptr ? &std::get<T>(*std::get<std::unique_ptr<StorageObject>>(stored->object)) : nullptr;
 }
 
@@ -56,7 +56,7 @@ void VolumeBinder::promise(const CachedPod& pod, const VolumeChoice& choice) {
 }
 
 void VolumeBinder::write(const Target& target, StorageObject changed, const std::string& path, Json fields) {
-  const Cache::Stored& stored = *cache_.find(*target.first, target.second);
+  const StoredObject& stored = *cache_.objects().find(*target.first, target.second);
   const std::string version = stored.version;
   unanswered_.insert_or_assign(target, Original{version, *std::get<std::unique_ptr<StorageObject>>(stored.object)});
   cache_.assume_storage(*target.first, target.second, std::move(changed));
@@ -78,7 +78,7 @@ void VolumeBinder::write(const Target& target, StorageObject changed, const std:
 }
 
 void VolumeBinder::restore(const Target& target, const Original& original) {
-  const Cache::Stored* stored = cache_.find(*target.first, target.second);
+  const StoredObject* stored = cache_.objects().find(*target.first, target.second);
   if (stored != nullptr && stored->version == original.version)
     cache_.assume_storage(*target.first, target.second, original.object);
 }
@@ -93,7 +93,7 @@ VolumeBinder::Progress VolumeBinder::progress(const CachedPod& pod, const Volume
   if (claim == nullptr || claim->terminating) return refused("was deleted");
   if (claim->is_bound()) {
     const auto* volume = find<PersistentVolume>(resources::kVolumes, unscoped(claim->volume));
-    const Cache::Stored* host = cache_.find(resources::kNodes, unscoped(node));
+    const StoredObject* host = cache_.objects().find(resources::kNodes, unscoped(node));
     if (volume == nullptr || host == nullptr) return {};
     const bool is_within_reach = !volume->affinity || satisfies(*std::get<NodePtr>(host->object), *volume->affinity);
     return is_within_reach ? Progress{true} : refused("was bound to a volume that the node cannot reach");

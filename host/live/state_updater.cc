@@ -1,0 +1,92 @@
+#include "host/live/state_updater.h"
+
+#include <spdlog/spdlog.h>
+
+#include "host/base/input_error.h"
+#include "host/base/text.h"
+#include "host/live/resources.h"
+
+namespace berth::live {
+
+void StateUpdater::add_pod(CachedPod& pod) {
+  const Symbol node = pod.holds;
+  ++wear_;
+  try {
+    if (state_ && pod.problem.empty()) pod.id = state_->add_pod(pod.pod, node);
+  } catch (const InputError& error) {
+    pod.problem = error.what();
+  }
+  if (pod.problem.empty()) return;
+  spdlog::warn("node {} takes no more pods while it has {}: {}", printable(node.text()), printable(pod.pod.full_name()),
+               printable(pod.problem));
+  ++unmodelled_on_[node];
+  update_node(node);
+}
+
+void StateUpdater::remove_pod(CachedPod& pod, Symbol node) {
+  if (pod.id != kNoPod) state_->remove_pod(std::exchange(pod.id, kNoPod));
+  if (!pod.problem.empty() && --unmodelled_on_[node] == 0) {
+    unmodelled_on_.erase(node);
+    update_node(node);
+  }
+}
+
+void StateUpdater::note_start_time(const CachedPod& pod) {
+  if (pod.id != kNoPod) state_->note_start_time(pod.id);
+}
+
+void StateUpdater::update(const Object& object, bool is_present) {
+  ++wear_;
+  if (!state_) return;
+  if (const auto* node = std::get_if<NodePtr>(&object)) {
+    update_node((*node)->name);
+  } else if (const auto* name_space = std::get_if<Namespace>(&object)) {
+    state_->set_namespace(is_present ? *name_space : Namespace{name_space->name});
+  } else if (const auto* service = std::get_if<Service>(&object)) {
+    state_->set_service(is_present ? *service : Service{service->name_space, service->name});
+  } else if (const auto* workload = std::get_if<std::unique_ptr<Workload>>(&object)) {
+    state_->set_controller(
+        {(*workload)->name_space, (*workload)->id, is_present ? (*workload)->selector : LabelSelector{}});
+  }
+  has_stale_storage_ |= std::holds_alternative<std::unique_ptr<StorageObject>>(object);
+  has_stale_budgets_ |= std::holds_alternative<std::unique_ptr<DisruptionBudget>>(object);
+  has_stale_gangs_ |= std::holds_alternative<Gang>(object);
+}
+
+void StateUpdater::update_node(Symbol name) {
+  if (!state_) return;
+  const StoredObject* stored = objects_.find(resources::kNodes, {{}, std::string(name.text())});
+  if (stored == nullptr) return state_->remove_node(name);
+  NodePtr node = std::get<NodePtr>(stored->object);
+  if (unmodelled_on_.contains(name)) {
+    Node closed = *node;
+    closed.allocatable.erase(names::kPods);
+    node = std::make_shared<const Node>(std::move(closed));
+  }
+  state_->set_node(node);
+}
+
+void StateUpdater::rebuild() {
+  state_.reset();
+  state_ = std::make_unique<ClusterState>(objects_.cluster_without_pods());
+  unmodelled_on_.clear();
+  for (auto& [key, each] : pods_) {
+    each.id = kNoPod;
+    if (!each.holds.empty()) add_pod(each);
+  }
+  state_->prepare();
+  wear_ = 0;
+  has_stale_storage_ = has_stale_budgets_ = has_stale_gangs_ = false;
+}
+
+ClusterState& StateUpdater::state(bool with_storage) {
+  // The state keeps a slot for every node, and an index entry for every label, that it has ever seen.
+  constexpr std::size_t kLeastWear = 50'000;
+  if (!state_ || wear_ > kLeastWear + 2 * pods_.size()) rebuild();
+  if (with_storage && std::exchange(has_stale_storage_, false)) state_->set_storage(objects_.storage());
+  if (std::exchange(has_stale_budgets_, false)) state_->set_budgets(objects_.budgets());
+  if (std::exchange(has_stale_gangs_, false)) state_->set_gangs(objects_.gangs());
+  return *state_;
+}
+
+}  // namespace berth::live
