@@ -1,5 +1,7 @@
 #pragma once
 
+#include <absl/container/flat_hash_map.h>
+
 #include <memory>
 #include <optional>
 
@@ -20,6 +22,22 @@ struct Pending : std::enable_shared_from_this<Pending> {
   Time last_tried;
   int attempts = 0;
   std::optional<Time> gang_deadline;  ///< When its gang, which is stuck half bound, is to be released.
+};
+
+class PendingPods {
+ public:
+  Pending& add(CachedPod& pod, Time received) {
+    return *(pods_[&pod] = std::make_shared<Pending>(pod, ++arrivals_, received));
+  }
+  Pending* find(const CachedPod& pod) const {
+    const auto found = pods_.find(&pod);
+    return found != pods_.end() ? found->second.get() : nullptr;
+  }
+  void erase(const CachedPod& pod) { pods_.erase(&pod); }
+
+ private:
+  absl::flat_hash_map<const CachedPod*, std::shared_ptr<Pending>> pods_;
+  std::uint64_t arrivals_ = 0;
 };
 
 }  // namespace berth::live

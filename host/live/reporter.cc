@@ -34,6 +34,10 @@ auto retry_briefly() {
 }  // namespace
 
 void Reporter::failed(Pending& pod, const Failure& failure) {
+  const bool is_error = failure.outcome == Outcome::kError || failure.outcome == Outcome::kNotModelled;
+  spdlog::debug("{} is not scheduled: {}", printable(pod.pod().full_name()), printable(failure.message));
+  metrics_.attempt_ended(pod.pod().spec().scheduler_name.text(), is_error ? "error" : "unschedulable",
+                         loop_.now() - pod.last_tried);
   // An autoscaler answers Unschedulable with new nodes, which would not help the others.
   const bool lacks_room = failure.outcome == Outcome::kUnschedulable || failure.outcome == Outcome::kWaiting;
   Report& report = reports_[pod.arrival];

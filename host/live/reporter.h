@@ -2,6 +2,7 @@
 
 #include <absl/container/flat_hash_map.h>
 
+#include "host/live/metrics.h"
 #include "host/live/pending.h"
 #include "host/live/writer.h"
 #include "host/model/decision.h"
@@ -11,10 +12,10 @@ namespace berth::live {
 /// Tells users what became of their pods: in each pod's status, and in events.
 class Reporter {
  public:
-  Reporter(kube::Loop& loop, Writer& writer, std::string instance)
-      : loop_(loop), writer_(writer), instance_(std::move(instance)) {}
+  Reporter(kube::Loop& loop, Writer& writer, Metrics& metrics, std::string instance)
+      : loop_(loop), writer_(writer), metrics_(metrics), instance_(std::move(instance)) {}
 
-  /// Also shows the pod's nomination, as it now is in the cache.
+  /// Also counts the attempt, and shows the pod's nomination, as it now is in the cache.
   void failed(Pending& pod, const Failure& failure);
   void lost_nomination(Pending& pod);
   /// The pod has a new version, which may not show what it should.
@@ -58,6 +59,7 @@ class Reporter {
 
   kube::Loop& loop_;
   Writer& writer_;
+  Metrics& metrics_;
   std::string instance_;
   absl::flat_hash_map<std::uint64_t, Report> reports_;
   std::int64_t last_stamp_ = 0;

@@ -1,11 +1,11 @@
 #include "host/live/scheduler.h"
 
-#include <fmt/format.h>
 #include <spdlog/spdlog.h>
 
 #include "host/base/find_in.h"
 #include "host/base/input_error.h"
 #include "host/base/text.h"
+#include "host/live/preemptions.h"
 
 namespace berth::live {
 namespace {
@@ -24,7 +24,7 @@ Scheduler::Scheduler(const Surroundings& around)
     : around_(around),
       writer_(around.loop, around.metrics,
               {around.options.most_writes, around.may_write, [this] { plan_next_batch(); }}),
-      reporter_(around.loop, writer_, around.options.identity),
+      reporter_(around.loop, writer_, around.metrics, around.options.identity),
       queue_(around.config.live),
       binder_(around.loop, around.cache, writer_, around.metrics, around.config,
               {[this](Pending& pod, const std::string& error) { take_back(pod, error); }, around.suspect_watch}),
@@ -33,16 +33,12 @@ Scheduler::Scheduler(const Surroundings& around)
                  victims_leave ? queue_.activate(pod) : queue_.back_off(pod, around_.loop.now());
                  plan_next_batch();
                }),
+      stuck_gangs_(around.cache, evictor_, reporter_, around.options.gang_timeout),
       batch_limit_(most_batch_pods(around.config)) {
   around.cache.observe(this, around.loop.now());
 }
 
 Scheduler::~Scheduler() { around_.cache.observe(nullptr, {}); }
-
-Pending* Scheduler::find(const CachedPod& pod) const {
-  const auto* found = find_in(pending_, &pod);
-  return found != nullptr ? found->get() : nullptr;
-}
 
 bool Scheduler::is_gang(const GangKey& key) const {
   if (key.second.empty()) return false;
@@ -52,9 +48,8 @@ bool Scheduler::is_gang(const GangKey& key) const {
 
 void Scheduler::pod_is_pending(CachedPod& pod, bool is_redefined, Time received) {
   if (!around_.config.find_profile(pod.pod.spec().scheduler_name)) return;
-  Pending* known = find(pod);
-  if (known == nullptr)
-    return queue_.activate(*(pending_[&pod] = std::make_shared<Pending>(pod, ++arrivals_, received)));
+  Pending* known = pending_.find(pod);
+  if (known == nullptr) return queue_.activate(pending_.add(pod, received));
   if (known->attempts == 0 && is_redefined) known->received = received;
   binder_.pod_changed(*known, is_redefined);
   reporter_.changed(*known);
@@ -62,7 +57,7 @@ void Scheduler::pod_is_pending(CachedPod& pod, bool is_redefined, Time received)
 }
 
 void Scheduler::pod_stops_pending(CachedPod& pod, Symbol node) {
-  const Pending* known = find(pod);
+  const Pending* known = pending_.find(pod);
   if (known == nullptr) return;
   if (!node.empty() && node == pod.holds) {
     const Time now = around_.loop.now();
@@ -74,7 +69,7 @@ void Scheduler::pod_stops_pending(CachedPod& pod, Symbol node) {
   binder_.pod_ended(*known, node);
   queue_.remove(*known);
   reporter_.forget(*known);
-  pending_.erase(&pod);
+  pending_.erase(pod);
 }
 
 void Scheduler::handle_event(const ClusterEvent& event) {
@@ -94,7 +89,7 @@ void Scheduler::take_back(Pending& pod, const std::string& error) {
     queue_.activate(pod);
   } else {
     spdlog::warn("{}: {}", printable(pod.pod().full_name()), printable(error));
-    report(pod, {Outcome::kError, error});
+    reporter_.failed(pod, {Outcome::kError, error});
     pod.last_tried = around_.loop.now();
     queue_.back_off(pod, pod.last_tried);
   }
@@ -107,7 +102,7 @@ void Scheduler::plan_next_batch() {
   // Room is being kept for a nominee, so it does not back off.
   if (!eased_nodes_.empty()) {
     for (const CachedPod* each : around_.cache.nominees()) {
-      Pending* nominee = eased_nodes_.contains(each->pod.nominated) ? find(*each) : nullptr;
+      Pending* nominee = eased_nodes_.contains(each->pod.nominated) ? pending_.find(*each) : nullptr;
       if (nominee != nullptr && queue_.is_waiting(*nominee)) queue_.activate(*nominee);
     }
     eased_nodes_.clear();
@@ -144,14 +139,15 @@ void Scheduler::run_batch() {
   } catch (const InputError& error) {
     // Smaller batches find the pod that is at fault.
     const FailurePtr failure = AttemptError(Outcome::kNotModelled, error.what()).failure;
-    for (CachedPod* each : pods) batch_limit_ == 1 ? fail(*find(*each), *failure) : queue_.activate(*find(*each));
+    for (CachedPod* each : pods)
+      batch_limit_ == 1 ? fail(*pending_.find(*each), *failure) : queue_.activate(*pending_.find(*each));
     batch_limit_ = std::clamp<std::size_t>(pods.size() / 2, 1, std::max<std::size_t>(batch_limit_ / 2, 1));
     return;
   }
   around_.metrics.batch_decided(pods.size(), around_.loop.now() - began);
 
   const std::size_t used = carry_out(choices);
-  for (const Choice& each : std::span(choices).subspan(used)) queue_.activate(*find(*each.pod));
+  for (const Choice& each : std::span(choices).subspan(used)) queue_.activate(*pending_.find(*each.pod));
   // So that no more work is thrown away than is kept.
   batch_limit_ = std::min(2 * (used < choices.size() ? used : batch_limit_), most_batch_pods(around_.config));
 }
@@ -159,7 +155,7 @@ void Scheduler::run_batch() {
 /// The solver has victims go at once, but they take time. After an eviction, a pod that would take their room waits
 /// for them too, and any other placement ends the batch.
 std::size_t Scheduler::carry_out(std::span<Choice> choices) {
-  Clearances clearances;
+  Preemptions preemptions({around_.cache, pending_, queue_, binder_, evictor_, reporter_, around_.metrics});
   std::size_t used = 0;
   while (used < choices.size()) {
     const GangKey gang = gang_key(choices[used].pod->pod);
@@ -167,18 +163,19 @@ std::size_t Scheduler::carry_out(std::span<Choice> choices) {
     while (used + size < choices.size() && gang_key(choices[used + size].pod->pod) == gang && is_gang(gang)) ++size;
     const Unit unit = choices.subspan(used, size);
 
-    const bool needs_room = std::ranges::any_of(
-        unit, [&](const Choice& each) { return !each.victims.empty() || clearances.contains(each.node); });
+    const bool needs_room =
+        std::ranges::any_of(unit, [&](const Choice& each) { return preemptions.waits_for_victims(each); });
     const bool has_node = std::ranges::any_of(unit, [](const Choice& each) { return !each.node.empty(); });
-    if (has_node && !needs_room && !clearances.empty()) break;
+    if (has_node && !needs_room && !preemptions.empty()) break;
     used += size;
-    for (const Choice& each : unit) ++find(*each.pod)->attempts;
-    if (!has_node && release_if_stuck(unit)) continue;
+    std::vector<Pending*> members;
+    for (const Choice& each : unit) ++members.emplace_back(pending_.find(*each.pod))->attempts;
+    if (!has_node && stuck_gangs_.release_if_stuck(members, *unit.front().failure, around_.loop.now())) continue;
     for (const Choice& each : unit) {
-      if (has_node) find(*each.pod)->gang_deadline.reset();
-      if (each.node.empty()) fail(*find(*each.pod), *each.failure);
+      if (has_node) pending_.find(*each.pod)->gang_deadline.reset();
+      if (each.node.empty()) fail(*pending_.find(*each.pod), *each.failure);
     }
-    needs_room ? preempt(unit, clearances) : place(unit);
+    needs_room ? preemptions.preempt(unit) : place(unit);
   }
   return used;
 }
@@ -186,7 +183,7 @@ std::size_t Scheduler::carry_out(std::span<Choice> choices) {
 void Scheduler::place(Unit unit) {
   for (Choice& choice : unit) {
     if (choice.node.empty()) continue;
-    Pending& pod = *find(*choice.pod);
+    Pending& pod = *pending_.find(*choice.pod);
     if (!around_.cache.assume(pod.cached, choice.node)) {
       queue_.activate(pod);  // To be told why.
       continue;
@@ -197,111 +194,13 @@ void Scheduler::place(Unit unit) {
   }
 }
 
-void Scheduler::preempt(Unit unit, Clearances& clearances) {
-  std::vector<Pending*> nominees;
-  std::vector<Evictor::Victim> victims;
-  for (const Choice& choice : unit) {
-    if (choice.node.empty()) continue;
-    Pending& pod = *nominees.emplace_back(find(*choice.pod));
-    if (const auto* earlier = find_in(clearances, choice.node)) {
-      for (const CachedPod* each : *earlier) victims.push_back({Reporter::Subject(*each)});
-    }
-    if (!choice.victims.empty()) {
-      around_.metrics.victims_chosen(choice.victims.size());
-      spdlog::info("{} preempts {} pods on {}", printable(pod.pod().full_name()), choice.victims.size(),
-                   printable(choice.node.text()));
-      take_nominations_below(choice.node, pod.pod().pod_template->priority);
-      clearances.try_emplace(choice.node);
-    }
-    for (CachedPod* each : choice.victims) {
-      if (each->pod.is_pending()) {
-        victims.push_back({.pod = Reporter::Subject(*each), .assumed_on = choice.node});
-        binder_.recall(*find(*each));
-        continue;
-      }
-      clearances[choice.node].push_back(each);
-      victims.push_back(
-          {Reporter::Subject(*each), Reporter::Subject(pod.cached),
-           fmt::format("{}: preempting to accommodate a higher priority pod", pod.pod().spec().scheduler_name.text()),
-           fmt::format("Preempted by pod {} on node {}", pod.cached.uid, choice.node.text())});
-    }
-    around_.cache.nominate(pod.cached, choice.node);
-    report(pod, choice.failure ? *choice.failure
-                               : Failure{Outcome::kUnschedulable, "waiting for preempted pods to terminate"});
-  }
-  evictor_.evict(nominees, std::move(victims));
-}
-
-void Scheduler::take_nominations_below(Symbol node, std::int32_t priority) {
-  std::map<std::uint64_t, Pending*> losers;
-  for (const CachedPod* each : around_.cache.nominees()) {
-    Pending* nominee =
-        each->pod.nominated == node && each->pod.pod_template->priority < priority ? find(*each) : nullptr;
-    if (nominee != nullptr) losers.emplace(nominee->arrival, nominee);
-  }
-  for (const auto& [arrival, loser] : losers) {
-    around_.cache.nominate(loser->cached, {});
-    reporter_.lost_nomination(*loser);
-    if (queue_.is_waiting(*loser)) queue_.activate(*loser);
-  }
-}
-
-void Scheduler::report(Pending& pod, const Failure& failure) {
-  const bool is_error = failure.outcome == Outcome::kError || failure.outcome == Outcome::kNotModelled;
-  spdlog::debug("{} is not scheduled: {}", printable(pod.pod().full_name()), printable(failure.message));
-  around_.metrics.attempt_ended(pod.pod().spec().scheduler_name.text(), is_error ? "error" : "unschedulable",
-                                around_.loop.now() - pod.last_tried);
-  reporter_.failed(pod, failure);
-}
-
 void Scheduler::fail(Pending& pod, const Failure& failure) {
   const Time now = around_.loop.now();
   if (!failure.keeps_nomination) around_.cache.nominate(pod.cached, {});
-  report(pod, failure);
+  reporter_.failed(pod, failure);
   if (failure.outcome == Outcome::kError) return queue_.back_off(pod, now);
   queue_.park(pod, hints_for(pod.pod(), failure),
               std::min(now + kLongestPark, pod.gang_deadline.value_or(Time::max())));
-}
-
-/// A gang is left half bound if a bind is lost, to a crash for one, and its room is taken meanwhile. A gang that
-/// started whole and has lost a member since is left alone, and so are members that no controller would make again.
-bool Scheduler::release_if_stuck(Unit unit) {
-  const GangKey key = gang_key(unit.front().pod->pod);
-  const ClusterState& state = around_.cache.state(false);
-  const Gang* gang = find_in(state.gangs(), key);
-  if (gang == nullptr || around_.options.gang_timeout == 0s) return false;
-  const std::ptrdiff_t running = std::ssize(state.nodes_of_members(*gang));
-  const bool is_stuck = running > 0 && running < gang->min_members && running + std::ssize(unit) >= gang->min_members;
-
-  const Time now = around_.loop.now();
-  std::vector<Pending*> members;
-  Time deadline = now + around_.options.gang_timeout;
-  std::int64_t oldest = kNeverCreated;
-  for (const Choice& each : unit) {
-    deadline = std::min(deadline, members.emplace_back(find(*each.pod))->gang_deadline.value_or(deadline));
-    oldest = std::min(oldest, each.pod->pod.created);
-  }
-  const bool is_due = deadline <= now;
-  for (Pending* each : members) each->gang_deadline = is_stuck && !is_due ? std::optional(deadline) : std::nullopt;
-  if (!is_stuck || !is_due) return false;
-
-  const std::string why = fmt::format("gang {} has {} of the {} pods that it needs, and the rest do not fit",
-                                      key.second.text(), running, gang->min_members);
-  std::vector<Evictor::Victim> victims;
-  for (const auto& [name, each] : around_.cache.pods()) {
-    if (each.holds.empty() || each.pod.terminating || gang_key(each.pod) != key) continue;
-    if (each.is_assumed() || each.pod.started < oldest || each.pod.pod_template->owner.kind == OwnerKind::kNone)
-      return false;
-    victims.push_back(
-        {Reporter::Subject(each), Reporter::Subject(members.front()->cached), why, "Released, as " + why});
-  }
-  spdlog::warn("releasing the bound members: {}", printable(why));
-  for (Pending* each : members) {
-    around_.cache.nominate(each->cached, {});
-    report(*each, *unit.front().failure);
-  }
-  evictor_.evict(members, std::move(victims));
-  return true;
 }
 
 }  // namespace berth::live

@@ -5,6 +5,7 @@
 #include "host/live/evictor.h"
 #include "host/live/queue.h"
 #include "host/live/reporter.h"
+#include "host/live/stuck_gangs.h"
 
 namespace berth::live {
 
@@ -43,15 +44,12 @@ class Scheduler final : Cache::Observer {
  private:
   /// A pod, or a gang.
   using Unit = std::span<Choice>;
-  /// The victims so far in this batch, on each node.
-  using Clearances = absl::flat_hash_map<Symbol, std::vector<CachedPod*>>;
 
   void pod_is_pending(CachedPod& pod, bool is_redefined, Time received) override;
   void pod_stops_pending(CachedPod& pod, Symbol node) override;
   void handle_event(const ClusterEvent& event) override;
   void settled() override;
 
-  Pending* find(const CachedPod& pod) const;
   bool is_gang(const GangKey& key) const;
   void take_back(Pending& pod, const std::string& error);
   void plan_next_batch();
@@ -59,21 +57,17 @@ class Scheduler final : Cache::Observer {
   /// Gives how many it could act on.
   std::size_t carry_out(std::span<Choice> choices);
   void place(Unit unit);
-  void preempt(Unit unit, Clearances& clearances);
-  void take_nominations_below(Symbol node, std::int32_t priority);
-  void report(Pending& pod, const Failure& failure);
   void fail(Pending& pod, const Failure& failure);
-  bool release_if_stuck(Unit unit);
 
   Surroundings around_;
   Writer writer_;
   Reporter reporter_;
-  absl::flat_hash_map<const CachedPod*, std::shared_ptr<Pending>> pending_;
+  PendingPods pending_;
   Queue queue_;
   Binder binder_;
   Evictor evictor_;
+  StuckGangs stuck_gangs_;
 
-  std::uint64_t arrivals_ = 0;
   Hints hints_;
   absl::flat_hash_set<Symbol> eased_nodes_;
   std::size_t batch_limit_;
