@@ -78,7 +78,8 @@ std::string read_start(ByteSource& source, std::size_t bytes) {
     source.read_rest(start);
     return from_utf16(start, source.name());
   }
-  source.expect_text(start);
+  // Later lines may be a container's log.
+  source.expect_text(std::string_view(start).substr(0, start.find('\n')));
   if (start.starts_with(kUtf8Mark)) start.erase(0, kUtf8Mark.size());
   return start;
 }
@@ -87,6 +88,7 @@ std::string read_text(const std::string& path) {
   ByteSource source(path);
   std::string text = read_start(source, 0);
   source.read_rest(text);
+  source.expect_text(text);
   return text;
 }
 

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "host/base/input_error.h"
+#include "host/manifest/parse/container_logs.h"
 #include "host/manifest/parse/json_scan.h"
 
 namespace berth {
@@ -49,11 +50,7 @@ std::optional<Chunk> JsonSplitter::next() {
   while (state_ != State::kDone) {
     Chunk chunk{block_, {}, list_};
     Step step = Step::kContinue;
-    while (step == Step::kContinue) {
-      step = state_ == State::kBetweenDocuments ? split_document(chunk)
-             : state_ == State::kAfterItems     ? finish_list(chunk)
-                                                : split_item(chunk);
-    }
+    while (step == Step::kContinue) step = advance(chunk);
     if (step == Step::kNeedsMore) refill();
     if (!chunk.pieces.empty()) return chunk;
   }
@@ -63,8 +60,21 @@ std::optional<Chunk> JsonSplitter::next() {
 std::string JsonSplitter::take_rest() {
   std::string rest(rest_);
   source_.read_rest(rest);
+  if (!remove_container_logs(rest)) throw InputError(fmt::format("{}: {}", source_.name(), kLogIsCutShort));
   source_.expect_text(rest);
   return rest;
+}
+
+JsonSplitter::Step JsonSplitter::advance(Chunk& chunk) {
+  switch (state_) {
+    case State::kBetweenDocuments: return split_document(chunk);
+    case State::kBeforeFirstItem:
+    case State::kAfterItem: return split_item(chunk);
+    case State::kAfterItems: return finish_list(chunk);
+    case State::kInLog: return skip_log();
+    case State::kDone: break;
+  }
+  return Step::kEndChunk;
 }
 
 JsonSplitter::Step JsonSplitter::split_document(Chunk& chunk) {
@@ -72,6 +82,14 @@ JsonSplitter::Step JsonSplitter::split_document(Chunk& chunk) {
   const char* begin = skip_space(rest_.begin(), end);
   const char* first_key = begin == end ? end : skip_space(begin + 1, end);
   if (first_key == end && !at_end_) return Step::kNeedsMore;
+  if (begin != end && *begin == '=') {
+    if (!at_end_ && std::find(begin, end, '\n') == end) return Step::kNeedsMore;
+    if (std::optional<std::string> marker = closing_marker_of_log({begin, end})) {
+      log_marker_ = std::move(*marker);
+      state_ = State::kInLog;
+      return Step::kContinue;
+    }
+  }
   // YAML may open with a brace too, but does not quote its keys.
   if (begin == end || *begin != '{' || (first_key != end && *first_key != '"' && *first_key != '}')) {
     state_ = State::kDone;
@@ -121,6 +139,18 @@ JsonSplitter::Step JsonSplitter::finish_list(Chunk& chunk) {
   list_ = nullptr;
   state_ = State::kBetweenDocuments;
   return Step::kEndChunk;
+}
+
+JsonSplitter::Step JsonSplitter::skip_log() {
+  if (const std::size_t found = rest_.find(log_marker_); found != std::string_view::npos) {
+    rest_.remove_prefix(found + log_marker_.size());
+    state_ = State::kBetweenDocuments;
+    return Step::kContinue;
+  }
+  if (at_end_) fail(rest_.end(), kLogIsCutShort);
+  // The marker may have begun in this block.
+  rest_.remove_prefix(rest_.size() - std::min(rest_.size(), log_marker_.size()));
+  return Step::kNeedsMore;
 }
 
 void JsonSplitter::add_piece(Chunk& chunk, const char* begin, const char* end) {

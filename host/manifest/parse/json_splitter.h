@@ -16,16 +16,18 @@ class JsonSplitter {
   /// Nothing at the end of the file, or at a document that is not JSON. Throws InputError.
   std::optional<Chunk> next();
 
-  /// After next() has given nothing: the rest of the file.
+  /// After next() has given nothing: the rest of the file, without containers' logs.
   std::string take_rest();
 
  private:
-  enum class State : std::uint8_t { kBetweenDocuments, kBeforeFirstItem, kAfterItem, kAfterItems, kDone };
+  enum class State : std::uint8_t { kBetweenDocuments, kBeforeFirstItem, kAfterItem, kAfterItems, kInLog, kDone };
   enum class Step : std::uint8_t { kContinue, kEndChunk, kNeedsMore };
 
+  Step advance(Chunk& chunk);
   Step split_document(Chunk& chunk);
   Step split_item(Chunk& chunk);
   Step finish_list(Chunk& chunk);
+  Step skip_log();
   void refill();
   void add_piece(Chunk& chunk, const char* begin, const char* end);
   [[noreturn]] void fail(const char* where, std::string_view problem) const;
@@ -38,6 +40,7 @@ class JsonSplitter {
   bool at_end_ = false;
   State state_ = State::kBetweenDocuments;
   std::shared_ptr<const std::string> list_;
+  std::string log_marker_;  ///< The one that closes the current log.
 };
 
 }  // namespace berth
