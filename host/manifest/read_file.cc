@@ -107,6 +107,8 @@ class ChunkDecoder {
         within.list_api_version = root["apiVersion"].text();
         within.list_kind = root["kind"].text();
         items.for_each([&](const Field& item) { decode_object_or_list(item, within); });
+        // Without it, the items would pass for kinds of the core group that have no bearing on placement.
+        if (within.list_kind.ends_with("List") && within.list_kind != "List") root["apiVersion"].required_text();
       } else if (std::optional<Object> object = decode_object(root, context)) {
         note_slips(decoded_.objects.emplace_back(std::move(*object)), root, context);
       }

@@ -25,20 +25,30 @@ struct TopLevel {
   bool is_list = false;
 };
 
+/// One past the string, the bracketed value or the single byte. Null if the text ends first.
+const char* skip_token(const char* at, const char* end) {
+  if (*at == '"') return skip_string(at, end);
+  return *at == '{' || *at == '[' ? skip_to_close(at + 1, end, 1) : at + 1;
+}
+
 TopLevel scan_top_level(const char* at, const char* end) {
   std::string_view last_string;
   while (at != nullptr && at != end) {
     if (*at == '}') return {at + 1, false};
     if (*at == '[' && last_string == "\"items\"") return {at + 1, true};
-    if (*at == '"') {
-      const char* begin = at;
-      at = skip_string(at, end);
-      if (at != nullptr) last_string = {begin, at};
-    } else {
-      at = *at == '{' || *at == '[' ? skip_to_close(at + 1, end, 1) : at + 1;
-    }
+    const char* begin = std::exchange(at, skip_token(at, end));
+    if (*begin == '"' && at != nullptr) last_string = {begin, at};
   }
   return {};
+}
+
+bool has_key(std::string_view object, std::string_view quoted_key) {
+  const char* end = object.end();
+  for (const char* at = object.begin() + 1; at != nullptr && at != end; at = skip_token(at, end)) {
+    if (*at != '"' || !std::string_view(at, end).starts_with(quoted_key)) continue;
+    if (std::string_view(skip_space(at + quoted_key.size(), end), end).starts_with(':')) return true;
+  }
+  return false;
 }
 
 }  // namespace
@@ -47,14 +57,17 @@ JsonSplitter::JsonSplitter(ByteSource& source, std::string start, std::size_t bl
     : source_(source), block_bytes_(block_bytes), block_(padded(std::move(start))), rest_(*block_) {}
 
 std::optional<Chunk> JsonSplitter::next() {
-  while (state_ != State::kDone) {
+  while (state_ != State::kDone && (chunks_.empty() || waits_for_type_)) {
     Chunk chunk{block_, {}, list_};
     Step step = Step::kContinue;
     while (step == Step::kContinue) step = advance(chunk);
     if (step == Step::kNeedsMore) refill();
-    if (!chunk.pieces.empty()) return chunk;
+    if (!chunk.pieces.empty()) chunks_.push_back(std::move(chunk));
   }
-  return std::nullopt;
+  if (chunks_.empty()) return std::nullopt;
+  Chunk first = std::move(chunks_.front());
+  chunks_.pop_front();
+  return first;
 }
 
 std::string JsonSplitter::take_rest() {
@@ -102,6 +115,7 @@ JsonSplitter::Step JsonSplitter::split_document(Chunk& chunk) {
     return Step::kContinue;
   }
   list_ = padded(std::string(begin, top.stop) + "]}");
+  list_has_type_ = has_key(*list_, R"("kind")") && has_key(*list_, R"("apiVersion")");
   rest_ = {top.stop, end};
   state_ = State::kBeforeFirstItem;
   return Step::kEndChunk;
@@ -125,6 +139,7 @@ JsonSplitter::Step JsonSplitter::split_item(Chunk& chunk) {
   const char* stop = skip_to_close(at + 1, end, 1);
   if (stop == nullptr) return Step::kNeedsMore;
   add_piece(chunk, at, stop);
+  waits_for_type_ = waits_for_type_ || (!list_has_type_ && !has_key({at, stop}, R"("kind")"));
   state_ = State::kAfterItem;
   return Step::kContinue;
 }
@@ -136,6 +151,8 @@ JsonSplitter::Step JsonSplitter::finish_list(Chunk& chunk) {
   chunk = {padded(list_->substr(0, list_->size() - 1).append(rest_.begin(), stop))};
   chunk.pieces.push_back({*chunk.text, Piece::Form::kJson, block_offset_ + (rest_.begin() - block_->data())});
   rest_ = {stop, rest_.end()};
+  for (Chunk& waiting : chunks_) waiting.list = chunk.text;
+  waits_for_type_ = false;
   list_ = nullptr;
   state_ = State::kBetweenDocuments;
   return Step::kEndChunk;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <deque>
 #include <optional>
 
 #include "host/manifest/parse/byte_source.h"
@@ -8,7 +9,8 @@
 namespace berth {
 
 /// Cuts a stream of JSON documents into objects, and a List into its items, holding only one block
-/// at a time. It only finds their ends: the parser judges what lies between.
+/// at a time. It only finds their ends: the parser judges what lies between. Items with no kind
+/// wait for the end of their list, if that states its type after them.
 class JsonSplitter {
  public:
   JsonSplitter(ByteSource& source, std::string start, std::size_t block_bytes);
@@ -40,7 +42,10 @@ class JsonSplitter {
   bool at_end_ = false;
   State state_ = State::kBetweenDocuments;
   std::shared_ptr<const std::string> list_;
-  std::string log_marker_;  ///< The one that closes the current log.
+  bool list_has_type_ = false;
+  bool waits_for_type_ = false;
+  std::deque<Chunk> chunks_;  ///< Those that have not been handed out.
+  std::string log_marker_;    ///< The one that closes the current log.
 };
 
 }  // namespace berth
