@@ -1,5 +1,7 @@
 #include "host/manifest/parse/yaml_splitter.h"
 
+#include <absl/strings/str_replace.h>
+
 #include <optional>
 #include <set>
 
@@ -22,6 +24,9 @@ bool is_blank(std::string_view line) {
   const auto first = line.find_first_not_of(" \t\r\n");
   return first == std::string_view::npos || line[first] == '#';
 }
+
+/// kubectl does not indent a closing quote that follows a line break, so an item may have a line at the margin.
+bool may_have_key(std::string_view line) { return line.find(':') != std::string_view::npos; }
 
 /// The words that follow the sign where a value could open: `&` for anchors, `*` for aliases.
 std::set<std::string_view> names_after(char sign, std::string_view text) {
@@ -58,7 +63,7 @@ std::optional<SplitList> split_list(const Piece& document) {
     if (in_items && starts_with_word(line.substr(depth), "-") && (list.items.empty() || depth == indent)) {
       indent = depth;
       list.items.push_back({line, Piece::Form::kYamlItem, number});
-    } else if (in_items && !list.items.empty() && (depth > indent || is_blank(line))) {
+    } else if (in_items && !list.items.empty() && (depth > indent || is_blank(line) || !may_have_key(line))) {
       list.items.back().text = {list.items.back().text.begin(), line.end()};
     } else if (!in_items || !is_blank(line)) {
       const bool opens_items = starts_with_word(line, "items:") && is_blank(line.substr(sizeof "items:" - 1));
@@ -86,10 +91,8 @@ std::vector<Piece> split_documents(std::string_view text) {
 }  // namespace
 
 std::vector<Chunk> split_yaml(std::string text, std::size_t chunk_bytes) {
-  // YAML takes a lone CR for a line break, but yaml-cpp does not, and a first comment would swallow the file.
-  for (auto at = text.find('\r'); at != std::string::npos; at = text.find('\r', at + 1)) {
-    if (text[at + 1] != '\n') text[at] = '\n';
-  }
+  // kubectl's YAML 1.1 takes all of these for line breaks, and writes the last two bare. yaml-cpp does not.
+  absl::StrReplaceAll({{"\r\n", "\n"}, {"\r", "\n"}, {"\u0085", "\n"}, {"\u2028", "\n"}, {"\u2029", "\n"}}, &text);
   const auto shared = std::make_shared<const std::string>(std::move(text));
   std::vector<Chunk> chunks;
   std::size_t filled = 0;
