@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <cmath>
+
 namespace berth {
 namespace {
 
@@ -52,7 +54,13 @@ std::string_view Field::required_text() const {
 bool Field::flag() const { return present_ && as<bool>("true or false"); }
 
 std::int64_t Field::integer(std::int64_t least, std::int64_t most) const {
-  const std::int64_t value = present_ ? as<std::int64_t>("an integer") : 0;
+  std::int64_t value = 0;
+  if (present_ && value_.get(value) != simdjson::SUCCESS) {
+    // kubectl sends 3.0 as 3.
+    const auto real = as<double>("an integer");
+    if (real != std::trunc(real) || std::abs(real) >= 0x1p63) fail_type("an integer");
+    value = static_cast<std::int64_t>(real);
+  }
   if (value >= least && value <= most) return value;
   if (!present_) fail("is required");
   fail(value < least ? fmt::format("must be at least {}, but is {}", least, value)

@@ -1,6 +1,8 @@
 #include "host/manifest/parse/json_scan.h"
 
+#include <algorithm>
 #include <bit>
+#include <charconv>
 #include <cstdint>
 #include <cstring>
 
@@ -102,6 +104,22 @@ const char* skip_string(const char* at, const char* end) {
     if (!state.in_string) return at + 1;
   }
   return nullptr;
+}
+
+std::string with_long_integers_as_reals(std::string_view json) {
+  std::string result;
+  while (!json.empty()) {
+    const char* after_string = json.front() == '"' ? skip_string(json.begin(), json.end()) : nullptr;
+    const std::size_t length = after_string != nullptr
+                                   ? after_string - json.begin()
+                                   : std::max<std::size_t>(json.find_first_not_of("+-.0123456789Ee"), 1);
+    const std::string_view token = json.substr(0, length);
+    std::int64_t integer = 0;
+    const auto [stop, error] = std::from_chars(token.begin(), token.end(), integer);
+    result.append(token).append(error == std::errc::result_out_of_range && stop == token.end() ? ".0" : "");
+    json.remove_prefix(token.size());
+  }
+  return result;
 }
 
 }  // namespace berth

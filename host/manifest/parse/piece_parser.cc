@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "host/base/input_error.h"
+#include "host/manifest/parse/json_scan.h"
 #include "host/manifest/parse/yaml_to_json.h"
 
 namespace berth {
@@ -15,7 +16,9 @@ Field PieceParser::parse(const Piece& piece) {
   warning_.clear();
   simdjson::dom::element root;
   if (piece.form == Piece::Form::kJson) {
-    if (const auto error = parser_.parse(piece.text.data(), piece.text.size(), /*realloc_if_needed=*/false).get(root)) {
+    auto error = parser_.parse(piece.text.data(), piece.text.size(), /*realloc_if_needed=*/false).get(root);
+    if (error == simdjson::NUMBER_ERROR) error = parser_.parse(with_long_integers_as_reals(piece.text)).get(root);
+    if (error != simdjson::SUCCESS) {
       throw InputError(fmt::format("{}: the object at byte {} is not valid JSON: {}", file_.text(), piece.position,
                                    simdjson::error_message(error)));
     }
