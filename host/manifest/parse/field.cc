@@ -68,6 +68,13 @@ std::int64_t Field::integer(std::int64_t least, std::int64_t most) const {
 }
 
 Quantity Field::quantity() const {
+  const Quantity amount = signed_quantity();
+  if (amount < Quantity{})
+    fail(fmt::format("must not be negative, but is {}", is_text() ? std::string(text()) : json()));
+  return amount;
+}
+
+Quantity Field::signed_quantity() const {
   if (!present_) return {};
   std::string number;
   if (value_.is_int64()) {
@@ -79,7 +86,6 @@ Quantity Field::quantity() const {
   const std::string_view written = number.empty() ? as<std::string_view>("a quantity") : number;
   const std::optional<Quantity> parsed = Quantity::parse(written);
   if (!parsed) fail(fmt::format("\"{}\" is not a quantity, such as 250m, 2 or 512Mi", written));
-  if (*parsed < Quantity{}) fail(fmt::format("must not be negative, but is {}", written));
   return *parsed;
 }
 
@@ -99,6 +105,12 @@ ResourceList Field::resources() const {
     if (is_extended(name) && !amount.is_whole()) value.fail("must be a whole number");
     result[name] = amount;
   });
+  return result;
+}
+
+ResourceList Field::stored_resources() const {
+  ResourceList result;
+  for_each_member([&](std::string_view key, const Field& value) { result[Symbol(key)] = value.signed_quantity(); });
   return result;
 }
 

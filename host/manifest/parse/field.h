@@ -57,10 +57,14 @@ class Field {
     return present_ ? int32(least, most) : absent;
   }
   Quantity quantity() const;
+  /// It may be negative.
+  Quantity signed_quantity() const;
 
   std::vector<Symbol> symbols() const { return list(&Field::symbol); }
   Labels labels() const;
   ResourceList resources() const;
+  /// Where the API server does not validate them: an amount may be negative, or part of a device.
+  ResourceList stored_resources() const;
 
   /// The choice named "" stands for an absent field.
   template <class T>
