@@ -68,7 +68,7 @@ SchedulerConfig decode_config(const Field& root, Symbol usual_name) {
 
 SchedulerConfig load_config(const std::string& path, Symbol usual_name) {
   const std::string text = read_text(path);
-  PieceParser parser{Symbol(path == "-" ? "standard input" : path)};
+  PieceParser parser{Symbol(ByteSource::name_of(path))};
   try {
     return decode_config(parser.parse({text, Piece::Form::kYaml, 1}), usual_name);
   } catch (const FieldError& error) {

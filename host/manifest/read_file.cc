@@ -11,16 +11,27 @@
 #include "host/manifest/decode/spelling.h"
 #include "host/manifest/parse/json_splitter.h"
 #include "host/manifest/parse/piece_parser.h"
+#include "host/manifest/parse/resemblance.h"
 #include "host/manifest/parse/yaml_splitter.h"
 
 namespace berth {
 namespace {
 
+/// What a file has shown itself to hold. Each outranks those before it.
+enum class Content : std::uint8_t { kNothing, kOtherData, kUnparsedText, kObjects };
+
+Content content_of(const Field& document) {
+  if (!document) return Content::kNothing;
+  if (resembles_object(document) || is_array_of_objects(document)) return Content::kObjects;
+  // YAML takes most text for one long string.
+  return document.is_text() ? Content::kUnparsedText : Content::kOtherData;
+}
+
 struct Decoded {
   std::vector<Object> objects;
   std::vector<std::string> problems;
   std::vector<std::string> slips;
-  bool has_documents = false;
+  Content content = Content::kNothing;
 };
 
 /// A file's chunks. Its content decides the format: JSON for as long as it is JSON, then YAML.
@@ -74,12 +85,12 @@ class ChunkDecoder {
       try {
         const Field root = parser_.parse(piece);
         context_.origin = parser_.origin();
-        decoded_.has_documents |= static_cast<bool>(root);
         const std::size_t earlier = decoded_.objects.size();
         decode_object_or_list(root, context_);
         if (decoded_.objects.size() > earlier && !parser_.warning().empty())
           decoded_.slips.push_back(parser_.warning());
       } catch (const InputError& error) {
+        decoded_.content = std::max(decoded_.content, Content::kUnparsedText);
         decoded_.problems.emplace_back(error.what());
       }
     }
@@ -100,6 +111,9 @@ class ChunkDecoder {
 
   void decode_object_or_list(const Field& root, const DecodeContext& context) {
     if (!root) return;
+    if (decoded_.content != Content::kObjects) decoded_.content = std::max(decoded_.content, content_of(root));
+    if (is_array_of_objects(root))
+      return root.for_each([&](const Field& item) { decode_object_or_list(item, context); });
     try {
       const Field items = root["items"];
       if (items.is_list()) {
@@ -138,10 +152,9 @@ class ChunkDecoder {
   Decoded decoded_;
 };
 
-}  // namespace
-
-void read_file(const std::string& path, const ReadOptions& options, PodPools& pools, Inventory& inventory,
-               Problems& problems) {
+/// Splits on one thread and decodes on all. `gather` gets the results in order. Throws InputError.
+void decode_file(const std::string& path, const ReadOptions& options, PodPools& pools,
+                 const std::function<void(Decoded)>& gather) {
   using tbb::filter_mode;
   ChunkStream stream(path, options.block_bytes);
   const Symbol file(stream.name());
@@ -157,19 +170,40 @@ void read_file(const std::string& path, const ReadOptions& options, PodPools& po
   };
   tbb::enumerable_thread_specific<ChunkDecoder> decoders(file, std::cref(options), std::ref(pools));
   const auto decode = [&](const Chunk& chunk) { return decoders.local().decode(chunk); };
-  bool has_documents = false;
-  const auto gather = [&](Decoded decoded) {
-    has_documents |= decoded.has_documents;
-    inventory.add(std::move(decoded.objects));
-    inventory.note_slips(decoded.slips);
-    for (const std::string& problem : decoded.problems) problems.add(problem);
-  };
   tbb::parallel_pipeline(std::size_t{4} * tbb::this_task_arena::max_concurrency(),
                          tbb::make_filter<void, Chunk>(filter_mode::serial_in_order, split) &
                              tbb::make_filter<Chunk, Decoded>(filter_mode::parallel, decode) &
                              tbb::make_filter<Decoded, void>(filter_mode::serial_in_order, gather));
+}
+
+}  // namespace
+
+bool read_file(const std::string& path, const ReadOptions& options, PodPools& pools, Inventory& inventory,
+               Problems& problems) {
+  Content content = Content::kNothing;
+  const auto is_reported = [&] { return !options.skips_other_content || content == Content::kObjects; };
+  std::vector<std::string> held_problems;
+  const auto report_held = [&] {
+    for (const std::string& problem : std::exchange(held_problems, {})) problems.add(problem);
+  };
+  try {
+    decode_file(path, options, pools, [&](Decoded decoded) {
+      content = std::max(content, decoded.content);
+      inventory.add(std::move(decoded.objects));
+      inventory.note_slips(decoded.slips);
+      // Other data may have a problem on each of a million lines, and the first chunk's are enough to refuse a file.
+      if (held_problems.empty()) held_problems = std::move(decoded.problems);
+      if (is_reported()) report_held();
+    });
+  } catch (const InputError&) {
+    if (is_reported() || text_resembles_object(path)) throw;
+    return false;
+  }
+  if (!is_reported() && (content != Content::kUnparsedText || !text_resembles_object(path))) return false;
+  report_held();
   // As a failed kubectl or helm leaves it.
-  if (!has_documents) inventory.note_slips(std::array{stream.name() + ": is empty"});
+  if (content == Content::kNothing) inventory.note_slips(std::array{ByteSource::name_of(path) + ": is empty"});
+  return true;
 }
 
 }  // namespace berth

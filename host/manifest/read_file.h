@@ -15,10 +15,12 @@ struct ReadOptions {
   std::size_t block_bytes = std::size_t{1} << 18;
   /// Told how much of the file has been read, from 0 to 1.
   std::function<void(double)> on_progress;
+  /// A file that holds no Kubernetes object, not even a broken one, is then no error.
+  bool skips_other_content = false;
 };
 
-/// Adds a file's objects to the inventory in order, decoding them on every thread.
-void read_file(const std::string& path, const ReadOptions& options, PodPools& pools, Inventory& inventory,
+/// Adds a file's objects to the inventory in order, decoding them on every thread. False if it was skipped.
+bool read_file(const std::string& path, const ReadOptions& options, PodPools& pools, Inventory& inventory,
                Problems& problems);
 
 }  // namespace berth

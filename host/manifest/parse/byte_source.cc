@@ -35,7 +35,7 @@ std::string from_utf16(std::string& bytes, const std::string& name) {
 }  // namespace
 
 ByteSource::ByteSource(const std::string& path)
-    : name_(path == "-" ? "standard input" : path),
+    : name_(name_of(path)),
       file_(path == "-" ? gzdopen(dup(STDIN_FILENO), "rb") : gzopen(path.c_str(), "rb"), gzclose) {
   if (!file_) throw InputError(fmt::format("{}: {}", name_, std::generic_category().message(errno)));
 }

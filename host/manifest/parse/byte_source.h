@@ -19,6 +19,7 @@ class ByteSource {
   void expect_text(std::string_view bytes) const;
 
   /// As messages name it.
+  static std::string name_of(const std::string& path) { return path == "-" ? "standard input" : path; }
   const std::string& name() const { return name_; }
   /// Before decompression.
   std::size_t bytes_read() const;
