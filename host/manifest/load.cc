@@ -2,62 +2,22 @@
 
 #include <fmt/format.h>
 
-#include <filesystem>
-
-#include "host/manifest/read_file.h"
+#include "host/manifest/read_paths.h"
 #include "host/manifest/scale.h"
 #include "host/manifest/workloads.h"
 
 namespace berth {
 namespace {
 
-namespace fs = std::filesystem;
-
-bool is_manifest(fs::path file) {
-  if (file.extension() == ".gz") file.replace_extension();
-  return file.extension() == ".yaml" || file.extension() == ".yml" || file.extension() == ".json" ||
-         file.extension() == ".jsonl";
-}
-
-std::vector<std::string> manifests_in(const std::string& folder, bool recursive) {
-  std::vector<std::string> files;
-  try {
-    for (auto entry = fs::recursive_directory_iterator(folder); entry != fs::end(entry); ++entry) {
-      if (!recursive) entry.disable_recursion_pending();
-      if (!entry->is_directory() && is_manifest(entry->path())) files.push_back(entry->path());
-    }
-  } catch (const fs::filesystem_error& error) {
-    throw InputError(fmt::format("{}: {}", folder, error.code().message()));
-  }
-  if (files.empty()) {
-    throw InputError(fmt::format("{}: has no .yaml, .yml, .json or .jsonl file{}", folder,
-                                 recursive ? "" : "; -R looks in subfolders"));
-  }
-  std::ranges::sort(files);
-  return files;
-}
-
 Inventory read_all(const LoadOptions& options, Problems& problems) {
-  std::vector<std::string> files;
-  for (const std::string& path : options.paths) {
-    std::error_code reported_on_opening;
-    const bool is_folder = fs::is_directory(path, reported_on_opening);
-    std::ranges::copy(is_folder ? manifests_in(path, options.recursive) : std::vector{path}, std::back_inserter(files));
-  }
   Inventory inventory;
   PodPools pools;
   if (options.read_first) inventory.add(options.read_first());
-  double files_done = 0;
-  ReadOptions read_options{Symbol(options.default_namespace), options.keep};
-  if (options.on_progress) {
-    read_options.on_progress = [&](double part) {
-      options.on_progress((files_done + part) / static_cast<double>(files.size()));
-    };
-  }
-  for (const std::string& file : files) {
-    read_file(file, read_options, pools, inventory, problems);
-    ++files_done;
-  }
+  read_paths(options.paths, options.recursive,
+             {.default_namespace = Symbol(options.default_namespace),
+              .keep = options.keep,
+              .on_progress = options.on_progress},
+             pools, inventory, problems);
   return inventory;
 }
 
