@@ -200,6 +200,7 @@ ConvertedYaml yaml_to_json(std::string_view document) {
     for (JsonWriter writer; parser.HandleNextDocument(writer); writer.result = {}) {
       if (writer.result.json == fmt::format("\"{}\"", kSentinel))
         return std::move(content).value_or(ConvertedYaml{"null"});
+      if (writer.result.json == "null") continue;  // As a final --- leaves.
       if (content)
         throw YamlError(std::min(writer.result.first_line, last_line()), "unexpected text after the document");
       content = std::move(writer.result);
