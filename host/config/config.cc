@@ -34,6 +34,9 @@ std::vector<Profile> decode_profiles(const Field& field, Symbol usual_name) {
 LiveSettings decode_live_settings(const Field& root) {
   const Field client = root["clientConnection"];
   const Field election = root["leaderElection"];
+  client.allow_only({"kubeconfig", "acceptContentTypes", "contentType", "qps", "burst"});
+  election.allow_only({"leaderElect", "leaseDuration", "renewDeadline", "retryPeriod", "resourceLock", "resourceName",
+                       "resourceNamespace"});
   LiveSettings live{std::string(client["kubeconfig"].text()),
                     !election["leaderElect"] || election["leaderElect"].flag(),
                     {std::string(election["resourceNamespace"].text()), std::string(election["resourceName"].text())}};
@@ -70,7 +73,9 @@ SchedulerConfig load_config(const std::string& path, Symbol usual_name) {
   const std::string text = read_text(path);
   PieceParser parser{Symbol(ByteSource::name_of(path))};
   try {
-    return decode_config(parser.parse({text, Piece::Form::kYaml, 1}), usual_name);
+    const Field root = parser.parse({text, Piece::Form::kYaml, 1});
+    if (!parser.repeated_key().empty()) throw InputError(parser.repeated_key());
+    return decode_config(root, usual_name);
   } catch (const FieldError& error) {
     throw InputError(
         fmt::format("{}: KubeSchedulerConfiguration: {}", parser.origin_of(error).to_string(), error.what()));

@@ -36,9 +36,13 @@ Extender decode_extender(const Field& item) {
 
 }  // namespace
 
-Pem decode_pem(const Field& file, const Field& data) {
+Pem decode_pem(const Field& file, const Field& data, const std::filesystem::path& folder) {
   Pem pem{std::string(file.text())};
   if (!absl::Base64Unescape(std::string(data.text()), &pem.data)) data.fail("is not base64");
+  if (!pem.data.empty() || pem.file.empty()) return pem;
+  pem.file = folder / pem.file;
+  std::error_code unreadable;
+  if (!std::filesystem::exists(pem.file, unreadable)) file.fail(fmt::format("there is no file {}", pem.file));
   return pem;
 }
 
@@ -59,6 +63,7 @@ void decode_extenders(const Field& field, SchedulerConfig& config) {
   field.for_each([&](const Field& item) {
     Extender extender = decode_extender(item);
     extender.managed_resources = item["managedResources"].list([&](const Field& resource) {
+      resource.allow_only({"name", "ignoredByScheduler"});
       const Symbol name = resource["name"].required_symbol();
       if (!is_extended(name)) resource["name"].fail("must be an extended resource, such as example.com/gpu");
       if (std::ranges::count(managed, name) > 0) resource["name"].fail("is managed twice");

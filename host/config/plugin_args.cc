@@ -59,11 +59,30 @@ void decode_balance(const Field& args, Profile& profile) {
   }
 }
 
+void check_term_keys(const Field& term) {
+  term.allow_only({"matchExpressions", "matchFields"});
+  term.for_each_member([](std::string_view /*key*/, const Field& requirements) {
+    requirements.for_each([](const Field& item) { item.allow_only({"key", "operator", "values"}); });
+  });
+}
+
+void check_affinity_keys(const Field& affinity) {
+  constexpr std::string_view kRequired = "requiredDuringSchedulingIgnoredDuringExecution";
+  constexpr std::string_view kPreferred = "preferredDuringSchedulingIgnoredDuringExecution";
+  affinity.allow_only({kRequired, kPreferred});
+  const Field required = affinity[kRequired];
+  required.allow_only({"nodeSelectorTerms"});
+  required["nodeSelectorTerms"].for_each(check_term_keys);
+  affinity[kPreferred].for_each([](const Field& item) {
+    item.allow_only({"weight", "preference"});
+    check_term_keys(item["preference"]);
+  });
+}
+
 void decode_added_affinity(const Field& args, Profile& profile) {
   args.allow_only({"apiVersion", "kind", "addedAffinity"});
   const Field field = args["addedAffinity"];
-  field.allow_only(
-      {"requiredDuringSchedulingIgnoredDuringExecution", "preferredDuringSchedulingIgnoredDuringExecution"});
+  check_affinity_keys(field);
   const NodeAffinity& added = profile.added_affinity = decode_node_affinity(field);
   if ((added.required && std::ranges::any_of(*added.required, &NodeSelectorTerm::malformed)) ||
       std::ranges::any_of(added.preferred, [](const PreferredNodeTerm& each) { return each.term.malformed; })) {
@@ -80,6 +99,8 @@ void decode_default_spread(const Field& args, Profile& profile) {
     return;
   }
   constraints.for_each([](const Field& item) {
+    item.allow_only({"maxSkew", "topologyKey", "whenUnsatisfiable", "labelSelector", "minDomains", "nodeAffinityPolicy",
+                     "nodeTaintsPolicy", "matchLabelKeys"});
     if (item["labelSelector"]) item["labelSelector"].fail("must be absent: it is deduced for each pod");
   });
   profile.default_spread = decode_spread_constraints(constraints);

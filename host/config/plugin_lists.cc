@@ -45,7 +45,10 @@ PluginSet decode_plugin_set(const Field& field, std::optional<Point> point) {
     if (lists(set.enabled, plugin->id)) name.fail(fmt::format("{} is listed twice", plugin->name));
     set.enabled.push_back({plugin->id, std::max(item["weight"].int32(0), 1)});
   });
-  set.disabled = field["disabled"].list([](const Field& item) { return item["name"].required_text(); });
+  set.disabled = field["disabled"].list([](const Field& item) {
+    item.allow_only({"name", "weight"});
+    return item["name"].required_text();
+  });
   return set;
 }
 

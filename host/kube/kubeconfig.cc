@@ -80,11 +80,7 @@ class Kubeconfig {
 
 Pem decode_pem_in(const fs::path& folder, const Field& entry, const std::string& name) {
   const std::string data_name = name + "-data";
-  Pem pem = decode_pem(entry[name], entry[data_name]);
-  if (!pem.data.empty() || pem.file.empty()) return pem;
-  pem.file = folder / pem.file;
-  if (!fs::exists(pem.file)) entry[name].fail(fmt::format("there is no file {}", pem.file));
-  return pem;
+  return decode_pem(entry[name], entry[data_name], folder);
 }
 
 Endpoint decode_cluster(const Field& cluster, const fs::path& folder) {

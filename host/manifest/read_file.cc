@@ -87,8 +87,8 @@ class ChunkDecoder {
         context_.origin = parser_.origin();
         const std::size_t earlier = decoded_.objects.size();
         decode_object_or_list(root, context_);
-        if (decoded_.objects.size() > earlier && !parser_.warning().empty())
-          decoded_.slips.push_back(parser_.warning());
+        if (decoded_.objects.size() > earlier && !parser_.repeated_key().empty())
+          decoded_.slips.push_back(parser_.repeated_key() + ", and only the last counts");
       } catch (const InputError& error) {
         decoded_.content = std::max(decoded_.content, Content::kUnparsedText);
         decoded_.problems.emplace_back(error.what());

@@ -13,7 +13,7 @@ static_assert(kJsonPadding >= simdjson::SIMDJSON_PADDING);
 Field PieceParser::parse(const Piece& piece) {
   piece_ = piece;
   origin_ = {file_};
-  warning_.clear();
+  repeated_key_.clear();
   simdjson::dom::element root;
   if (piece.form == Piece::Form::kJson) {
     auto error = parser_.parse(piece.text.data(), piece.text.size(), /*realloc_if_needed=*/false).get(root);
@@ -30,8 +30,8 @@ Field PieceParser::parse(const Piece& piece) {
     const ConvertedYaml converted = yaml_to_json(piece.text);
     origin_.line = static_cast<std::int32_t>(piece.position + converted.first_line);
     if (const auto& repeated = converted.repeated_key) {
-      warning_ = fmt::format("{}:{}: {} is given twice, and only the last counts", file_.text(),
-                             piece.position + repeated->line, repeated->json);
+      repeated_key_ =
+          fmt::format("{}:{}: {} is given twice", file_.text(), piece.position + repeated->line, repeated->json);
     }
     if (const auto error = parser_.parse(converted.json).get(root)) {
       throw YamlError(converted.first_line, simdjson::error_message(error));

@@ -16,8 +16,8 @@ class PieceParser {
 
   /// Of the piece that was parsed last.
   Origin origin() const { return origin_; }
-  /// About that piece, or empty.
-  const std::string& warning() const { return warning_; }
+  /// Names a key that the piece has twice, and its line. Usually empty.
+  const std::string& repeated_key() const { return repeated_key_; }
   Origin origin_of(const FieldError& error) const;
 
  private:
@@ -25,7 +25,7 @@ class PieceParser {
   simdjson::dom::parser parser_;
   Piece piece_{};
   Origin origin_;
-  std::string warning_;
+  std::string repeated_key_;
 };
 
 }  // namespace berth
