@@ -79,17 +79,18 @@ AffinityTerm decode_affinity_term(const Field& field, bool repels, std::int32_t 
           .weight = weight};
 }
 
-SpreadConstraint decode_spread_constraint(const Field& field) {
+SpreadConstraint decode_spread_constraint(const Field& field, RulesOf source) {
   SpreadConstraint constraint{
       .topology_key = field["topologyKey"].required_symbol(),
       .selector = decode_label_selector(field["labelSelector"]),
       .match_label_keys = field["matchLabelKeys"].symbols(),
       .max_skew = field["maxSkew"].int32(1),
-      .min_domains = field["minDomains"].int32_or(1, 1),
+      .min_domains = field["minDomains"].int32_or(1, source == RulesOf::kPod ? 1 : 0),
       .hard = field["whenUnsatisfiable"].one_of<bool>({{"DoNotSchedule", true}, {"ScheduleAnyway", false}}),
       .honors_affinity = field["nodeAffinityPolicy"].one_of<bool>({{"", true}, {"Honor", true}, {"Ignore", false}}),
       .honors_taints = field["nodeTaintsPolicy"].one_of<bool>({{"", false}, {"Honor", true}, {"Ignore", false}})};
-  if (!constraint.hard && field["minDomains"]) field["minDomains"].fail("needs whenUnsatisfiable: DoNotSchedule");
+  if (source == RulesOf::kPod && !constraint.hard && field["minDomains"])
+    field["minDomains"].fail("needs whenUnsatisfiable: DoNotSchedule");
   return constraint;
 }
 
@@ -118,11 +119,13 @@ NodeRule decode_node_terms(const Field& node_selector) {
   return terms.list(decode_node_term);
 }
 
-NodeAffinity decode_node_affinity(const Field& field) {
+NodeAffinity decode_node_affinity(const Field& field, RulesOf source) {
   NodeAffinity affinity;
   if (const Field required = field[kRequired]) affinity.required = decode_node_terms(required);
-  affinity.preferred = field[kPreferred].list([](const Field& item) {
-    return PreferredNodeTerm{item["weight"].int32(1, 100), decode_node_term(item["preference"])};
+  affinity.preferred = field[kPreferred].list([&](const Field& item) {
+    const Field weight = item["weight"];
+    return PreferredNodeTerm{source == RulesOf::kPod ? weight.int32(1, 100) : weight.int32(0),
+                             decode_node_term(item["preference"])};
   });
   return affinity;
 }
@@ -139,10 +142,10 @@ std::vector<AffinityTerm> decode_pod_affinity(const Field& affinity) {
   return terms;
 }
 
-std::vector<SpreadConstraint> decode_spread_constraints(const Field& field) {
+std::vector<SpreadConstraint> decode_spread_constraints(const Field& field, RulesOf source) {
   std::vector<SpreadConstraint> constraints;
   field.for_each([&](const Field& item) {
-    SpreadConstraint next = decode_spread_constraint(item);
+    SpreadConstraint next = decode_spread_constraint(item, source);
     for (const SpreadConstraint& earlier : constraints) {
       if (earlier.topology_key == next.topology_key && earlier.hard == next.hard) {
         item.fail("repeats the topologyKey and whenUnsatisfiable of an earlier constraint");
