@@ -1,6 +1,7 @@
 #include "host/config/decode_extenders.h"
 
 #include <absl/strings/escaping.h>
+#include <absl/strings/str_replace.h>
 #include <absl/time/time.h>
 #include <fmt/format.h>
 
@@ -47,9 +48,11 @@ Pem decode_pem(const Field& file, const Field& data, const std::filesystem::path
 }
 
 std::chrono::milliseconds decode_duration(const Field& field, std::chrono::milliseconds usual) {
+  // Go writes microseconds with the micro sign, and reads a Greek mu too.
+  const std::string text = absl::StrReplaceAll(std::string(field.text()), {{"\u00B5", "u"}, {"\u03BC", "u"}});
   absl::Duration duration;
-  if (field && (!absl::ParseDuration(std::string(field.text()), &duration) || duration < absl::ZeroDuration() ||
-                duration > absl::Hours(24))) {
+  if (field &&
+      (!absl::ParseDuration(text, &duration) || duration < absl::ZeroDuration() || duration > absl::Hours(24))) {
     field.fail(fmt::format("\"{}\" is not a duration of up to 24h, such as 500ms or 30s", field.text()));
   }
   return duration > absl::ZeroDuration() ? absl::ToChronoMilliseconds(absl::Ceil(duration, absl::Milliseconds(1)))

@@ -83,7 +83,7 @@ void decode_added_affinity(const Field& args, Profile& profile) {
   args.allow_only({"apiVersion", "kind", "addedAffinity"});
   const Field field = args["addedAffinity"];
   check_affinity_keys(field);
-  const NodeAffinity& added = profile.added_affinity = decode_node_affinity(field);
+  const NodeAffinity& added = profile.added_affinity = decode_node_affinity(field, RulesOf::kProfile);
   if ((added.required && std::ranges::any_of(*added.required, &NodeSelectorTerm::malformed)) ||
       std::ranges::any_of(added.preferred, [](const PreferredNodeTerm& each) { return each.term.malformed; })) {
     field.fail("has a value that is no label value, or a Gt or Lt bound that is no integer");
@@ -103,7 +103,7 @@ void decode_default_spread(const Field& args, Profile& profile) {
                      "nodeTaintsPolicy", "matchLabelKeys"});
     if (item["labelSelector"]) item["labelSelector"].fail("must be absent: it is deduced for each pod");
   });
-  profile.default_spread = decode_spread_constraints(constraints);
+  profile.default_spread = decode_spread_constraints(constraints, RulesOf::kProfile);
 }
 
 void decode_pod_affinity_args(const Field& args, Profile& profile) {
