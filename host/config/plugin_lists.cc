@@ -9,6 +9,12 @@ constexpr std::array<std::string_view, kPointCount> kPointNames{"preEnqueue", "q
                                                                 "postFilter", "preScore",  "score",     "reserve",
                                                                 "permit",     "preBind",   "bind",      "postBind"};
 
+/// scheduler-plugins' gangs. berth honours PodGroups in every profile, so all that is left of the plugin is its sort,
+/// which goes by priority and age as PrioritySort does.
+constexpr std::string_view kCoscheduling = "Coscheduling";
+constexpr std::array kCoschedulingPoints{Point::kQueueSort, Point::kPreFilter, Point::kPostFilter,
+                                         Point::kReserve,   Point::kPermit,    Point::kPostBind};
+
 struct Weighted {
   Plugin plugin;
   std::int32_t weight;
@@ -22,11 +28,12 @@ bool lists(const std::vector<Weighted>& list, Plugin plugin) {
 struct PluginSet {
   std::vector<Weighted> enabled;
   std::vector<std::string_view> disabled;
+  bool enables_coscheduling = false;
 
-  bool disables(Plugin plugin) const {
-    return std::ranges::any_of(disabled,
-                               [&](std::string_view name) { return name == "*" || name == info(plugin).name; });
+  bool disables(std::string_view plugin) const {
+    return std::ranges::any_of(disabled, [&](std::string_view name) { return name == "*" || name == plugin; });
   }
+  bool disables(Plugin plugin) const { return disables(info(plugin).name); }
 };
 
 PluginSet decode_plugin_set(const Field& field, std::optional<Point> point) {
@@ -36,9 +43,16 @@ PluginSet decode_plugin_set(const Field& field, std::optional<Point> point) {
     item.allow_only({"name", "weight"});
     const Field name = item["name"];
     const PluginInfo* plugin = find_plugin(name.required_text());
+    if (plugin == nullptr && name.text() == kCoscheduling) {
+      if (point && std::ranges::count(kCoschedulingPoints, *point) == 0)
+        name.fail("Coscheduling does not run at this point");
+      if (std::exchange(set.enables_coscheduling, true)) name.fail("Coscheduling is listed twice");
+      return;
+    }
     if (plugin == nullptr) {
       std::vector<std::string_view> known;
       for (const PluginInfo& each : all_plugins()) known.push_back(each.name);
+      known.push_back(kCoscheduling);
       name.fail(fmt::format("there is no plugin \"{}\"; the known ones are {}", name.text(), fmt::join(known, ", ")));
     }
     if (point && !plugin->implements(*point)) name.fail(fmt::format("{} does not run at this point", plugin->name));
@@ -91,7 +105,8 @@ void require_preparation(const Field& plugins, const Profile& profile, Point fir
 
 void validate(const Field& plugins, const Profile& profile) {
   using enum Plugin;
-  if (profile.at(Point::kQueueSort).empty()) plugins["queueSort"].fail("needs one plugin: PrioritySort");
+  if (profile.at(Point::kQueueSort).empty())
+    plugins["queueSort"].fail("needs one plugin: PrioritySort or Coscheduling");
   if (profile.at(Point::kBind).empty()) plugins["bind"].fail("needs a plugin: DefaultBinder");
   require_preparation(plugins, profile, Point::kPreFilter, Point::kFilter,
                       {kNodePorts, kNodeResourcesFit, kVolumeRestrictions, kVolumeBinding, kPodTopologySpread,
@@ -117,15 +132,19 @@ void decode_plugin_lists(const Field& plugins, Profile& profile) {
       value.fail(fmt::format("is not multiPoint or one of {}", fmt::join(kPointNames, ", ")));
     }
   });
-  const std::vector<Weighted> multi_point = merge_multi_point(decode_plugin_set(plugins["multiPoint"], std::nullopt));
+  const PluginSet everywhere = decode_plugin_set(plugins["multiPoint"], std::nullopt);
+  const std::vector<Weighted> multi_point = merge_multi_point(everywhere);
   for (std::size_t index = 0; index < kPointCount; ++index) {
     const auto point = static_cast<Point>(index);
+    const PluginSet set = decode_plugin_set(plugins[kPointNames[index]], point);
     std::vector<Plugin> order;
-    for (const Weighted& each :
-         merge_point(multi_point, decode_plugin_set(plugins[kPointNames[index]], point), point)) {
+    for (const Weighted& each : merge_point(multi_point, set, point)) {
       order.push_back(each.plugin);
       if (point == Point::kScore) profile.set_weight(each.plugin, each.weight);
     }
+    const bool runs_coscheduling =
+        set.enables_coscheduling || (everywhere.enables_coscheduling && !set.disables(kCoscheduling));
+    if (point == Point::kQueueSort && runs_coscheduling) order = {Plugin::kPrioritySort};
     profile.set_plugins(point, std::move(order));
   }
   validate(plugins, profile);
