@@ -43,7 +43,7 @@ void Credentials::note_refused(const Identity& identity) {
 }
 
 Identity read_token_file(const std::string& path) {
-  return {.token = read_text(path), .expires = absl::Now() + absl::Minutes(1)};
+  return {.token = read_text(path), .expires = absl::Now() + kTokenFileLifetime};
 }
 
 }  // namespace berth::kube

@@ -42,6 +42,8 @@ class Credentials {
   std::future<Identity> renewal_;
 };
 
+inline constexpr absl::Duration kTokenFileLifetime = absl::Minutes(1);
+
 /// The token in a file that is rotated in place. Throws InputError.
 Identity read_token_file(const std::string& path);
 

@@ -1,7 +1,9 @@
 #include "host/kube/kubeconfig.h"
 
+#include <absl/strings/ascii.h>
 #include <absl/strings/escaping.h>
 #include <absl/strings/str_split.h>
+#include <absl/time/clock.h>
 #include <fmt/format.h>
 
 #include <cstdlib>
@@ -90,6 +92,8 @@ Endpoint decode_cluster(const Field& cluster, const fs::path& folder) {
                   std::string(cluster["proxy-url"].text())};
   server.url.erase(server.url.find_last_not_of('/') + 1);
   if (server.url.find("://") == std::string::npos) server.url.insert(0, "https://");
+  std::transform(server.url.begin(), server.url.begin() + server.url.find("://"), server.url.begin(),
+                 absl::ascii_tolower);
   return server;
 }
 
@@ -121,20 +125,29 @@ ExecPlugin decode_exec(const Field& exec, const fs::path& folder, const Endpoint
 
 using Fetch = std::function<Identity()>;
 
+/// As in kubectl, a token that is stated too serves while the file cannot be read.
+Identity with_token_from(const fs::path& file, Identity identity) {
+  identity.expires = absl::Now() + kTokenFileLifetime;
+  try {
+    identity.token = read_token_file(file).token;
+  } catch (const InputError&) {
+    if (identity.token.empty()) throw;
+  }
+  return identity;
+}
+
+bool is_blank(const Field& field) {
+  return !field || (field.is_text() && field.text().empty()) || (field.is_list() && field.size() == 0);
+}
+
 Fetch decode_user(const Field& user, const fs::path& folder, const Endpoint& server) {
   for (const char* name : {"auth-provider", "as", "as-groups", "username"}) {
-    if (user[name]) user[name].fail("is not supported; use a token, a client certificate or an exec plugin");
+    if (!is_blank(user[name])) user[name].fail("is not supported; use a token, a client certificate or an exec plugin");
   }
   const Identity stated{std::string(user["token"].text()), decode_pem_in(folder, user, "client-certificate"),
                         decode_pem_in(folder, user, "client-key")};
-  if (!user["tokenFile"].text().empty()) {
-    return [stated, path = folder / user["tokenFile"].text()] {
-      Identity identity = read_token_file(path);
-      identity.certificate = stated.certificate;
-      identity.key = stated.key;
-      return identity;
-    };
-  }
+  if (!is_blank(user["tokenFile"]))
+    return [stated, path = folder / user["tokenFile"].text()] { return with_token_from(path, stated); };
   if (user["exec"] && stated.token.empty() && stated.key.empty()) return decode_exec(user["exec"], folder, server);
   return [stated] { return Identity(stated); };
 }
