@@ -50,6 +50,7 @@ Identity read_token_file(const std::string& path);
 struct Connection {
   Endpoint server;
   std::shared_ptr<Credentials> credentials;
+  std::string name_space;  ///< The context's. Empty if it names none.
 };
 
 }  // namespace berth::kube

@@ -152,20 +152,28 @@ Fetch decode_user(const Field& user, const fs::path& folder, const Endpoint& ser
   return [stated] { return Identity(stated); };
 }
 
+struct Context {
+  std::string cluster;
+  std::string user;
+  std::string name_space;
+};
+
+Context decode_context(const Field& context, const fs::path& /*folder*/) {
+  return {std::string(context["cluster"].required_text()), std::string(context["user"].text()),
+          std::string(context["namespace"].text())};
+}
+
 Connection from_files(const std::vector<std::string>& paths, const std::string& context) {
   const Kubeconfig config(paths);
-  const auto [cluster, user] = config.find(
-      "context", context.empty() ? config.current_context() : context, [](const Field& entry, const fs::path&) {
-        return std::pair(std::string(entry["cluster"].required_text()), std::string(entry["user"].text()));
-      });
-  const Endpoint server = config.find("cluster", cluster, decode_cluster);
+  const Context chosen = config.find("context", context.empty() ? config.current_context() : context, decode_context);
+  const Endpoint server = config.find("cluster", chosen.cluster, decode_cluster);
   Fetch fetch = [] { return Identity{}; };
   // Like kubectl, berth sends no credentials in the clear.
-  if (!user.empty() && server.url.starts_with("https://")) {
-    fetch = config.find("user", user,
+  if (!chosen.user.empty() && server.url.starts_with("https://")) {
+    fetch = config.find("user", chosen.user,
                         [&](const Field& entry, const fs::path& folder) { return decode_user(entry, folder, server); });
   }
-  return {server, std::make_shared<Credentials>(fetch)};
+  return {server, std::make_shared<Credentials>(fetch), chosen.name_space};
 }
 
 Connection from_service_account() {
