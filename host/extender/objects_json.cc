@@ -51,6 +51,14 @@ nlohmann::json pod_json(const Pod& pod) {
   return json;
 }
 
-nlohmann::json node_json(const Node& node) { return nlohmann::json::parse(node.original->json); }
+nlohmann::json node_json(const Node& node) {
+  nlohmann::json json = nlohmann::json::parse(node.original->json);
+  nlohmann::json& metadata = json["metadata"];
+  if (metadata["name"] != node.name.text()) metadata.erase("uid");
+  metadata["name"] = node.name.text();
+  metadata.erase("labels");
+  for (const auto& [key, value] : node.labels) metadata["labels"][std::string(key.text())] = value.text();
+  return json;
+}
 
 }  // namespace berth

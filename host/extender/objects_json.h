@@ -11,6 +11,7 @@ namespace berth {
 /// A pod with no uid gets NAMESPACE/NAME.
 nlohmann::json pod_json(const Pod& pod);
 
+/// The node as it was read, under its own name and labels: one that a what-if adds has the text of its model.
 nlohmann::json node_json(const Node& node);
 
 }  // namespace berth
