@@ -22,7 +22,7 @@ struct SolverArguments {
 struct OfflineArguments : SolverArguments {
   std::vector<std::string> paths;
   bool recursive = false;
-  std::string name_space = "default";
+  std::string name_space;  ///< Empty without -n.
   std::string output = "table";
   plan::WhatIf what_if;
   std::vector<std::string> scales;

@@ -72,9 +72,9 @@ CLI::App& CommandLine::add_offline_verb(const char* name, const char* purpose, s
   add_list(verb, "-f,--filename", offline.paths, "PATH",
            "Manifests or dumps: a file, a folder, or - for standard input");
   verb.add_flag("-R,--recursive", offline.recursive, "Read folders recursively");
-  verb.add_option("-n,--namespace", offline.name_space, "The namespace of objects that name none")
+  verb.add_option("-n,--namespace", offline.name_space,
+                  "The namespace of objects that name none; by default, the context's")
       ->type_name("NAME")
-      ->capture_default_str()
       ->check(must_not_be_empty);
   verb.add_option("--kubeconfig", offline.kubeconfig, "Also read this live cluster. Nothing is written to it")
       ->type_name("FILE");

@@ -31,20 +31,24 @@ std::vector<SchedulerConfig> read_configs(const OfflineArguments& arguments) {
   return configs;
 }
 
+std::optional<kube::Connection> connection_for(const OfflineArguments& arguments) {
+  if (arguments.kubeconfig.empty() && arguments.context.empty()) return std::nullopt;
+  return kube::find_cluster(arguments.kubeconfig, arguments.context);
+}
+
 Loaded read_input(std::string_view verb, const OfflineArguments& arguments, std::span<const SchedulerConfig> configs,
+                  const std::optional<kube::Connection>& connection, std::string_view name_space,
                   const std::string& sample_path) {
   ProgressBar bar("Reading");
   LoadOptions options{.paths = arguments.paths,
                       .recursive = arguments.recursive,
-                      .default_namespace = arguments.name_space,
+                      .default_namespace = std::string(name_space),
                       .keep = std::max(what_to_keep(configs.front()), what_to_keep(configs.back())),
                       .on_progress = bar.callback(),
                       .scales = arguments.scales,
                       .sample_path = sample_path};
-  if (!arguments.kubeconfig.empty() || !arguments.context.empty()) {
-    options.read_first = [&] {
-      return live::read_cluster(kube::find_cluster(arguments.kubeconfig, arguments.context), options.keep);
-    };
+  if (connection) {
+    options.read_first = [&] { return live::read_cluster(*connection, options.keep); };
   } else if (arguments.paths.empty()) {
     throw InputError(fmt::format("--filename or --kubeconfig is required; see berth {} --help", verb));
   }
@@ -59,7 +63,8 @@ OfflineRun::OfflineRun(std::string_view verb, const OfflineArguments& arguments,
     : arguments_(arguments),
       provenance_{verb},
       configs_(read_configs(arguments)),
-      loaded_(keep_until_exit(read_input(verb, arguments, configs_, sample_path))) {
+      connection_(connection_for(arguments)),
+      loaded_(keep_until_exit(read_input(verb, arguments, configs_, connection_, name_space(), sample_path))) {
   for (const std::string& warning : loaded_.warnings) warn(warning);
   for (const std::string& gap : plan::find_gaps(cluster())) warn(gap);
   if (draws_nodes()) panels.loads[0] = plan::measure_loads(cluster(), {});
@@ -67,6 +72,11 @@ OfflineRun::OfflineRun(std::string_view verb, const OfflineArguments& arguments,
 
   const double seconds = provenance_.seconds.emplace_back("load", stopwatch_.lap()).second;
   spdlog::info("read {} nodes and {} pods in {:.3f} s", cluster().nodes.size(), cluster().pods.size(), seconds);
+}
+
+std::string_view OfflineRun::name_space() const {
+  if (!arguments_.name_space.empty()) return arguments_.name_space;
+  return connection_ && !connection_->name_space.empty() ? std::string_view(connection_->name_space) : "default";
 }
 
 plan::Engine OfflineRun::engine(std::size_t config) {

@@ -3,6 +3,7 @@
 
 #include "host/base/stopwatch.h"
 #include "host/cli/arguments.h"
+#include "host/kube/credentials.h"
 #include "host/manifest/load.h"
 #include "host/plan/engine.h"
 #include "host/report/verbs.h"
@@ -14,6 +15,8 @@ class OfflineRun {
   /// Reads the configurations and the input, and applies the what-if flags.
   OfflineRun(std::string_view verb, const OfflineArguments& arguments, const std::string& sample_path = "");
 
+  /// Of objects that name none.
+  std::string_view name_space() const;
   Cluster& cluster() { return loaded_.cluster; }
   std::span<const Pod> sample() const { return loaded_.sample; }
   /// The first call chooses the backend, for the pods that are pending then.
@@ -35,6 +38,7 @@ class OfflineRun {
   Stopwatch stopwatch_;
   Provenance provenance_;
   std::vector<SchedulerConfig> configs_;
+  std::optional<kube::Connection> connection_;
   Loaded& loaded_;
   std::unique_ptr<Backend> backend_;
 };

@@ -12,7 +12,7 @@ ExitStatus run_explain(const OfflineArguments& arguments, std::string_view pod) 
   const auto is_in_namespace_pod = [](const Pod& each) { return each.pod_template->name_space.text() == "pod"; };
   if (pod.starts_with("pod/") && std::ranges::none_of(run.cluster().pods, is_in_namespace_pod)) pod.remove_prefix(4);
   const std::size_t slash = pod.find('/');
-  const Symbol name_space(slash == std::string_view::npos ? arguments.name_space : pod.substr(0, slash));
+  const Symbol name_space(slash == std::string_view::npos ? run.name_space() : pod.substr(0, slash));
   const plan::Explanation explanation = plan::explain(name_space, pod.substr(slash + 1), run.cluster(), run.engine());
   return run.finish(answer_explanation(explanation));
 }
