@@ -121,8 +121,9 @@ class ChunkDecoder {
         within.list_api_version = root["apiVersion"].text();
         within.list_kind = root["kind"].text();
         items.for_each([&](const Field& item) { decode_object_or_list(item, within); });
-        // Without it, the items would pass for kinds of the core group that have no bearing on placement.
-        if (within.list_kind.ends_with("List") && within.list_kind != "List") root["apiVersion"].required_text();
+      } else if (!context.list_kind.empty() && context.list_api_version.empty() && !root["apiVersion"]) {
+        // Or it would pass for a kind of the core group that has no bearing on placement.
+        root["apiVersion"].fail("is required, here or in the list");
       } else if (std::optional<Object> object = decode_object(root, context)) {
         note_slips(decoded_.objects.emplace_back(std::move(*object)), root, context);
       }
