@@ -74,6 +74,15 @@ def test_filter_gets_whole_objects(extender):
     assert (request["Pod"]["metadata"]["namespace"], request["Pod"]["spec"]["hostname"]) == ("default", "kept")
 
 
+def test_added_nodes_go_under_their_own_names(extender):
+    extender.replies["filter"] = lambda request: {"Nodes": request["Nodes"]}
+    assert (
+        extender.place([node("a"), pod("old", "4", nodeName="a"), pod("p")], "--add-nodes", "a=2")[0]["node"]
+        == "a-new-0"
+    )
+    assert extender.requests[0][1]["Nodes"]["items"] == [node("a-new-0"), node("a-new-1")]
+
+
 def test_a_node_cache_gets_only_feasible_names(extender):
     extender.replies["filter"] = {
         "NodeNames": [],

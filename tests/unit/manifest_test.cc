@@ -16,6 +16,15 @@ TEST(Field, AnAbsentOneIsNullInJson) {
   EXPECT_EQ(root["object"].json(), "null");
 }
 
+TEST(Field, StoredResourcesMayBeNegativeOrFractional) {
+  simdjson::dom::parser parser;
+  const Field root(parser.parse(std::string(R"({"cpu": "-1", "example.com/gpu": 0.5})")).value());
+  const ResourceList stored = root.stored_resources();
+  EXPECT_EQ(stored.get(names::kCpu), Quantity::from_units(-1));
+  EXPECT_EQ(stored.get(Symbol("example.com/gpu")), Quantity::from_thousandths(500));
+  EXPECT_THROW(root.resources(), FieldError);
+}
+
 TEST(Manifest, ErrorsNameTheLineObjectAndField) {
   const std::vector<std::pair<std::string, std::string_view>> cases{
       {node_yaml("n1") + pod_yaml("p", "", "cpu: lots"),
@@ -51,7 +60,11 @@ TEST(Manifest, WhereABlockEndsDoesNotMatter) {
                     number == 0 ? "" : ",", names.emplace_back(fmt::format("n{}", number)),
                     std::string(number, '}') + R"(\\\"]\\)");
   }
-  const TemporaryFile file(list + R"(],"kind":"List"})");
+  names.emplace_back("typed");
+  const TemporaryFile file(list + R"(],"kind":"List"}
+==== START logs for container c of pod a/b ====
+{"kind": [==== END logs for container c of pod a/b ====
+{"items":[{"metadata":{"name":"typed"}}],"apiVersion":"v1","kind":"NodeList"})");
   for (std::size_t block_bytes = 1; block_bytes < 200; ++block_bytes) {
     PodPools pools;
     Inventory inventory;
