@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import argparse
+import dataclasses
 import json
 import os
+import shlex
 import shutil
 import signal
 import subprocess
@@ -13,10 +15,12 @@ from pathlib import Path
 
 import yaml
 
-from . import case, manifests, race, random_case, workloads
+from . import case, manifests, race, random_case, random_scenario, recording, recording_check, workloads
 from .cluster import Cluster, binaries
 
 RECORDED_WORKLOADS = Path(__file__).parent.parent / "recorded"
+# The scheduler tries every pending pod again whenever any pod leaves, so a batch costs more than its parts.
+SCENARIOS_AT_ONCE = 48
 
 
 def up(arguments: argparse.Namespace) -> int:
@@ -101,6 +105,43 @@ def time_both(arguments: argparse.Namespace) -> int:
     return 0
 
 
+def print_scenario(arguments: argparse.Namespace) -> int:
+    print(yaml.dump(dataclasses.asdict(random_scenario.generate(arguments.seed)), Dumper=_Plain, sort_keys=False))
+    return 0
+
+
+def play(arguments: argparse.Namespace) -> int:
+    scenarios = [random_scenario.generate(seed) for seed in dict.fromkeys(arguments.seeds)]
+    for first in range(0, len(scenarios), SCENARIOS_AT_ONCE):
+        for each in recording.record(scenarios[first : first + SCENARIOS_AT_ONCE], arguments.into, arguments.plays):
+            print(f"recorded {each.path}{'' if each.plays_agree else '; its plays disagree'}", flush=True)
+    return 0
+
+
+def check_plays(arguments: argparse.Namespace) -> int:
+    recordings = recording.find(arguments.recordings)
+    agreed = [each for each in recordings if each.plays_agree]
+    failed = 0
+    for each in agreed:
+        if differences := recording_check.check(each, arguments.berth):
+            failed += 1
+            print(each.name, *differences, sep="\n  ")
+    print(f"{len(agreed) - failed} passed, {failed} failed, {len(recordings) - len(agreed)} skipped")
+    return 1 if failed or not agreed else 0
+
+
+def unpack(arguments: argparse.Namespace) -> int:
+    unpacked = recording.Recording(arguments.recording)
+    arguments.into.mkdir(parents=True, exist_ok=True)
+    print(shlex.join(["berth", *unpacked.unpack(arguments.into)]))
+    for number, each in enumerate(unpacked.content["plays"], 1):
+        print(f"play {number}")
+        print("  start:", ", ".join(each["start"]))
+        print("  end:  ", ", ".join(each["end"]))
+        print("  facts:", json.dumps(recording.facts(each)))
+    return 0
+
+
 def main() -> int:
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(143))  # unwind, so that the servers stop too
     parser = argparse.ArgumentParser(prog="kubelab")
@@ -143,6 +184,26 @@ def main() -> int:
     verb.add_argument("--backend", default="cpu")
     verb.add_argument("--first", type=int, default=500, help="pods that kube-scheduler is timed on")
     verb.set_defaults(run=time_both)
+
+    verb = verbs.add_parser("scenario", help="print the change or drain that a seed generates")
+    verb.add_argument("seed", type=int)
+    verb.set_defaults(run=print_scenario)
+
+    verb = verbs.add_parser("play", help="generate changes and drains, and record what the real controllers do")
+    verb.add_argument("into", type=Path)
+    verb.add_argument("seeds", type=int, nargs="+")
+    verb.add_argument("--plays", type=int, choices=range(1, 31), default=3, metavar="N", help="of each (default: 3)")
+    verb.set_defaults(run=play)
+
+    verb = verbs.add_parser("check-plays", help="compare berth with recorded changes and drains whose plays agree")
+    verb.add_argument("berth", type=Path)
+    verb.add_argument("recordings", type=Path, nargs="+", help="files, or folders of them")
+    verb.set_defaults(run=check_plays)
+
+    verb = verbs.add_parser("unpack", help="write a recorded change or drain as berth's input, and print its plays")
+    verb.add_argument("recording", type=Path)
+    verb.add_argument("into", type=Path)
+    verb.set_defaults(run=unpack)
 
     arguments = parser.parse_args()
     return int(arguments.run(arguments))
