@@ -19,7 +19,7 @@ def test_berth_agrees_with_the_controllers(recorded):
 
 
 def test_at_least_200_recordings_have_three_agreeing_plays():
-    assert sum(len(each.content["plays"]) >= 3 and each.plays_agree for each in RECORDED) >= 200
+    assert sum(len(each.plays) >= 3 and each.plays_agree for each in RECORDED) >= 200
 
 
 # A made-up story that uses every part of an answer: web rolls, db is drained and preempts mail, and mail is stranded.
@@ -82,3 +82,11 @@ def test_the_checker_notices_a_wrong_answer(tmp_path, wrong, exit_status, differ
 @pytest.mark.parametrize("difference", [{"exit": 0}, {"blocked": 1}, {"start": ["db new n3"]}])
 def test_one_different_play_is_a_disagreement(tmp_path, difference):
     assert not story(tmp_path, [PLAY, PLAY, PLAY | difference]).plays_agree
+
+
+def test_a_replay_shows_that_plays_agreed_by_luck(tmp_path):
+    recorded = story(tmp_path, [PLAY] * 3)
+    assert recorded.plays_agree
+    (tmp_path / "replayed").mkdir()
+    story(tmp_path / "replayed", [PLAY | {"exit": 0}])
+    assert not recorded.plays_agree

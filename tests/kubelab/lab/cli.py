@@ -134,7 +134,7 @@ def unpack(arguments: argparse.Namespace) -> int:
     unpacked = recording.Recording(arguments.recording)
     arguments.into.mkdir(parents=True, exist_ok=True)
     print(shlex.join(["berth", *unpacked.unpack(arguments.into)]))
-    for number, each in enumerate(unpacked.content["plays"], 1):
+    for number, each in enumerate(unpacked.plays, 1):
         print(f"play {number}")
         print("  start:", ", ".join(each["start"]))
         print("  end:  ", ", ".join(each["end"]))

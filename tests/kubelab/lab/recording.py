@@ -34,8 +34,14 @@ class Recording:
         return content
 
     @property
+    def plays(self) -> list[Object]:
+        """Its own, and those of a later recording in `replayed`, which can show that its own agreed by luck."""
+        later = self.path.parent / "replayed" / self.path.name
+        return [*self.content["plays"], *(Recording(later).plays if later.exists() else [])]
+
+    @property
     def plays_agree(self) -> bool:
-        first, *others = self.content["plays"]
+        first, *others = self.plays
         return all(play["start"] == first["start"] and facts(play) == facts(first) for play in others)
 
     def unpack(self, folder: Path) -> list[str]:
