@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import copy
 import random
 import shutil
+from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -167,6 +169,25 @@ def _volumes(size: Size) -> Iterator[Object]:
     yield stateful_set
 
 
+def _rolling(size: Size) -> Iterator[Object]:
+    """Every running pod belongs to a Deployment, and each of those gets a new image."""
+    objects = list(size.cluster())
+    replicas = Counter(obj["metadata"]["labels"]["app"] for obj in objects if obj["kind"] == "Pod")
+    changed = []
+    for obj in objects:
+        if obj["kind"] == "ReplicaSet":
+            name = obj["metadata"]["name"]
+            spec = {**obj["spec"], "replicas": replicas[name]}
+            deployment = {**obj, "kind": "Deployment", "spec": spec}
+            yield {**deployment, "metadata": {**obj["metadata"], "uid": name}}
+            owner = {"apiVersion": "apps/v1", "kind": "Deployment", "name": name, "controller": True}
+            obj["metadata"] = {**obj["metadata"], "uid": name, "ownerReferences": [owner]}
+            changed.append(copy.deepcopy({**deployment, "metadata": {"name": name}}))
+            changed[-1]["spec"]["template"]["spec"]["containers"][0]["image"] = "example.com/app:2"
+        yield obj
+    yield from changed
+
+
 def _standard(name: str) -> Callable[[Size], Iterator[Object]]:
     return lambda size: size.standard(name, size.nodes * PENDING_PER_NODE)
 
@@ -182,6 +203,7 @@ CLIFFS: dict[str, Callable[[Size], Iterator[Object]]] = {
     "selectors": _selectors,
     "volumes": _volumes,
     "preemption": _preemption,
+    "rolling": _rolling,
 }
 # The same objects in larger files, for the reader's memory.
 FORMS = {"dump": _standard("constrained"), "yaml": _standard("rollouts")}

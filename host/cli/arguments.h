@@ -26,6 +26,8 @@ struct OfflineArguments : SolverArguments {
   std::string output = "table";
   plan::WhatIf what_if;
   std::vector<std::string> scales;
+  std::vector<std::string> admission_plugins;
+  bool warnings_are_errors = false;
   bool runs_evaluator = false;  ///< For --scores, and for explain.
 };
 

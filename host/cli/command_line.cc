@@ -80,6 +80,10 @@ CLI::App& CommandLine::add_offline_verb(const char* name, const char* purpose, s
       ->type_name("FILE");
   verb.add_option("--context", offline.context, "Also read the cluster of this kubeconfig context")->type_name("NAME");
   verb.add_flag("--call-extenders", offline.call_extenders, "Send pods and nodes to the extenders in --config");
+  add_list(verb, "--enable-admission-plugins", offline.admission_plugins, "NAMES",
+           "As the API server has it. ExtendedResourceToleration is the one that matters")
+      ->delimiter(',');
+  verb.add_flag("--warnings-as-errors", offline.warnings_are_errors, "A warning makes the exit status 1");
   verb.add_option("-o,--output", offline.output, "wide lists everything")
       ->check(CLI::IsMember({"table", "wide", "json", "html"}))
       ->capture_default_str();
@@ -94,7 +98,7 @@ CLI::App& CommandLine::add_offline_verb(const char* name, const char* purpose, s
                     "Copies of a node, with its DaemonSets' pods"),
            add_list(verb, "--scale", offline.scales, "KIND/NAME=COUNT", "A workload has so many replicas"),
        }) {
-    each->group("What if (NODES is a name, or a label selector with = in it)");
+    each->group("What if (NODES is a name, or a label selector)");
   }
   return verb;
 }

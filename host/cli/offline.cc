@@ -46,7 +46,9 @@ Loaded read_input(std::string_view verb, const OfflineArguments& arguments, std:
                       .keep = std::max(what_to_keep(configs.front()), what_to_keep(configs.back())),
                       .on_progress = bar.callback(),
                       .scales = arguments.scales,
-                      .sample_path = sample_path};
+                      .sample_path = sample_path,
+                      .tolerates_extended_resources =
+                          std::ranges::count(arguments.admission_plugins, "ExtendedResourceToleration") > 0};
   if (connection) {
     options.read_first = [&] { return live::read_cluster(*connection, options.keep); };
   } else if (arguments.paths.empty()) {
@@ -66,6 +68,10 @@ OfflineRun::OfflineRun(std::string_view verb, const OfflineArguments& arguments,
       connection_(connection_for(arguments)),
       loaded_(keep_until_exit(read_input(verb, arguments, configs_, connection_, name_space(), sample_path))) {
   for (const std::string& warning : loaded_.warnings) warn(warning);
+  for (const std::string& name : arguments.admission_plugins) {
+    if (name == "PodTolerationRestriction" || name == "LimitPodHardAntiAffinityTopology")
+      warn(fmt::format("the admission plugin {} is not modelled", name));
+  }
   for (const std::string& gap : plan::find_gaps(cluster())) warn(gap);
   if (draws_nodes()) panels.loads[0] = plan::measure_loads(cluster(), {});
   plan::apply(arguments.what_if, cluster());
@@ -130,24 +136,28 @@ ExitStatus OfflineRun::finish(const Answer& answer, const StageSeconds* stages) 
         {{"encode", solve - stages->match - stages->reserve}, {"match", stages->match}, {"reserve", stages->reserve}});
   }
   // Pods that are tied to one node are decided without a backend.
-  const bool has_placed = std::ranges::any_of(answer.decisions, [](const Decision& each) { return !each.failure; });
+  const std::span<const Decision> decisions = answer.played.placements;
+  const bool has_placed = std::ranges::any_of(decisions, [](const Decision& each) { return !each.failure; });
   provenance_.backend = has_placed && !backend_->has_worked() ? "cpu" : backend_->name();
   spdlog::info("decided in {:.3f} s on the {} backend", solve, provenance_.backend);
-  name_profiles(answer.decisions);
+  name_profiles(decisions);
   const auto returning = std::ranges::count_if(
-      answer.decisions, [](const Decision& each) { return !each.failure && each.node == each.pod->displaced_from; });
+      decisions, [](const Decision& each) { return !each.failure && each.node == each.pod->displaced_from; });
   if (returning > 0)
     warn(fmt::format("the node that displaced {} is tolerated, and chosen again", counted(returning, "pod")));
 
   if (arguments_.output == "json") {
     write_json(answer, provenance_, stdout);
   } else if (draws_nodes()) {
-    if (panels.loads[1].empty()) panels.loads[1] = plan::measure_loads(cluster(), answer.decisions);
+    if (panels.loads[1].empty()) panels.loads[1] = plan::measure_loads(cluster(), answer.played);
     write_html(answer, provenance_, cluster(), panels, stdout);
   } else {
     write_text(answer, provenance_, {arguments_.output == "wide", wants_colour()}, stdout);
   }
-  return answer.is_good ? kAllFit : kSomeDoNotFit;
+  const bool fails_on_warnings = arguments_.warnings_are_errors && !provenance_.warnings.empty();
+  if (fails_on_warnings)
+    spdlog::error("{} received, and --warnings-as-errors is set", counted(provenance_.warnings.size(), "warning"));
+  return answer.is_good && !fails_on_warnings ? kAllFit : kSomeDoNotFit;
 }
 
 }  // namespace berth

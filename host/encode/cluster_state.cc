@@ -151,6 +151,20 @@ void ClusterState::remove_pod(PodId id) {
   undo_.remember([this, gone] { add(gone, footprint(*gone.pod)); });
 }
 
+std::vector<std::pair<PodId, const Pod*>> ClusterState::pods_on(Symbol node) const {
+  std::vector<std::pair<PodId, const Pod*>> found;
+  pods_.for_each_on(nodes_.find_slot(node), [&](PodId id, const BoundPod& each) { found.emplace_back(id, each.pod); });
+  std::ranges::sort(found);
+  return found;
+}
+
+PodId ClusterState::id_of(const Pod& pod, Symbol node) const {
+  PodId found = kNoPod;
+  pods_.for_each_on(nodes_.find_slot(node),
+                    [&](PodId id, const BoundPod& each) { found = each.pod == &pod ? id : found; });
+  return found;
+}
+
 const Pod& ClusterState::evict(PodId id) {
   const Pod& pod = *pods_.at(id).pod;
   const NodeId slot = pods_.at(id).slot;
@@ -169,15 +183,15 @@ DerivedState& ClusterState::start(Derived added) {
   return *derived_.emplace_back(std::move(added)).state;
 }
 
-std::vector<const Node*> ClusterState::nodes_of_members(const Gang& gang) const {
-  std::vector<const Node*> nodes;
+std::vector<GangMember> ClusterState::members_of(const Gang& gang) const {
+  std::vector<GangMember> found;
   if (const auto* members = find_in(gang_members_, {gang.name_space, gang.name})) {
     for (const PodId id : *members) {
       const NodeId slot = pods_.at(id).slot;
-      if (nodes_.is_present(slot)) nodes.push_back(nodes_.last_node(slot).get());
+      if (nodes_.is_present(slot)) found.push_back({pods_.at(id).pod, nodes_.last_node(slot).get()});
     }
   }
-  return nodes;
+  return found;
 }
 
 void ClusterState::set_namespace(const Namespace& name_space) {

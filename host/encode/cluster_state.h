@@ -52,6 +52,10 @@ class ClusterState {
   PodId add_pod(const Pod& pod) { return add_pod(pod, pod.node); }
   PodId add_pod(const Pod& pod, Symbol node);
   void remove_pod(PodId id);
+  /// In the order of their ids.
+  std::vector<std::pair<PodId, const Pod*>> pods_on(Symbol node) const;
+  /// The pod must be on that node.
+  PodId id_of(const Pod& pod, Symbol node) const;
   /// Removes the pod, and uses up one disruption of each of its budgets.
   const Pod& evict(PodId id);
   /// The one change that may be made to a pod in place, which orders it among victims.
@@ -95,7 +99,7 @@ class ClusterState {
     return static_cast<T&>(found != derived_.end() ? *found->state : start({typeid(T), std::make_unique<T>(*this)}));
   }
 
-  std::vector<const Node*> nodes_of_members(const Gang& gang) const;
+  std::vector<GangMember> members_of(const Gang& gang) const;
   /// No pod has ever had a lower one.
   std::int32_t lowest_priority() const { return lowest_priority_; }
 

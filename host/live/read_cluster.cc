@@ -4,10 +4,10 @@
 
 #include <deque>
 
+#include "host/base/problems.h"
 #include "host/kube/reactor.h"
 #include "host/live/resources.h"
 #include "host/manifest/decode/decode_object.h"
-#include "host/manifest/problems.h"
 
 namespace berth::live {
 namespace {

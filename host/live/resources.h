@@ -45,7 +45,7 @@ inline const std::array<Resource, 7> kOfflineOnly{{
     {"Deployment", "deployments", {"apps/v1"}},
     {"DaemonSet", "daemonsets", {"apps/v1"}},
     {"Job", "jobs", {"batch/v1"}},
-    {"CronJob", "cronjobs", {"batch/v1"}},
+    {"ResourceQuota", "resourcequotas", {"v1"}},
     {"LimitRange", "limitranges", {"v1"}},
     {"PriorityClass", "priorityclasses", {"scheduling.k8s.io/v1"}},
     {"RuntimeClass", "runtimeclasses", {"node.k8s.io/v1"}},

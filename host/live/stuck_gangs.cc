@@ -12,7 +12,7 @@ bool StuckGangs::release_if_stuck(std::span<Pending* const> waiting, const Failu
   const ClusterState& state = cache_.state(false);
   const Gang* gang = find_in(state.gangs(), gang_key(waiting.front()->pod()));
   if (gang == nullptr || timeout_ == 0s) return false;
-  const std::ptrdiff_t running = std::ssize(state.nodes_of_members(*gang));
+  const std::ptrdiff_t running = std::ssize(state.members_of(*gang));
   const bool is_stuck =
       running > 0 && running < gang->min_members && running + std::ssize(waiting) >= gang->min_members;
   if (!has_timed_out(waiting, is_stuck, now)) return false;

@@ -5,17 +5,40 @@
 namespace berth {
 namespace {
 
+/// An operator's pods cannot be told from others in a dump, so only those that the dump's copy did not call for are
+/// made.
+void apply_over_custom(const Workload& first, Workload& workload) {
+  if (!first.from_server) return;
+  if (workload.has_template_of(first)) {
+    workload.replicas = std::max(workload.replicas - first.replicas, 0);
+    workload.gang = {};
+  }
+}
+
 /// As `kubectl apply` would.
-void apply_over(const PlacedWorkload& earlier, Workload& workload) {
-  if (!workload.states_replicas) workload.replicas = earlier.workload->replicas;
+void apply_over(const Workload& earlier, Workload& workload) {
+  workload.position = earlier.position;
+  workload.previous = earlier.previous ? earlier.previous : std::make_shared<const Workload>(earlier);
+  const Workload& first = *workload.previous;
   const OwnerKind kind = workload.id.kind;
-  const bool rolls_out =
-      kind == OwnerKind::kDeployment || kind == OwnerKind::kStatefulSet || kind == OwnerKind::kDaemonSet;
-  if (!rolls_out || (*workload.pod_spec == *earlier.first_spec && workload.pod_labels == earlier.first_labels)) return;
-  workload.is_changed = true;
+  const bool has_new_template = !workload.has_template_of(first);
+  if (!workload.states_replicas) workload.replicas = earlier.replicas;
   // An edited export keeps its uid and its status.
-  workload.from_server = false;
-  workload.revision = {};
+  if (has_new_template || workload.replicas != first.replicas || workload.strategy != first.strategy)
+    workload.from_server = false;
+  workload.revision = has_new_template ? Symbol() : first.revision;
+  if (kind == OwnerKind::kOther) return apply_over_custom(first, workload);
+  if (kind != OwnerKind::kJob) {
+    workload.is_scaled = workload.replicas != first.replicas && kind != OwnerKind::kDaemonSet;
+    workload.is_changed =
+        has_new_template && kind != OwnerKind::kReplicaSet && kind != OwnerKind::kReplicationController;
+  } else if (has_new_template) {
+    // Its template cannot change, so it is deleted and made again.
+    workload.is_changed = true;
+    workload.replicas = workload.job.pods_at_start;
+    workload.job.closed_indexes.clear();
+    workload.job.failed = 0;
+  }
 }
 
 }  // namespace
@@ -41,6 +64,7 @@ void Inventory::adopt_surroundings_of(const Inventory& other) {
   adopt(other.priority_classes);
   adopt(other.runtime_classes);
   adopt(other.limit_ranges);
+  for (const auto& [name, gang] : other.gangs) put(gang);
   note_slips(other.slips);
   std::ranges::copy(other.unseen, std::back_inserter(unseen));
   const auto theirs = StorageInventory(other.storage).finish();
@@ -69,27 +93,45 @@ void Inventory::put(PodObject&& object) {
   *entry->object = std::move(object);
 }
 
-void Inventory::put(std::unique_ptr<Workload> workload) {
-  if (workload->name_is_prefix) {
-    const Symbol prefix = workload->id.name;
+void Inventory::put(Workload workload) {
+  // Objects of different kinds may share a name and an OwnerKind.
+  const auto key_of = [](const Workload& each) {
+    return NamedList<Workload>::Name{
+        each.name_space, {each.id.kind, Symbol(fmt::format("{}/{}", each.kind.text(), each.id.name.text()))}};
+  };
+  if (workload.name_is_prefix) {
+    const Symbol prefix = workload.id.name;
     do {
-      workload->id.name = Symbol(fmt::format("{}{}", prefix.text(), names_generated_++));
-    } while (workloads.find({workload->name_space, workload->id}) != nullptr);
+      workload.id.name = Symbol(fmt::format("{}{}", prefix.text(), names_generated_++));
+    } while (workloads.find(key_of(workload)) != nullptr);
   }
-  const NamedList<PlacedWorkload>::Name name{workload->name_space, workload->id};
-  const PlacedWorkload* earlier = workloads.find(name);
-  PlacedWorkload placed{nullptr, earlier != nullptr ? earlier->pods_before : pods.size(), workload->pod_spec,
-                        workload->pod_labels};
-  if (earlier != nullptr && workload->from_server && !earlier->workload->from_server) {
-    put(Remark{fmt::format("{}: replaces the one in {}; give a dump before the manifests", workload->describe(),
-                           earlier->workload->origin.to_string())});
+  const NamedList<Workload>::Name key = key_of(workload);
+  const Workload* earlier = workloads.find(key);
+  workload.position = earlier != nullptr ? earlier->position : pods.size();
+  if (earlier != nullptr && workload.from_server && !earlier->from_server) {
+    put(Remark{fmt::format("{}: replaces the one in {}; give a dump before the manifests", workload.describe(),
+                           earlier->origin.to_string())});
   } else if (earlier != nullptr) {
-    apply_over(*earlier, *workload);
-    placed.first_spec = earlier->first_spec;
-    placed.first_labels = earlier->first_labels;
+    apply_over(*earlier, workload);
   }
-  placed.workload = std::move(workload);
-  workloads.put(name, std::move(placed));
+  workloads.put(key, std::move(workload));
+}
+
+void Inventory::put(std::unique_ptr<WorkloadGroup> group) {
+  if (group->gang && !group->workloads.empty() && !group->workloads.front().from_server) {
+    Gang& gang = *group->gang;
+    if (group->workloads.front().name_is_prefix)
+      gang.name = Symbol(fmt::format("{}{}", gang.name.text(), names_generated_++));
+    for (Workload& each : group->workloads) each.gang = gang.name;
+    put(gang);
+  }
+  for (Workload& each : group->workloads) put(std::move(each));
+}
+
+void Inventory::put(std::unique_ptr<ResourceQuota> quota) {
+  if (const ResourceQuota* earlier = quotas.find({quota->name_space, {.name = quota->name}}))
+    quota->used.fill_from(earlier->used);
+  quotas.put(quota->name_space, quota->name, *quota);
 }
 
 }  // namespace berth

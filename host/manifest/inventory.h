@@ -23,24 +23,17 @@ class NamedList {
   }
   void put(Symbol name_space, Symbol name, T value) { put({name_space, {.name = name}}, std::move(value)); }
 
-  const T* find(const Name& name) const {
+  T* find(const Name& name) {
     const auto place = places_.find(name);
     return place == places_.end() ? nullptr : &items_[place->second];
   }
 
   const std::vector<T>& items() const { return items_; }
+  std::vector<T> take() && { return std::move(items_); }
 
  private:
   std::vector<T> items_;
   absl::flat_hash_map<Name, std::size_t> places_;
-};
-
-struct PlacedWorkload {
-  std::unique_ptr<Workload> workload;
-  std::size_t pods_before = 0;  ///< Its place among the input's pods.
-  // The template that its running pods were made from.
-  std::shared_ptr<const PodSpec> first_spec;
-  Labels first_labels;
 };
 
 class Inventory {
@@ -54,9 +47,6 @@ class Inventory {
   /// Takes in what the other's pods depend on, such as its classes, claims and Services.
   void adopt_surroundings_of(const Inventory& other);
 
-  /// The pod of that name, or null.
-  const PodObject* find_pod(Symbol name_space, std::string_view name) const;
-
   std::deque<PodObject> pods;  ///< A deque, so that the index below can point into it.
   NamedList<NodePtr> nodes;
   NamedList<Namespace> namespaces;
@@ -64,13 +54,15 @@ class Inventory {
   NamedList<PriorityClass> priority_classes;
   NamedList<RuntimeClass> runtime_classes;
   NamedList<LimitRange> limit_ranges;
-  NamedList<PlacedWorkload> workloads;
+  NamedList<ResourceQuota> quotas;
+  NamedList<Workload> workloads;
   NamedList<DisruptionBudget> budgets;
   Gangs gangs;
   StorageInventory storage;
   std::vector<std::string> unseen;
-  absl::flat_hash_set<Symbol> namespaces_with_quota;
-  std::vector<std::string> slips;  ///< Misspelt fields, empty files and other likely mistakes.
+
+  std::vector<std::string> slips;          ///< Misspelt fields, empty files and other likely mistakes.
+  std::vector<std::string> skipped_files;  ///< A warning for each folder that has some.
 
  private:
   struct PodName {
@@ -95,8 +87,13 @@ class Inventory {
     }
   };
 
+  /// The pod of that name, or null.
+  const PodObject* find_pod(Symbol name_space, std::string_view name) const;
+
   void put(PodObject&& object);
-  void put(std::unique_ptr<Workload> workload);
+  void put(Workload workload);
+  void put(std::unique_ptr<Workload> workload) { put(std::move(*workload)); }
+  void put(std::unique_ptr<WorkloadGroup> group);
   void put(const NodePtr& node) { nodes.put({}, node->name, node); }
   void put(const Namespace& object) { namespaces.put({}, object.name, object); }
   void put(const Service& object) { services.put(object.name_space, object.name, object); }
@@ -107,7 +104,7 @@ class Inventory {
   void put(std::unique_ptr<DisruptionBudget> budget) { budgets.put(budget->name_space, budget->name, *budget); }
   void put(std::unique_ptr<StorageObject> object) { storage.put(std::move(*object)); }
   void put(const UnseenPods& object) { unseen.push_back(object.object); }
-  void put(const Quota& quota) { namespaces_with_quota.insert(quota.name_space); }
+  void put(std::unique_ptr<ResourceQuota> quota);
   void put(const Remark& remark) { note_slips({&remark.text, 1}); }
 
   absl::flat_hash_set<PodEntry, ByName, ByName> pod_index_;

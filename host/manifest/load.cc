@@ -2,9 +2,10 @@
 
 #include <fmt/format.h>
 
+#include "host/control/apply.h"
+#include "host/control/claims.h"
+#include "host/control/scale.h"
 #include "host/manifest/read_paths.h"
-#include "host/manifest/scale.h"
-#include "host/manifest/workloads.h"
 
 namespace berth {
 namespace {
@@ -21,73 +22,90 @@ Inventory read_all(const LoadOptions& options, Problems& problems) {
   return inventory;
 }
 
-void admit_pods(Inventory& inventory, Admission& admission, Problems& problems) {
-  for (PodObject& object : inventory.pods) {
-    if (object.admitted || object.pod.finished) continue;
+/// The new pods are still as they were written.
+Cluster as_cluster(Inventory& inventory, const LoadOptions& options) {
+  const std::shared_ptr<Storage> storage = std::move(inventory.storage).finish();
+  Cluster cluster{
+      .nodes = inventory.nodes.items(),
+      .namespaces = inventory.namespaces.items(),
+      .services = inventory.services.items(),
+      .budgets = inventory.budgets.items(),
+      .gangs = std::move(inventory.gangs),
+      .workloads = std::move(inventory.workloads).take(),
+      .admission = {inventory.priority_classes.items(), inventory.runtime_classes.items(),
+                    inventory.limit_ranges.items(), inventory.quotas.items(), options.tolerates_extended_resources}};
+  // A dump has the pods that its operators have made.
+  std::erase_if(cluster.workloads, [](const Workload& each) {
+    return each.from_server && (each.id.kind == OwnerKind::kOther || each.kind.text() == "CronJob");
+  });
+  control::bind_immediate_claims(*storage);
+  cluster.storage = storage;
+  return cluster;
+}
+
+/// Moves the inventory's pods to the cluster, and admits those that are new.
+void take_pods(Inventory& inventory, Cluster& cluster, Problems& problems) {
+  std::vector<std::pair<std::size_t, Origin>> unadmitted;
+  cluster.pods.reserve(inventory.pods.size());
+  for (; !inventory.pods.empty(); inventory.pods.pop_front()) {
+    PodObject& object = inventory.pods.front();
+    if (!object.admitted && !object.pod.finished) unadmitted.emplace_back(cluster.pods.size(), object.origin);
+    cluster.pods.push_back(std::move(object.pod));
+  }
+  if (unadmitted.empty() && cluster.workloads.empty()) return;
+  control::infer_admission(cluster);
+
+  Admission admission(cluster);
+  std::shared_ptr<Storage> storage;
+  for (const auto& [place, origin] : unadmitted) {
+    Pod& pod = cluster.pods[place];
     try {
-      admission.admit(object.pod.pod_template);
-      inventory.storage.add_claims_of(object.pod);
+      admission.admit(pod.pod_template);
     } catch (const InputError& refusal) {
-      problems.add(fmt::format("{}: Pod {}/{}: spec.{}", object.origin.to_string(),
-                               object.pod.pod_template->name_space.text(), object.pod.name, refusal.what()));
+      problems.add(fmt::format("{}: Pod {}: spec.{}", origin.to_string(), pod.full_name(), refusal.what()));
     }
+    control::add_claims(pod, *cluster.storage);
+    if (!pod.pod_template->new_claims) continue;
+    if (!storage) storage = std::make_shared<Storage>(*cluster.storage);
+    control::store_claims(pod, *storage);
   }
+  if (!storage) return;
+  control::bind_immediate_claims(*storage);
+  cluster.storage = std::move(storage);
 }
 
-/// Each workload's new pods take its place among the pods that were read.
-std::vector<Pod> merge_pods(Inventory& inventory, Expansion& expansion) {
-  std::size_t total = inventory.pods.size();
-  for (const std::vector<Pod>& made : expansion.new_pods) total += made.size();
-  std::vector<Pod> pods;
-  pods.reserve(total);
-  std::size_t taken = 0;
-  const auto take_until = [&](std::size_t end) {
-    for (; taken < end; ++taken, inventory.pods.pop_front()) {
-      Pod& pod = inventory.pods.front().pod;
-      if (expansion.superseded.empty() ||
-          !expansion.superseded.contains({pod.pod_template->name_space, pod.pod_template->owner})) {
-        pods.push_back(std::move(pod));
-      }
-    }
-  };
-  for (std::size_t index = 0; index < expansion.new_pods.size(); ++index) {
-    take_until(inventory.workloads.items()[index].pods_before);
-    std::ranges::move(std::exchange(expansion.new_pods[index], {}), std::back_inserter(pods));
-  }
-  take_until(taken + inventory.pods.size());
-  return pods;
-}
-
-void scale_workloads(const LoadOptions& options, Inventory& inventory) {
+void scale_workloads(const LoadOptions& options, Cluster& cluster) {
   try {
-    for (const std::string& each : options.scales) scale_workload(each, Symbol(options.default_namespace), inventory);
+    for (const std::string& each : options.scales)
+      control::scale_workload(each, Symbol(options.default_namespace), cluster.workloads);
   } catch (const InputError& error) {
     throw InputError(fmt::format("--scale: {}", error.what()));
   }
 }
 
-Inventory read_sample(const LoadOptions& options, Inventory& inventory, Problems& problems) {
-  if (options.sample_path.empty()) return {};
-  Inventory sample = read_all({{options.sample_path}, false, options.default_namespace, options.keep}, problems);
-  inventory.adopt_surroundings_of(sample);
-  for (const PlacedWorkload& each : sample.workloads.items()) {
-    if (each.workload->id.kind == OwnerKind::kDaemonSet)
-      problems.add(each.workload->describe() + ": has one pod a node, so it cannot be copied; give it with -f");
-  }
-  if (sample.pods.empty() && sample.workloads.items().size() == 1)
-    sample.workloads.items().front().workload->replicas = 1;
-  return sample;
-}
-
-std::vector<Pod> admit_sample(const std::string& path, Inventory& sample, Admission& admission, Cluster& cluster) {
+/// The sample's pods, made in a cluster of their own that has the real one's policy, but no nodes and no quotas.
+std::vector<Pod> make_sample(const LoadOptions& options, Inventory& inventory, Cluster& cluster) {
   Problems problems;
-  admit_pods(sample, admission, problems);
-  Expansion expansion = expand_workloads(sample, admission, problems);
+  Cluster sample = as_cluster(inventory, options);
+  sample.nodes.clear();
+  sample.namespaces = cluster.namespaces;
+  sample.admission = cluster.admission;
+  sample.admission.quotas.clear();
+  for (Workload& each : sample.workloads) {
+    if (each.id.kind == OwnerKind::kDaemonSet)
+      problems.add(each.describe() + ": has one pod a node, so it cannot be copied; give it with -f");
+    const bool is_gang = !each.gang.empty() || each.gang_minimum > 1;
+    if (inventory.pods.empty() && sample.workloads.size() == 1 && !is_gang) each.replicas = 1;
+    each.is_ordered = false;
+  }
+  take_pods(inventory, sample, problems);
+  std::vector<std::string> warnings;
+  control::start_controllers(sample, problems, warnings);
   problems.throw_if_any();
-  std::ranges::copy(expansion.controllers, std::back_inserter(cluster.controllers));
-  std::vector<Pod> pods = merge_pods(sample, expansion);
-  if (pods.empty()) throw InputError(path + ": has no pod, and no workload that makes one");
-  return pods;
+  if (sample.pods.empty()) throw InputError(options.sample_path + ": has no pod, and no workload that makes one");
+  std::ranges::copy(sample.controllers, std::back_inserter(cluster.controllers));
+  cluster.gangs.insert(sample.gangs.begin(), sample.gangs.end());
+  return std::move(sample.pods);
 }
 
 std::string name_a_few(std::span<const std::string> names) {
@@ -96,52 +114,31 @@ std::string name_a_few(std::span<const std::string> names) {
                      names.size() > kNamed ? fmt::format(" and {} more", names.size() - kNamed) : "");
 }
 
-void warn_of_what_is_left_out(const Inventory& inventory, Loaded& loaded) {
-  if (!inventory.unseen.empty())
-    loaded.warnings.push_back(fmt::format("the future pods of {} are not counted", name_a_few(inventory.unseen)));
-  if (inventory.namespaces_with_quota.empty()) return;
-  absl::flat_hash_set<Symbol> unnamed = inventory.namespaces_with_quota;
-  std::vector<std::string> limited;
-  for (const std::vector<Pod>* pods : {&loaded.cluster.pods, &loaded.sample}) {
-    for (const Pod& pod : *pods) {
-      if (pod.is_pending() && pod.uid == 0 && unnamed.erase(pod.pod_template->name_space) > 0)
-        limited.emplace_back(pod.pod_template->name_space.text());
-    }
-  }
-  if (!limited.empty())
-    loaded.warnings.push_back("new pods are not checked against the ResourceQuota of namespace " + name_a_few(limited));
-}
-
 }  // namespace
 
 Loaded load_cluster(const LoadOptions& options) {
   Problems problems;
   Inventory inventory = read_all(options, problems);
-  Inventory sample = read_sample(options, inventory, problems);
+  std::optional<Inventory> sample;
+  if (!options.sample_path.empty()) {
+    sample = read_all({{options.sample_path}, false, options.default_namespace, options.keep}, problems);
+    inventory.adopt_surroundings_of(*sample);
+  }
   problems.throw_if_any();
 
-  scale_workloads(options, inventory);
-  Admission admission(inventory.priority_classes.items(), inventory.runtime_classes.items(),
-                      inventory.limit_ranges.items());
-  admit_pods(inventory, admission, problems);
-  Expansion expansion = expand_workloads(inventory, admission, problems);
+  Loaded loaded{as_cluster(inventory, options)};
+  take_pods(inventory, loaded.cluster, problems);
+  scale_workloads(options, loaded.cluster);
+  std::vector<std::string> warnings;
+  control::start_controllers(loaded.cluster, problems, warnings);
   problems.throw_if_any();
-  inventory.note_slips(expansion.warnings);
-  for (const std::vector<Pod>& made : expansion.new_pods) {
-    for (const Pod& pod : made) inventory.storage.add_claims_of(pod);
-  }
+  if (sample) loaded.sample = make_sample(options, *sample, loaded.cluster);
 
-  Loaded loaded{{inventory.nodes.items(), merge_pods(inventory, expansion), inventory.namespaces.items(),
-                 inventory.services.items(), std::move(expansion.controllers), inventory.budgets.items(),
-                 std::move(inventory.gangs), std::move(inventory.storage).finish()},
-                inventory.slips};
-  for (const PlacedWorkload& each : inventory.workloads.items()) {
-    loaded.cluster.scales[{each.workload->name_space, each.workload->id}] = {each.workload->replicas,
-                                                                             each.workload->owner};
-  }
-  if (!options.sample_path.empty())
-    loaded.sample = admit_sample(options.sample_path, sample, admission, loaded.cluster);
-  warn_of_what_is_left_out(inventory, loaded);
+  inventory.note_slips(warnings);
+  loaded.warnings = inventory.slips;
+  std::ranges::copy(inventory.skipped_files, std::back_inserter(loaded.warnings));
+  if (!inventory.unseen.empty())
+    loaded.warnings.push_back(fmt::format("the future pods of {} are not counted", name_a_few(inventory.unseen)));
   return loaded;
 }
 

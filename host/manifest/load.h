@@ -23,12 +23,13 @@ struct LoadOptions {
   std::vector<std::string> scales;
   /// A file whose pods are not added to the cluster, but are admitted as if they were.
   std::string sample_path;
+  bool tolerates_extended_resources = false;  ///< The API server has ExtendedResourceToleration on.
 };
 
 struct Loaded {
   Cluster cluster;
   std::vector<std::string> warnings;
-  /// A lone workload gives one replica. Several objects give all of their pods.
+  /// A lone workload gives one replica, unless it is a gang. Several objects give all of their pods.
   std::vector<Pod> sample;
 };
 

@@ -3,9 +3,9 @@
 #include <functional>
 #include <string>
 
+#include "host/base/problems.h"
 #include "host/manifest/decode/pool.h"
 #include "host/manifest/inventory.h"
-#include "host/manifest/problems.h"
 
 namespace berth {
 

@@ -64,7 +64,7 @@ void read_paths(std::span<const std::string> paths, bool recursive, const ReadOp
                                    recursive ? "" : "; -R looks in subfolders"));
     }
   }
-  if (!skipped.empty()) inventory.note_slips(std::array{describe_skipped(skipped)});
+  if (!skipped.empty()) inventory.skipped_files.push_back(describe_skipped(skipped));
 }
 
 }  // namespace berth

@@ -36,24 +36,18 @@ void StorageInventory::store(PersistentVolume volume) {
   if (is_first || entry->second.is_new || !volume.is_new) entry->second = std::move(volume);
 }
 
+void StorageInventory::store(CsiNodeObject node) {
+  storage_.nodes[node.name] = {std::move(node.limits)};
+  storage_.drivers_without_topology.insert(node.drivers_without_topology.begin(), node.drivers_without_topology.end());
+}
+
 void StorageInventory::store(CsiDriverObject driver) {
   storage_.drivers_with_capacity.erase(driver.name);
   if (driver.reports_capacity) storage_.drivers_with_capacity.insert(driver.name);
 }
 
-void StorageInventory::add_claims_of(const Pod& pod) {
-  for (const Volume& volume : pod.spec().volumes) {
-    if (!volume.claim_template) continue;
-    VolumeClaim claim = *volume.claim_template;
-    claim.name_space = pod.pod_template->name_space;
-    claim.name = claim_name(pod, volume);
-    if (volume.kind == Volume::Kind::kEphemeral) claim.owner_pod = Symbol(pod.name);
-    storage_.claims.try_emplace({claim.name_space, claim.name}, claim);
-  }
-}
-
-std::shared_ptr<const Storage> StorageInventory::finish() && {
-  const Symbol usual = default_class(storage_);
+std::shared_ptr<Storage> StorageInventory::finish() && {
+  const Symbol usual = storage_.default_class = default_class(storage_);
   for (auto& [name, claim] : storage_.claims) {
     if (claim.uid.empty() && !claim.names_class) claim.spec.storage_class = usual;
   }
@@ -67,7 +61,7 @@ std::shared_ptr<const Storage> StorageInventory::finish() && {
     const Attachment attachment{each.driver, volume->attachment->handle};
     if (std::ranges::count(node->second.attached, attachment) == 0) node->second.attached.push_back(attachment);
   }
-  return std::make_shared<const Storage>(std::move(storage_));
+  return std::make_shared<Storage>(std::move(storage_));
 }
 
 }  // namespace berth

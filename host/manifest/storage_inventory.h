@@ -7,21 +7,16 @@ namespace berth {
 /// The storage objects read so far. A later copy of one replaces the earlier.
 class StorageInventory {
  public:
-  StorageInventory() = default;
-  explicit StorageInventory(Storage start) : storage_(std::move(start)) {}
-
   void put(StorageObject object);
 
-  /// Adds the claims that controllers would make for a new pod, unless they exist.
-  void add_claims_of(const Pod& pod);
   /// Also gives new claims the default class.
-  std::shared_ptr<const Storage> finish() &&;
+  std::shared_ptr<Storage> finish() &&;
 
  private:
   void store(VolumeClaim claim);
   void store(PersistentVolume volume);
   void store(StorageClass storage_class) { storage_.classes[storage_class.name] = std::move(storage_class); }
-  void store(CsiNodeObject node) { storage_.nodes[node.name] = {std::move(node.limits)}; }
+  void store(CsiNodeObject node);
   void store(CsiDriverObject driver);
   void store(CapacityObject object) { capacities_[{object.name_space, object.name}] = std::move(object.capacity); }
   void store(AttachmentObject attachment) { attachments_[attachment.name] = attachment; }

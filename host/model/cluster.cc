@@ -1,25 +1,31 @@
 #include "host/model/cluster.h"
 
+#include <algorithm>
+
 namespace berth {
 
 std::vector<const Pod*> Cluster::queue() const {
-  struct Entry {
-    std::int32_t priority;
-    std::int64_t created;
-    const Pod* pod;
-  };
-  std::vector<Entry> entries;
+  std::vector<const Pod*> pending;
   for (const Pod& pod : pods) {
-    if (pod.is_pending()) entries.push_back({pod.pod_template->priority, pod.created, &pod});
+    if (pod.is_pending()) pending.push_back(&pod);
   }
-  const auto goes_first = [](const Entry& a, const Entry& b) {
-    return std::tie(b.priority, a.created, a.pod) < std::tie(a.priority, b.created, b.pod);
-  };
-  if (!std::ranges::is_sorted(entries, goes_first)) std::ranges::sort(entries, goes_first);
+  sort_queue(pending);
+  return pending;
+}
 
-  std::vector<const Pod*> ordered(entries.size());
-  std::ranges::transform(entries, ordered.begin(), &Entry::pod);
-  return ordered;
+void sort_queue(std::vector<const Pod*>& pods) {
+  using Rank = std::tuple<QueueEntry, std::int64_t, std::int64_t>;
+  const auto rank_of = [](const Pod* pod) {
+    return Rank(pod->entry, -std::int64_t{pod->pod_template->priority}, pod->created);
+  };
+  // Sorting reads each rank many times, and a template is seldom in the cache.
+  std::vector<std::pair<Rank, const Pod*>> ranked;
+  ranked.reserve(pods.size());
+  for (const Pod* pod : pods) ranked.emplace_back(rank_of(pod), pod);
+  const auto goes_before = [](const auto& a, const auto& b) { return a.first < b.first; };
+  if (std::ranges::is_sorted(ranked, goes_before)) return;
+  std::ranges::stable_sort(ranked, goes_before);
+  std::ranges::transform(ranked, pods.begin(), [](const auto& each) { return each.second; });
 }
 
 }  // namespace berth

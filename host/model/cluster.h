@@ -3,8 +3,10 @@
 
 #include <vector>
 
+#include "host/model/admission_policy.h"
 #include "host/model/node.h"
 #include "host/model/pod.h"
+#include "host/model/workload.h"
 #include "host/rules/victims.h"
 
 namespace berth {
@@ -12,6 +14,8 @@ namespace berth {
 struct Namespace {
   Symbol name;
   Labels labels;
+  Labels node_selector;             ///< Admission adds it to every pod.
+  bool limits_daemon_sets = false;  ///< On OpenShift, their controller heeds it too.
 };
 
 struct Service {
@@ -34,15 +38,24 @@ struct Gang {
   std::int32_t min_members = 0;
   Symbol topology_key;  ///< If set, the members must share a value of this label.
 
-  bool asks_nothing() const { return min_members <= 1 && topology_key.empty(); }
+  SymbolMap<std::int32_t> min_by_role;
+  ResourceList min_resources;  ///< That the whole cluster must have free for it.
+  Symbol unmodelled_field;
+  bool counts_succeeded = false;
+  SymbolMap<std::int32_t> succeeded_by_role;
+
+  bool asks_nothing() const {
+    return min_members <= 1 && topology_key.empty() && min_resources.empty() && unmodelled_field.empty();
+  }
   bool operator==(const Gang&) const = default;
 };
-using Gangs = absl::flat_hash_map<std::pair<Symbol, Symbol>, Gang>;
-
-struct WorkloadScale {
-  std::int32_t replicas;
-  Owner owner;
+/// A pod of a gang that holds a node, and is not terminating.
+struct GangMember {
+  const Pod* pod;
+  const Node* node;
 };
+
+using Gangs = absl::flat_hash_map<std::pair<Symbol, Symbol>, Gang>;
 
 struct Cluster {
   std::vector<NodePtr> nodes;
@@ -53,10 +66,14 @@ struct Cluster {
   std::vector<DisruptionBudget> budgets;
   Gangs gangs;
   std::shared_ptr<const Storage> storage = std::make_shared<Storage>();
-  absl::flat_hash_map<std::pair<Symbol, Owner>, WorkloadScale> scales;  ///< Of the workloads in the input.
+  std::vector<Workload> workloads;
+  AdmissionPolicy admission;
 
   /// The pending pods by priority, then creation time, then input order.
   std::vector<const Pod*> queue() const;
 };
+
+/// Pods that are otherwise equal keep their order.
+void sort_queue(std::vector<const Pod*>& pods);
 
 }  // namespace berth

@@ -10,7 +10,7 @@
 
 namespace berth {
 
-enum class Outcome : std::uint8_t { kUnschedulable, kGated, kWaiting, kNotModelled, kError, kLost };
+enum class Outcome : std::uint8_t { kUnschedulable, kGated, kWaiting, kNotModelled, kError, kQuotaExceeded, kLost };
 inline constexpr std::size_t kOutcomeCount = static_cast<std::size_t>(Outcome::kLost) + 1;
 
 struct Failure {
@@ -24,7 +24,9 @@ struct Failure {
   /// The message without its boilerplate.
   std::string_view cause() const { return std::string_view(message).substr(cause_begin, cause_size); }
 };
-using FailurePtr = std::shared_ptr<const Failure>;
+inline FailurePtr make_failure(Outcome outcome, std::string message) {
+  return std::make_shared<const Failure>(Failure{outcome, std::move(message)});
+}
 
 FailurePtr not_modelled(std::string_view why);
 

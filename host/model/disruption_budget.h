@@ -1,19 +1,15 @@
 #pragma once
 
+#include "host/model/int_or_percent.h"
 #include "host/model/pod.h"
 
 namespace berth {
 
 struct DisruptionBudget {
-  struct Threshold {
-    std::int32_t value;
-    bool is_percent;
-
-    std::int64_t of(std::int64_t pods) const { return is_percent ? (value * pods + 99) / 100 : value; }
-  };
-  struct Census {
+  struct Status {
     std::int32_t healthy;
     std::int32_t desired;
+    bool has_failed = false;  ///< The controller cannot tell how many pods to expect.
   };
 
   Symbol name_space;
@@ -24,10 +20,10 @@ struct DisruptionBudget {
 
   // Read by evictions only.
   bool has_selector = true;
-  std::optional<Threshold> min_available;
-  std::optional<Threshold> max_unavailable;
+  std::optional<IntOrPercent> min_available;
+  std::optional<IntOrPercent> max_unavailable;
   bool always_lets_unhealthy_go = false;
-  std::optional<Census> status;  ///< Nothing if the disruption controller has not seen it.
+  std::optional<Status> status;  ///< Nothing if the disruption controller has not seen it.
 
   /// To preemption, an empty selector selects nothing.
   bool covers(const Pod& pod) const {

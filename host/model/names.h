@@ -18,6 +18,10 @@ inline const Symbol kUnschedulable{"node.kubernetes.io/unschedulable"};
 inline const Symbol kNotReady{"node.kubernetes.io/not-ready"};
 inline const Symbol kUnreachable{"node.kubernetes.io/unreachable"};
 
+inline const Symbol kTemplateHash{"pod-template-hash"};
+inline const Symbol kRevisionHash{"controller-revision-hash"};
+inline const Symbol kCompletionIndex{"batch.kubernetes.io/job-completion-index"};
+
 inline const Symbol kDefaultScheduler{"default-scheduler"};
 inline const Symbol kAnyAddress{"0.0.0.0"};
 

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "host/base/text.h"
 #include "host/model/node.h"
 #include "host/model/selector.h"
 #include "host/model/storage.h"
@@ -97,6 +98,7 @@ struct PodSpec {
   bool resize_infeasible = false;
 
   bool has_resource_claims = false;
+  bool skips_scheduler = false;  ///< Its template names a node, so only the kubelet judges it.
 
   // Read by admission and controllers only.
   ResourceList pod_limits;
@@ -106,6 +108,7 @@ struct PodSpec {
   std::optional<bool> stated_may_preempt;
   bool host_network = false;
   bool has_empty_dir = false;
+  bool has_deadline = false;
 
   /// Whether the node meets the node selector and the required node affinity.
   bool selects(const Node& node) const {
@@ -141,6 +144,9 @@ struct Owner {
   auto fields() const { return std::tie(kind, name); }
 };
 
+struct Failure;
+using FailurePtr = std::shared_ptr<const Failure>;
+
 struct PodTemplate {
   Symbol name_space;
   Labels labels;
@@ -150,6 +156,11 @@ struct PodTemplate {
   bool may_preempt = true;
   Symbol gang;  ///< The name of its PodGroup.
   OriginalPtr original;
+  Symbol gang_role;
+  /// Why the pod does not exist. It is listed all the same, and is never tried.
+  FailurePtr refusal;
+  /// The claims that were made with the pod, and are not in the cluster's storage yet.
+  std::shared_ptr<const std::vector<VolumeClaim>> new_claims;
 
   bool operator==(const PodTemplate&) const = default;
   auto fields() const { return std::tie(name_space, labels, owner, spec, gang, original); }
@@ -166,11 +177,25 @@ inline constexpr PodId kNoPod = -1;
 /// In the order in which a controller sheds pods.
 enum class Health : std::uint8_t { kStarting, kNotReady, kReady };
 
+/// When a new pod reaches the queue, beside those that are made for the same cause.
+enum class QueueEntry : std::uint8_t {
+  kFirst,  ///< It comes with its node, or names it.
+  kInTurn,
+  kLate,  ///< A Job waits ten seconds or more before it replaces a pod.
+};
+
 /// A template of its own, which `change` has been applied to.
 template <class Change>
 TemplatePtr changed_template(PodTemplate from, const Change& change) {
   change(from);
   return std::make_shared<const PodTemplate>(std::move(from));
+}
+
+/// Of a StatefulSet's pod, which is named SET-ORDINAL.
+inline std::optional<std::int64_t> parse_ordinal(std::string_view pod, Symbol set) {
+  const std::size_t dash = pod.rfind('-');
+  return dash != std::string_view::npos && pod.substr(0, dash) == set.text() ? parse_integer(pod.substr(dash + 1))
+                                                                             : std::nullopt;
 }
 
 struct Pod {
@@ -183,7 +208,14 @@ struct Pod {
   bool preempted = false;  ///< A scheduler has chosen it as a victim.
   bool is_mirror = false;
   bool is_what_if = false;  ///< A what-if or a rollout has made, displaced or ended it.
-  Health health = Health::kReady;
+  bool has_succeeded = false;
+  bool is_outdated = false;  ///< Its workload has another template by now.
+  bool is_ordered = false;   ///< It is made only once its StatefulSet's lower ordinals have nodes.
+  bool is_failing = false;   ///< Its containers crash or cannot start, as those of its like will.
+  bool replaces_victim = false;
+  bool predates_change = false;    ///< It would be pending even without the user's manifests and what-ifs.
+  Health health = Health::kReady;  ///< For a pod with no node, what it will be on one.
+  QueueEntry entry = QueueEntry::kInTurn;
   Symbol nominated;
   std::int64_t started = kNeverCreated;
   std::size_t uid = 0;  ///< See digest_uid().
@@ -195,6 +227,7 @@ struct Pod {
   bool holds_node() const { return !node.empty() && !finished; }
   /// It comes and goes with its node, and never moves.
   bool belongs_to_node() const { return is_mirror || pod_template->owner.kind == OwnerKind::kDaemonSet; }
+  std::optional<std::int64_t> ordinal() const { return parse_ordinal(name, pod_template->owner.name); }
   bool is_active() const { return !finished && !terminating; }
   bool is_pending() const { return node.empty() && is_active(); }
 };
@@ -202,5 +235,11 @@ struct Pod {
 /// A PodGroup's namespace and name.
 using GangKey = std::pair<Symbol, Symbol>;
 inline GangKey gang_key(const Pod& pod) { return {pod.pod_template->name_space, pod.pod_template->gang}; }
+
+/// With a template of its own, so that pods like it do not share its fate. Null takes a refusal away.
+inline Pod with_refusal(Pod pod, const FailurePtr& refusal) {
+  pod.pod_template = changed_template(*pod.pod_template, [&](PodTemplate& own) { own.refusal = refusal; });
+  return pod;
+}
 
 }  // namespace berth

@@ -12,6 +12,18 @@ Profile::Profile() {
   for (std::size_t point = 0; point < kPointCount; ++point) set_plugins(static_cast<Point>(point), by_point[point]);
 }
 
+const Profile& Profile::of_kubelet() {
+  static const Profile kubelet = [] {
+    using enum Plugin;
+    Profile profile;
+    profile.set_plugins(Point::kFilter, {kTaintToleration, kNodeAffinity, kNodePorts, kNodeResourcesFit});
+    profile.set_plugins(Point::kPostFilter, {});
+    profile.set_plugins(Point::kScore, {});
+    return profile;
+  }();
+  return kubelet;
+}
+
 void Profile::set_plugins(Point point, std::vector<Plugin> plugins) {
   const auto index = static_cast<std::size_t>(point);
   running_[index] = 0;

@@ -21,6 +21,8 @@ class Profile {
  public:
   /// kube-scheduler's default profile.
   Profile();
+  /// The filters that a kubelet applies to a pod which it is given directly.
+  static const Profile& of_kubelet();
 
   /// The plugins that run at an extension point, in order.
   const std::vector<Plugin>& at(Point point) const { return plugins_[static_cast<std::size_t>(point)]; }

@@ -82,4 +82,17 @@ ResourceList total_requests(const PodSpec& spec, RequestUse use) {
   return total;
 }
 
+void lower_request(PodSpec& spec, Symbol resource, std::int64_t to) {
+  const auto total = [&] { return total_requests(spec, RequestUse::kFilter).get(resource).amount(resource); };
+  const auto lower = [&](ResourceList& requests, std::int64_t amount) {
+    if (requests.get(resource).amount(resource) > amount)
+      requests[resource] = Quantity::from_amount(resource, std::max<std::int64_t>(amount, 0));
+  };
+  const std::int64_t room = to - spec.overhead.get(resource).amount(resource);
+  lower(spec.pod_requests, room);
+  for (Container& each : spec.init_containers) lower(each.requests, room);
+  for (Container& each : spec.containers)
+    lower(each.requests, each.requests.get(resource).amount(resource) - (total() - to));
+}
+
 }  // namespace berth

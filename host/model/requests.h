@@ -20,4 +20,7 @@ bool has_plain_requests(const PodSpec& spec);
 /// The containers' requests or limits at their peak, without pod-level values or overhead.
 ResourceList aggregate(const PodSpec& spec, ResourceList Container::*list);
 
+/// Takes from the containers, the first ones first, until the pod requests at most this much.
+void lower_request(PodSpec& spec, Symbol resource, std::int64_t to);
+
 }  // namespace berth

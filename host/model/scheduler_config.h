@@ -53,15 +53,22 @@ struct SchedulerConfig {
   LiveSettings live;
 
   bool extends(const PodSpec& spec) const {
-    return std::ranges::any_of(extenders, [&](const Extender& each) { return each.manages(spec); });
+    return !spec.skips_scheduler &&
+           std::ranges::any_of(extenders, [&](const Extender& each) { return each.manages(spec); });
   }
   bool has_custom_plugins() const {
     return std::ranges::any_of(profiles, [](const Profile& each) { return !each.custom.empty(); });
   }
   std::optional<std::size_t> find_profile(Symbol scheduler_name) const;
   /// Offline, a pod whose scheduler has no profile gets the first.
-  std::size_t profile_index(const PodSpec& spec) const { return find_profile(spec.scheduler_name).value_or(0); }
-  const Profile& profile_of(const PodSpec& spec) const { return profiles[profile_index(spec)]; }
+  std::size_t profile_index(const PodSpec& spec) const {
+    return spec.skips_scheduler ? profiles.size() : find_profile(spec.scheduler_name).value_or(0);
+  }
+  /// The kubelet's comes after the others.
+  const Profile& profile(std::size_t index) const {
+    return index < profiles.size() ? profiles[index] : Profile::of_kubelet();
+  }
+  const Profile& profile_of(const PodSpec& spec) const { return profile(profile_index(spec)); }
 };
 
 }  // namespace berth

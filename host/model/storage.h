@@ -5,6 +5,7 @@
 #include <absl/container/flat_hash_set.h>
 #include <absl/container/node_hash_map.h>
 
+#include "host/base/find_in.h"
 #include "host/model/quantity.h"
 #include "host/model/selector.h"
 
@@ -32,6 +33,8 @@ inline std::size_t digest_uid(std::string_view uid) {
   return uid.empty() ? 0 : std::hash<std::string_view>{}(uid) | 1U;
 }
 
+struct PersistentVolume;
+
 struct VolumeClaim {
   Symbol name_space;
   Symbol name;
@@ -46,6 +49,9 @@ struct VolumeClaim {
   bool bind_completed = false;
   bool lost = false;
   bool terminating = false;
+
+  /// The volume that a provisioner would make for it at once, which is not among the storage's own.
+  std::shared_ptr<const PersistentVolume> provisioned;
 
   bool is_bound() const { return !volume.empty() && bind_completed; }
 
@@ -78,7 +84,8 @@ struct PersistentVolume {
   std::optional<ClaimRef> claim;
   bool available = false;
   bool terminating = false;
-  bool is_new = false;  ///< It has neither a uid nor a status.
+  bool is_new = false;            ///< It has neither a uid nor a status.
+  bool has_unknown_zone = false;  ///< A provisioner has yet to choose one.
 };
 
 /// One of a pod's volumes that bears on scheduling.
@@ -115,6 +122,8 @@ struct StorageClass {
   bool is_default = false;
   std::int64_t created = 0;
   NodeRule topologies;  ///< Empty for anywhere.
+
+  bool provisions() const { return !provisioner.empty() && provisioner.text() != "kubernetes.io/no-provisioner"; }
 };
 
 struct StorageCapacity {
@@ -134,7 +143,15 @@ struct Storage {
   absl::node_hash_map<Symbol, StorageClass> classes;
   absl::node_hash_map<Symbol, CsiNode> nodes;
   absl::flat_hash_set<Symbol> drivers_with_capacity;
+  absl::flat_hash_set<Symbol> drivers_without_topology;
   std::vector<StorageCapacity> capacities;
+  Symbol default_class;
+  bool has_provisioned_volumes = false;  ///< If not, no claim has a `provisioned` volume.
+
+  /// Null if the claim has none, or that is missing.
+  const PersistentVolume* volume_of(const VolumeClaim& claim) const {
+    return claim.provisioned ? claim.provisioned.get() : find_in(volumes, claim.volume);
+  }
 };
 
 /// The CSI driver that serves an in-tree provisioner. Any other name is a driver's already.

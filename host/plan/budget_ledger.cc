@@ -2,65 +2,65 @@
 
 #include <fmt/format.h>
 
-#include "host/base/find_in.h"
-
 namespace berth::plan {
 namespace {
 
 bool is_healthy(const Pod& pod) { return pod.health == Health::kReady && pod.is_active(); }
 
 /// The replicas that the pods' controllers want. Nothing if one of them has no scale.
-std::optional<std::int64_t> scale_of(std::span<const Pod* const> pods, const Cluster& cluster) {
-  absl::flat_hash_set<Owner> counted_owners;
+std::optional<std::int64_t> scale_of(std::span<const Pod* const> pods, const control::WorkloadIndex& workloads) {
+  absl::flat_hash_set<const Workload*> counted_owners;
   std::int64_t scale = 0;
   for (const Pod* pod : pods) {
-    Owner owner = pod->pod_template->owner;
-    if (owner.kind == OwnerKind::kDaemonSet || owner.kind == OwnerKind::kJob) return std::nullopt;
-    if (owner.kind == OwnerKind::kNone) continue;
-    const WorkloadScale* workload = find_in(cluster.scales, {pod->pod_template->name_space, owner});
-    if (workload == nullptr) {
+    const OwnerKind kind = pod->pod_template->owner.kind;
+    if (kind == OwnerKind::kDaemonSet || kind == OwnerKind::kJob) return std::nullopt;
+    if (kind == OwnerKind::kNone) continue;
+    const Workload* top = workloads.top_of(*pod);
+    if (top == nullptr) {
       // The input leaves the owner out, so it is taken to have the pods that it wants.
       scale += pod->is_active() ? 1 : 0;
-      continue;
+    } else if (counted_owners.insert(top).second) {
+      scale += top->replicas;
     }
-    if (const WorkloadScale* parent = find_in(cluster.scales, {pod->pod_template->name_space, workload->owner})) {
-      owner = std::exchange(workload, parent)->owner;
-    }
-    if (counted_owners.insert(owner).second) scale += workload->replicas;
   }
   return scale;
 }
 
 }  // namespace
 
-BudgetLedger::BudgetLedger(const Cluster& cluster) : budgets_(cluster.budgets), index_(cluster.budgets) {
+BudgetLedger::BudgetLedger(const Cluster& cluster, const control::WorkloadIndex& workloads)
+    : budgets_(cluster.budgets), index_(cluster.budgets) {
   std::vector<std::vector<const Pod*>> guarded(budgets_.size());
   for (const Pod& pod : cluster.pods) {
+    if (pod.pod_template->refusal) continue;
     for (const std::int32_t budget : index_.guarding(pod)) guarded[budget].push_back(&pod);
   }
   for (const DisruptionBudget& budget : budgets_) {
     const std::vector<const Pod*>& pods = guarded[accounts_.size()];
     // What-if flags outdate a status.
     if (!budget.status || std::ranges::any_of(pods, &Pod::is_what_if)) {
-      accounts_.push_back(compute(budget, pods, cluster));
+      accounts_.push_back(compute(budget, pods, workloads));
       continue;
     }
-    const auto [healthy, desired] = *budget.status;
+    const auto [healthy, desired, has_failed] = *budget.status;
     const std::int64_t lack = std::min<std::int64_t>(std::int64_t{healthy} - desired, 0);
-    accounts_.push_back({healthy, desired, budget.disruptions_allowed > 0 ? budget.disruptions_allowed : lack});
+    accounts_.push_back(
+        {healthy, desired, budget.disruptions_allowed > 0 ? budget.disruptions_allowed : lack, !has_failed});
   }
 }
 
 BudgetLedger::Account BudgetLedger::compute(const DisruptionBudget& budget, std::span<const Pod* const> pods,
-                                            const Cluster& cluster) {
+                                            const control::WorkloadIndex& workloads) {
   Account account{std::ranges::count_if(pods, [](const Pod* pod) { return pod->holds_node() && is_healthy(*pod); })};
   const bool needs_scale = budget.max_unavailable || (budget.min_available && budget.min_available->is_percent);
-  const std::int64_t expected = needs_scale            ? scale_of(pods, cluster).value_or(0)
-                                : budget.min_available ? std::ssize(pods)
-                                                       : 0;
-  if (budget.min_available) account.desired = budget.min_available->of(expected);
+  const std::int64_t expected =
+      needs_scale ? scale_of(pods, workloads).value_or(0)
+      : budget.min_available
+          ? std::ranges::count_if(pods, [](const Pod* pod) { return !(pod->finished && pod->is_what_if); })
+          : 0;
+  if (budget.min_available) account.desired = budget.min_available->rounded_up(expected);
   if (budget.max_unavailable)
-    account.desired = std::max<std::int64_t>(expected - budget.max_unavailable->of(expected), 0);
+    account.desired = std::max<std::int64_t>(expected - budget.max_unavailable->rounded_up(expected), 0);
   account.allowed = account.healthy - account.desired;
   account.is_computable = expected > 0;
   return account;
@@ -86,7 +86,6 @@ std::string BudgetLedger::refusal(const Pod& pod) const {
 }
 
 void BudgetLedger::count(const Pod& pod, int pods) {
-  // The replacement of a pod that is not ready may well not be either.
   if (!is_healthy(pod)) return;
   for (const std::int32_t budget : index_.guarding(pod)) {
     accounts_[budget].healthy += pods;

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "host/control/workload_index.h"
 #include "host/encode/budgets.h"
-#include "host/model/cluster.h"
 
 namespace berth::plan {
 
@@ -9,7 +9,7 @@ namespace berth::plan {
 class BudgetLedger {
  public:
   /// Computes the status of each budget that has none.
-  explicit BudgetLedger(const Cluster& cluster);
+  BudgetLedger(const Cluster& cluster, const control::WorkloadIndex& workloads);
 
   /// Why the running pod may not be evicted now. Empty if it may.
   std::string refusal(const Pod& pod) const;
@@ -26,7 +26,8 @@ class BudgetLedger {
     bool is_computable = true;
   };
 
-  static Account compute(const DisruptionBudget& budget, std::span<const Pod* const> pods, const Cluster& cluster);
+  static Account compute(const DisruptionBudget& budget, std::span<const Pod* const> pods,
+                         const control::WorkloadIndex& workloads);
 
   std::span<const DisruptionBudget> budgets_;
   Budgets index_;

@@ -35,14 +35,12 @@ bool has_room_for(const NodeLoad& load, const ResourceList& requests) {
 
 }  // namespace
 
-Packing assess_packing(const Cluster& cluster, std::vector<Decision> decisions) {
-  Packing packing{.loads = measure_loads(cluster, decisions)};
-  for (const Decision& decision : decisions) {
-    packing.placed += decision.failure ? 0 : 1;
-    packing.evicted += std::ssize(decision.victims);
-  }
+Packing assess_packing(const Cluster& cluster, PlayResult played) {
+  Packing packing{.loads = measure_loads(cluster, played),
+                  .placed = std::ranges::count(played.placements, nullptr, &Decision::failure),
+                  .evicted = played.count_victims()};
   packing.empty_nodes = std::ranges::count_if(packing.loads, &NodeLoad::is_empty);
-  for (const auto& [resource, wishes] : smallest_requests(decisions)) {
+  for (const auto& [resource, wishes] : smallest_requests(played.placements)) {
     Quantity& stranded = packing.stranded[resource];
     for (const NodeLoad& load : packing.loads) {
       if (wishes.empty() ||
@@ -51,16 +49,21 @@ Packing assess_packing(const Cluster& cluster, std::vector<Decision> decisions) 
       stranded = stranded + Quantity::from_amount(resource, load.free(resource));
     }
   }
-  packing.decisions = std::move(decisions);
+  packing.played = std::move(played);
   return packing;
 }
 
 std::vector<std::pair<const Decision*, const Decision*>> find_differences(const Packing& first, const Packing& second) {
-  // No profile has a say in the order of the queue.
+  // A rollout makes its pods anew in each play.
+  const auto key_of = [](const Decision& each) {
+    return std::pair(each.pod->pod_template->name_space, std::string_view(each.pod->name));
+  };
+  absl::flat_hash_map<std::pair<Symbol, std::string_view>, const Decision*> theirs;
+  for (const Decision& each : second.played.placements) theirs.emplace(key_of(each), &each);
   std::vector<std::pair<const Decision*, const Decision*>> differences;
-  for (std::size_t index = 0; index < first.decisions.size(); ++index) {
-    if (first.decisions[index].node != second.decisions[index].node)
-      differences.emplace_back(&first.decisions[index], &second.decisions[index]);
+  for (const Decision& each : first.played.placements) {
+    const Decision* const* other = find_in(theirs, key_of(each));
+    if (other != nullptr && (*other)->node != each.node) differences.emplace_back(&each, *other);
   }
   return differences;
 }

@@ -6,7 +6,7 @@
 namespace berth::plan {
 
 struct Packing {
-  std::vector<Decision> decisions;
+  PlayResult played;
   std::vector<NodeLoad> loads;
   std::int64_t placed = 0;
   std::int64_t evicted = 0;
@@ -15,7 +15,7 @@ struct Packing {
   ResourceList stranded;
 };
 
-Packing assess_packing(const Cluster& cluster, std::vector<Decision> decisions);
+Packing assess_packing(const Cluster& cluster, PlayResult played);
 
 /// The decisions for each pod that the two give different nodes, or a node and none.
 std::vector<std::pair<const Decision*, const Decision*>> find_differences(const Packing& first, const Packing& second);

@@ -1,7 +1,7 @@
 // What `kubectl drain` would do, and where the pods would go.
 #pragma once
 
-#include "host/plan/engine.h"
+#include "host/plan/play.h"
 
 namespace berth::plan {
 
@@ -18,21 +18,24 @@ struct DrainOptions {
 struct DrainPlan {
   struct Note {
     const Pod* pod;
+    Symbol node;
     std::string reason;
     std::string_view flag;  ///< That would lift a block.
   };
 
   std::vector<Symbol> nodes;
-  std::vector<Decision> decisions;
+  PlayResult played;
   std::vector<Note> blocked;
   std::vector<Note> skipped;
   /// Pods that stay only because another pod blocks their node.
   std::vector<Note> held;
   /// Pods that leave, but only once a replacement for another is ready.
   std::vector<Note> slowed;
+  /// Replacements that are put on a drained node again, as their templates name it or tolerate a cordon.
+  std::vector<const Decision*> returned() const;
 };
 
-/// Also cordons the cluster's nodes and displaces its pods. Throws InputError.
+/// Also cordons the cluster's nodes. Throws InputError.
 DrainPlan plan_drain(const DrainOptions& options, Cluster& cluster, const Engine& engine);
 
 }  // namespace berth::plan

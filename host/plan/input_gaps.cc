@@ -26,7 +26,7 @@ std::vector<std::string> find_gaps(const Cluster& cluster) {
   }
   const Storage& storage = *cluster.storage;
   const auto orphans = std::ranges::count_if(storage.claims, [&](const auto& entry) {
-    return entry.second.is_bound() && !storage.volumes.contains(entry.second.volume);
+    return entry.second.is_bound() && storage.volume_of(entry.second) == nullptr;
   });
   if (orphans > 0)
     gaps.push_back(fmt::format("the input lacks the PersistentVolumes of {}", counted(orphans, "bound claim")));

@@ -5,19 +5,18 @@
 
 namespace berth::plan {
 
-std::vector<NodeLoad> measure_loads(const Cluster& cluster, std::span<const Decision> decisions) {
+std::vector<NodeLoad> measure_loads(const Cluster& cluster, const PlayResult& played) {
   std::vector<NodeLoad> loads;
   absl::flat_hash_map<Symbol, std::size_t> places;
   for (const NodePtr& node : cluster.nodes) {
     places[node->name] = loads.size();
     loads.push_back({node});
   }
-  absl::flat_hash_set<const Pod*> victims;
-  for (const Decision& decision : decisions) victims.insert(decision.victims.begin(), decision.victims.end());
+  const absl::flat_hash_set<const Pod*> gone = played.gone_pods();
 
   const auto add = [&](const Pod& pod, Symbol node) {
     const std::size_t* place = find_in(places, node);
-    if (place == nullptr || victims.contains(&pod)) return;
+    if (place == nullptr || gone.contains(&pod)) return;
     NodeLoad& load = loads[*place];
     load.is_empty &= pod.belongs_to_node();
     ++load.requested[names::kPods];
@@ -28,7 +27,7 @@ std::vector<NodeLoad> measure_loads(const Cluster& cluster, std::span<const Deci
   for (const Pod& pod : cluster.pods) {
     if (pod.holds_node()) add(pod, pod.node);
   }
-  for (const Decision& decision : decisions) add(*decision.pod, decision.node);
+  played.for_each_decision([&](const Decision& each) { add(*each.pod, each.node); });
   return loads;
 }
 

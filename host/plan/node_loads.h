@@ -1,7 +1,6 @@
 #pragma once
 
-#include "host/model/cluster.h"
-#include "host/model/decision.h"
+#include "host/plan/play_result.h"
 
 namespace berth::plan {
 
@@ -16,7 +15,7 @@ struct NodeLoad {
   }
 };
 
-/// Once the decisions have been carried out. In the order of the cluster's nodes.
-std::vector<NodeLoad> measure_loads(const Cluster& cluster, std::span<const Decision> decisions);
+/// Once the play is over. In the order of the cluster's nodes.
+std::vector<NodeLoad> measure_loads(const Cluster& cluster, const PlayResult& played);
 
 }  // namespace berth::plan

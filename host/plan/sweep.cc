@@ -7,10 +7,8 @@
 #include <atomic>
 #include <map>
 
-#include "host/base/find_in.h"
 #include "host/base/input_error.h"
 #include "host/base/text.h"
-#include "host/plan/settle.h"
 #include "host/plan/what_if.h"
 
 namespace berth::plan {
@@ -30,31 +28,27 @@ std::vector<Scenario> list_scenarios(Symbol label, Shard shard, const Cluster& c
   return scenarios;
 }
 
-void play(Scenario& scenario, const Cluster& cluster, const Residences& homes, ClusterState& state,
-          const Engine& engine) {
-  Cluster displaced;
+void lose_nodes(Scenario& scenario, control::Context& context, ClusterState& state, const Engine& engine) {
+  PlayResult result;  // Its pods outlast the trial.
+  Play play(context.cluster, state, engine, &context);
   const Trial trial(state.undo_log());
-  std::vector<std::size_t> indexes;
+  std::vector<const Pod*> pods;
   for (const Symbol node : scenario.nodes) {
-    state.remove_node(node);
-    const std::vector<Residence>* pods = find_in(homes, node);
-    if (pods == nullptr) continue;
-    for (const Residence& each : *pods) {
-      state.remove_pod(each.id);
-      indexes.push_back(each.index);
-    }
+    for (const auto& [id, pod] : state.pods_on(node)) pods.push_back(pod);
   }
-  std::ranges::sort(indexes);
-  displaced.pods.reserve(indexes.size());
-  for (const std::size_t index : indexes) displace(displaced.pods.emplace_back(cluster.pods[index]));
+  std::ranges::sort(pods);  // Into the order of the input.
+  for (const Pod* pod : pods) play.evict(*pod, control::Departure::Cause::kEvicted);
+  for (const Symbol node : scenario.nodes) state.remove_node(node);
+  play.run();
+  result = std::move(play).finish();
 
-  for (const Decision& decision : engine.place(displaced.queue(), state)) {
-    ++scenario.displaced;
-    scenario.evicted += std::ssize(decision.victims);
-    if (!decision.failure) continue;
-    ++scenario.stranded;
-    scenario.lost += decision.failure->outcome == Outcome::kLost ? 1 : 0;
-  }
+  scenario.displaced = std::ssize(result.placements);
+  scenario.stranded = result.count_setbacks();
+  scenario.evicted = result.count_victims();
+  result.for_each_decision([&](const Decision& each) {
+    const bool counts = each.pod->replaces_victim ? is_stranded(each) : each.failure != nullptr;
+    scenario.lost += counts && each.failure->outcome == Outcome::kLost ? 1 : 0;
+  });
 }
 
 }  // namespace
@@ -70,14 +64,14 @@ Shard Shard::parse(std::string_view text) {
 
 std::vector<Scenario> sweep(Symbol label, Shard shard, const Cluster& cluster, const Engine& engine) {
   std::vector<Scenario> scenarios = list_scenarios(label, shard, cluster);
-  const Residences homes = residences(cluster);
 
   // Each worker encodes the cluster once, and tries one scenario after another on it.
   std::atomic<std::size_t> next = 0;
   const auto work = [&] {
     ClusterState state(cluster);
+    control::Context context(cluster);
     for (std::size_t index = next++; index < scenarios.size(); index = next++)
-      play(scenarios[index], cluster, homes, state, engine);
+      lose_nodes(scenarios[index], context, state, engine);
   };
   const int workers = std::min(tbb::this_task_arena::max_concurrency(), next_id(scenarios));
   if (workers > 1 && engine.backend.runs_on_host() && !engine.config.extender_calls &&
@@ -93,17 +87,20 @@ std::vector<Scenario> sweep(Symbol label, Shard shard, const Cluster& cluster, c
 
 std::int64_t settle_what_if(Cluster& cluster, const Engine& engine) {
   const std::vector<const Pod*> queue = what_if_queue(cluster);
-  if (queue.empty()) return 0;
-  ClusterState state(cluster);
-  settle(engine.place(queue, state), state, cluster);
-  for (Pod& pod : cluster.pods) pod.is_what_if = false;
-  return std::ranges::count_if(queue, &Pod::is_pending);
+  if (queue.empty() && !has_rollouts(cluster)) return 0;
+  settle_queue(queue, cluster, engine);
+  std::int64_t left_over = 0;
+  for (Pod& pod : cluster.pods) {
+    const bool makes_way = pod.replaces_victim && pod.pod_template->priority < 0;
+    left_over += std::exchange(pod.is_what_if, false) && pod.is_pending() && !makes_way ? 1 : 0;
+  }
+  return left_over;
 }
 
-std::vector<Decision> play_out(const Scenario& scenario, Cluster& cluster, const Engine& engine) {
+PlayResult play_out(const Scenario& scenario, Cluster& cluster, const Engine& engine) {
   remove_nodes({scenario.nodes.begin(), scenario.nodes.end()}, cluster);
-  ClusterState state(cluster);
-  return engine.place(what_if_queue(cluster), state);
+  for (Pod& pod : cluster.pods) pod.nominated = {};
+  return play_queue(what_if_queue(cluster), cluster, engine);
 }
 
 }  // namespace berth::plan

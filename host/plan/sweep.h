@@ -1,7 +1,7 @@
 // Loses each node, rack or zone in turn, and places its pods again.
 #pragma once
 
-#include "host/plan/engine.h"
+#include "host/plan/play.h"
 
 namespace berth::plan {
 
@@ -9,7 +9,7 @@ struct Scenario {
   Symbol domain;
   std::vector<Symbol> nodes;
   std::int64_t displaced = 0;
-  std::int64_t stranded = 0;  ///< Those that get no node, the lost ones included.
+  std::int64_t stranded = 0;  ///< Those that get no node, the lost ones and victims' replacements included.
   std::int64_t lost = 0;
   std::int64_t evicted = 0;  ///< Other pods, which the displaced ones preempt.
 };
@@ -26,10 +26,10 @@ struct Shard {
 /// the label.
 std::vector<Scenario> sweep(Symbol label, Shard shard, const Cluster& cluster, const Engine& engine);
 
-/// Places for good the pods that a what-if or a rollout has left pending. Gives how many get no node.
+/// Plays the what-ifs and the rollouts, for good. Gives how many of their pods get no node.
 std::int64_t settle_what_if(Cluster& cluster, const Engine& engine);
 
 /// Loses the scenario's nodes for good, and places their pods.
-std::vector<Decision> play_out(const Scenario& scenario, Cluster& cluster, const Engine& engine);
+PlayResult play_out(const Scenario& scenario, Cluster& cluster, const Engine& engine);
 
 }  // namespace berth::plan

@@ -5,8 +5,9 @@
 #include "host/base/find_in.h"
 #include "host/base/input_error.h"
 #include "host/base/text.h"
+#include "host/control/controller_manager.h"
+#include "host/control/new_nodes.h"
 #include "host/model/selector_syntax.h"
-#include "host/plan/node_copies.h"
 
 namespace berth::plan {
 namespace {
@@ -33,23 +34,39 @@ void change_nodes(const NodeNames& names, Cluster& cluster, const Change& change
   }
 }
 
-/// Also drops the pending pods that a DaemonSet would no longer want on these nodes.
-void enforce_taints(const NodeNames& tainted, const NodeNames& evicting, Cluster& cluster) {
+/// Has the controllers learn of the pods that go with removed nodes, or for new taints.
+void displace_pods(const NodeNames& removed, const NodeNames& tainted, const NodeNames& evicting, Cluster& cluster) {
+  if (removed.empty() && tainted.empty()) return;
+  std::erase_if(cluster.nodes, [&](const NodePtr& node) { return removed.contains(node->name); });
   absl::flat_hash_map<Symbol, const Node*> nodes;
   for (const NodePtr& node : cluster.nodes) {
     if (tainted.contains(node->name)) nodes[node->name] = node.get();
   }
-  for (Pod& pod : cluster.pods) {
-    const Node* const* node = find_in(nodes, home_of(pod));
-    if (node == nullptr || pod.is_mirror) continue;
-    if (pod.is_pending()) {
-      pod.finished = !tolerates_hard_taints((*node)->taints, pod.spec().tolerations);
-    } else if (const auto seconds = seconds_until_eviction(pod.spec(), **node);
-               seconds && evicting.contains(pod.node)) {
-      displace(pod);
-      pod.displaced_after_seconds = *seconds;
+  const auto seconds_until_it_goes = [&](const Pod& pod) -> std::optional<std::int64_t> {
+    const Symbol home = control::home_of(pod);
+    if (removed.contains(home)) return 0;
+    const Node* const* node = find_in(nodes, home);
+    if (node == nullptr || pod.is_mirror) return std::nullopt;
+    // Its DaemonSet no longer wants it there.
+    if (pod.is_pending() && !tolerates_hard_taints((*node)->taints, pod.spec().tolerations)) return 0;
+    return pod.holds_node() && evicting.contains(home) ? seconds_until_eviction(pod.spec(), **node) : std::nullopt;
+  };
+  control::change_cluster(cluster, [&](control::ControllerManager& controllers) {
+    for (const Pod& pod : cluster.pods) {
+      if (const auto seconds = pod.finished ? std::nullopt : seconds_until_it_goes(pod))
+        controllers.departed(pod, {.after_seconds = *seconds});
     }
-  }
+  });
+}
+
+/// A word that is no node's name is taken for a label's key, if some node has that.
+NodeNames select_nodes(std::string_view text, std::span<const NodePtr> nodes) {
+  const Symbol word(text);
+  const bool is_selector =
+      text.find_first_of("=!(,<>") != std::string_view::npos ||
+      (std::ranges::count(nodes, word, &Node::name) == 0 &&
+       std::ranges::any_of(nodes, [&](const NodePtr& node) { return node->labels.contains(word); }));
+  return is_selector ? nodes_matching(text, nodes) : NodeNames{node_named(text, nodes)->name};
 }
 
 template <class Apply>
@@ -64,7 +81,9 @@ void for_each_use(std::string_view flag, const std::vector<std::string>& values,
 }  // namespace
 
 const NodePtr& node_named(std::string_view name, std::span<const NodePtr> nodes) {
-  name.remove_prefix(name.find('/') + 1);  // As in node/NAME.
+  for (const std::string_view kind : {"node/", "nodes/", "no/"}) {
+    if (name.starts_with(kind)) name.remove_prefix(kind.size());
+  }
   const auto found = std::ranges::find(nodes, Symbol(name), &Node::name);
   if (found == nodes.end()) throw InputError(fmt::format("no node is named \"{}\"", name));
   return *found;
@@ -80,50 +99,20 @@ NodeNames nodes_matching(std::string_view selector, std::span<const NodePtr> nod
   return names;
 }
 
-void displace(Pod& pod) {
-  if (pod.terminating || pod.belongs_to_node()) {
-    pod.finished = true;
-    return;
-  }
-  if (pod.pod_template->owner.kind == OwnerKind::kNone) {
-    // A template of its own, so that pending pods like it do not share its fate.
-    pod.pod_template = changed_template(*pod.pod_template, [](PodTemplate& from) { from.gang = {}; });
-  }
-  pod.displaced_from = std::exchange(pod.node, {});
-  pod.nominated = {};
-  pod.created = pod.started = kNeverCreated;
-  pod.is_what_if = true;
-}
-
-std::vector<const Pod*> what_if_queue(const Cluster& cluster) {
-  std::vector<const Pod*> queue = cluster.queue();
-  std::erase_if(queue, [](const Pod* pod) { return !pod->is_what_if; });
-  return queue;
-}
-
 void cordon(const NodeNames& names, Cluster& cluster) {
   change_nodes(names, cluster, [](Node& node) { node.unschedulable = true; });
 }
 
-void remove_nodes(const NodeNames& names, Cluster& cluster) {
-  if (names.empty()) return;
-  std::erase_if(cluster.nodes, [&](const NodePtr& node) { return names.contains(node->name); });
-  for (Pod& pod : cluster.pods) {
-    if (names.contains(home_of(pod))) displace(pod);
-  }
-}
+void remove_nodes(const NodeNames& names, Cluster& cluster) { displace_pods(names, {}, {}, cluster); }
 
 void apply(const WhatIf& what_if, Cluster& cluster) {
-  const auto select = [&](std::string_view nodes) {
-    return nodes.find('=') != std::string_view::npos ? nodes_matching(nodes, cluster.nodes)
-                                                     : NodeNames{node_named(nodes, cluster.nodes)->name};
-  };
+  const auto select = [&](std::string_view nodes) { return select_nodes(nodes, cluster.nodes); };
   for_each_use("--add-nodes", what_if.add_nodes, [&](std::string_view value) {
     const std::size_t equals = value.rfind('=');
     const std::int64_t count = parse_integer(value.substr(equals + 1)).value_or(-1);
     if (equals == std::string_view::npos || count < 0)
       throw InputError(fmt::format("\"{}\" is not LIKE_NODE=COUNT", value));
-    add_copies(node_named(value.substr(0, equals), cluster.nodes), count, cluster);
+    control::add_nodes({{{node_named(value.substr(0, equals), cluster.nodes), count}}}, cluster);
   });
   for_each_use("--cordon", what_if.cordon, [&](std::string_view nodes) { cordon(select(nodes), cluster); });
 
@@ -144,8 +133,7 @@ void apply(const WhatIf& what_if, Cluster& cluster) {
 
   NodeNames removed;
   for_each_use("--remove-nodes", what_if.remove_nodes, [&](std::string_view nodes) { removed.merge(select(nodes)); });
-  remove_nodes(removed, cluster);
-  if (!tainted.empty()) enforce_taints(tainted, evicting, cluster);
+  displace_pods(removed, tainted, evicting, cluster);
 }
 
 }  // namespace berth::plan

@@ -5,7 +5,7 @@
 
 namespace berth::plan {
 
-/// As on the command line. NODES is a name, or a label selector with `=` in it.
+/// As on the command line. NODES is a name or a label selector.
 struct WhatIf {
   std::vector<std::string> cordon;
   std::vector<std::string> remove_nodes;
@@ -22,14 +22,8 @@ using NodeNames = absl::flat_hash_set<Symbol>;
 const NodePtr& node_named(std::string_view name, std::span<const NodePtr> nodes);
 NodeNames nodes_matching(std::string_view selector, std::span<const NodePtr> nodes);
 
-/// The pending pods that a what-if or a rollout has made or displaced, in queue order.
-std::vector<const Pod*> what_if_queue(const Cluster& cluster);
-
 void cordon(const NodeNames& names, Cluster& cluster);
+/// Their pods' replacements are then pending.
 void remove_nodes(const NodeNames& names, Cluster& cluster);
-
-/// Takes a running pod off its node. It is then pending, and stands for its replacement; or it is finished, if it
-/// belonged to the node or was leaving anyway.
-void displace(Pod& pod);
 
 }  // namespace berth::plan

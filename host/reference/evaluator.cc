@@ -13,7 +13,7 @@ Evaluation Evaluator::next() {
     if (turn_ < order_.turns.size() && order_.turns[turn_].members.begin == position_) {
       std::ranges::move(place_gang(order_, order_.turns[turn_++], config_, *this), std::back_inserter(decided_));
     } else {
-      decided_.push_back(attempt(position_, {}));
+      decided_.push_back(ordinals_.attempt(*order_.pods.at(position_), position_, *this));
     }
   }
   ++position_;
@@ -159,16 +159,16 @@ void Evaluator::roll_back() {
   saved_.pop_back();
 }
 
-std::vector<const Node*> Evaluator::nodes_of_members(const Gang& gang) const {
-  std::vector<const Node*> nodes;
+std::vector<GangMember> Evaluator::members_of(const Gang& gang) const {
+  std::vector<GangMember> members;
   for (const NodeInfo& node_info : snapshot_.node_infos) {
     for (const Resident& each : node_info.residents) {
       const PodTemplate& from = *each.pod->pod_template;
       if (from.gang == gang.name && from.name_space == gang.name_space && !each.pod->terminating)
-        nodes.push_back(node_info.node.get());
+        members.push_back({each.pod, node_info.node.get()});
     }
   }
-  return nodes;
+  return members;
 }
 
 void Evaluator::for_each_node(const std::function<void(const NodeView&)>& visit) const {

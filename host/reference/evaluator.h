@@ -5,6 +5,7 @@
 #include <deque>
 
 #include "host/reference/attempt.h"
+#include "host/rules/ordinal_order.h"
 
 namespace berth::reference {
 
@@ -39,7 +40,7 @@ class Evaluator final : private GangTarget {
   void begin_trial() override { saved_.push_back(snapshot_); }
   void roll_back() override;
   void keep() override { saved_.pop_back(); }
-  std::vector<const Node*> nodes_of_members(const Gang& gang) const override;
+  std::vector<GangMember> members_of(const Gang& gang) const override;
   void for_each_node(const std::function<void(const NodeView&)>& visit) const override;
   std::int32_t lowest_priority() const override { return INT32_MIN; }
 
@@ -56,6 +57,7 @@ class Evaluator final : private GangTarget {
   Snapshot snapshot_;
   std::vector<Snapshot> saved_;
   GangOrder order_;
+  OrdinalOrder ordinals_;
   std::int32_t position_ = 0;
   std::size_t turn_ = 0;
   std::map<const Pod*, Evaluation> last_details_;

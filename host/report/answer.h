@@ -41,13 +41,13 @@ struct Page {
 struct Answer {
   using ScoresOf = std::function<std::optional<ScoreTable>(const Decision&)>;
 
-  bool is_good = true;
-  std::span<const Decision> decisions;
+  bool is_good;
+  const plan::PlayResult& played;
   /// Told whether to list every pod.
   std::function<Page(bool)> page;
   /// An object with the verb's own JSON members.
   std::function<Json()> json;
-  /// If set, it is called once for each decision, in order. Tables are too large to keep.
+  /// If set, it is called once for each placement, in order. Tables are too large to keep.
   ScoresOf scores_of;
 };
 

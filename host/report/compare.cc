@@ -22,8 +22,8 @@ Page page_of_comparison(const std::array<Packing, 2>& packings, const std::array
     return each.first->failure || each.second->failure;
   });
   Page page{fmt::format("Of {}, {} places {} and {} places {}. Placed by only one: {}. On different nodes: {}.",
-                        counted(first.decisions.size(), "pending pod"), names[0], first.placed, names[1], second.placed,
-                        moved - differences.begin(), differences.end() - moved)};
+                        counted(first.played.placements.size(), "pending pod"), names[0], first.placed, names[1],
+                        second.placed, moved - differences.begin(), differences.end() - moved)};
 
   std::vector<TextRow> rows;
   for (const auto& [title, figure] : {std::pair{"Pods placed", &Packing::placed},
@@ -31,6 +31,16 @@ Page page_of_comparison(const std::array<Packing, 2>& packings, const std::array
                                       {"Nodes left empty", &Packing::empty_nodes}}) {
     rows.push_back({title, fmt::to_string(first.*figure), fmt::to_string(second.*figure)});
   }
+  const auto add_setbacks_row = [&](const char* title, const auto& count) {
+    if (count(first) + count(second) > 0)
+      rows.push_back({title, fmt::to_string(count(first)), fmt::to_string(count(second))});
+  };
+  add_setbacks_row("Preempted, with no other node", [](const Packing& each) {
+    return std::ranges::count_if(each.played.replacements, plan::is_stranded);
+  });
+  add_setbacks_row("Rollouts stuck", [](const Packing& each) {
+    return std::ranges::count(each.played.workloads, false, &control::RolloutStatus::completes);
+  });
   for (const auto& [resource, amount] : first.stranded) {
     rows.push_back({fmt::format("Stranded {}", resource.text()), rounded(resource, amount),
                     rounded(resource, second.stranded.get(resource))});
@@ -69,7 +79,7 @@ Answer answer_comparison(const std::array<Packing, 2>& packings, const std::arra
     return Json{{"configs", Json::array({json_of(packings[0], names[0]), json_of(packings[1], names[1])})},
                 {"differences", json_list(plan::find_differences(packings[0], packings[1]), difference)}};
   };
-  return {are_all_placed(packings[0].decisions) && are_all_placed(packings[1].decisions), packings[1].decisions,
+  return {packings[0].played.all_fits() && packings[1].played.all_fits(), packings[1].played,
           [&](bool is_wide) { return page_of_comparison(packings, names, is_wide); }, json};
 }
 

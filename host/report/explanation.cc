@@ -39,13 +39,13 @@ Section rejections(const Explanation& explanation, bool every_node) {
 
 /// How many other nodes have the winner's total.
 std::int64_t ties_of(const Explanation& explanation) {
-  if (!explanation.scores || explanation.decision.failure) return 0;
+  if (!explanation.scores || explanation.decision().failure) return 0;
   const std::vector<std::int64_t> totals = totals_of(*explanation.scores);
   return std::ranges::count(totals, std::ranges::max(totals)) - 1;
 }
 
 std::string headline_of_explanation(const Explanation& explanation) {
-  const Decision& decision = explanation.decision;
+  const Decision& decision = explanation.decision();
   const std::string pod = decision.pod->full_name();
   if (decision.failure) return fmt::format("{} is not placed: {}", pod, decision.failure->message);
   const std::string start = fmt::format("{} goes to {}", pod, decision.node.text());
@@ -64,10 +64,11 @@ Page page_of_explanation(const Explanation& explanation, bool is_wide) {
                             explanation.remedies, [](const plan::Remedy& each) {
                               return TextRow{each.change, std::string(each.node.text())};
                             }));
-  if (explanation.decision.failure && explanation.remedies.empty() && !explanation.nodes.empty())
+  if (explanation.decision().failure && explanation.remedies.empty() && !explanation.nodes.empty())
     page.add({"berth found no single change that lets it fit."});
+  page.add(list_replacements(explanation.played));
   for (const std::string& note : explanation.notes) page.add({note});
-  if (explanation.scores) page.add(score_section(explanation.decision, *explanation.scores, is_wide));
+  if (explanation.scores) page.add(score_section(explanation.decision(), *explanation.scores, is_wide));
   page.add(rejections(explanation, is_wide));
   if (explanation.pods_ahead > 0)
     page.add({fmt::format("This is after the {} ahead of it in the queue.", counted(explanation.pods_ahead, "pod"))});
@@ -93,8 +94,7 @@ Json json_of(const NodeVerdict& node, const std::optional<ScoreTable>& table) {
 }  // namespace
 
 Answer answer_explanation(const Explanation& explanation) {
-  return {!explanation.decision.failure,
-          {&explanation.decision, 1},
+  return {explanation.played.all_fits(), explanation.played,
           [&](bool is_wide) { return page_of_explanation(explanation, is_wide); },
           [&] {
             const auto remedy = [](const plan::Remedy& each) {

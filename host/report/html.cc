@@ -2,6 +2,7 @@
 #include <absl/strings/str_replace.h>
 #include <fmt/format.h>
 
+#include <cmath>
 #include <map>
 
 #include "host/model/selector_syntax.h"
@@ -12,8 +13,6 @@ namespace berth {
 namespace {
 
 constexpr std::string_view kPageTemplate =
-#include <cmath>
-
 #include "page_html.inc"
     ;
 
@@ -59,21 +58,18 @@ Json json_of_nodes(const Panels& panels) {
 }
 
 /// [name, status, from, node, why]
-Json json_of_pods(std::span<const Decision> decisions, const Cluster& cluster) {
+Json json_of_pods(const plan::PlayResult& played, const Cluster& cluster) {
   Json json = Json::array();
   const auto add = [&](const Pod& pod, std::string_view status, Symbol from, Symbol node, std::string_view why) {
     json.push_back(Json::array({pod.full_name(), status, from, node, why}));
   };
-  absl::flat_hash_set<const Pod*> told;
-  for (const Decision& each : decisions) {
+  played.for_each_decision([&](const Decision& each) {
     add(*each.pod, status_of(each), each.pod->displaced_from, each.node, why(each));
-    told.insert(each.pod);
-    for (const Pod* victim : each.victims) {
-      add(**told.insert(victim).first, "Preempted", each.node, {}, "for " + each.pod->full_name());
-    }
-  }
+    for (const Pod* victim : each.victims) add(*victim, "Preempted", each.node, {}, "for " + each.pod->full_name());
+  });
+  const absl::flat_hash_set<const Pod*> gone = played.gone_pods();
   for (const Pod& pod : cluster.pods) {
-    if (pod.holds_node() && !told.contains(&pod)) add(pod, "Running", {}, pod.node, "");
+    if (pod.holds_node() && !gone.contains(&pod)) add(pod, "Running", {}, pod.node, "");
   }
   return json;
 }
@@ -92,7 +88,7 @@ void write_html(const Answer& answer, const Provenance& provenance, const Cluste
                {"sections", json_list(page.sections, [](const Section& each) { return json_of(each); })},
                {"titles", panels.titles},
                {"nodes", json_of_nodes(panels)},
-               {"pods", json_of_pods(answer.decisions, cluster)}});
+               {"pods", json_of_pods(answer.played, cluster)}});
   constexpr std::string_view kSlot = "/*DATA*/";
   const std::size_t slot = kPageTemplate.find(kSlot);
   // With no "<" in it, nothing can end the script element.

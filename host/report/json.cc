@@ -15,6 +15,7 @@ std::string_view name_of(Outcome outcome) {
     case Outcome::kWaiting: return "Waiting";
     case Outcome::kError: return "SchedulerError";
     case Outcome::kNotModelled: return "NotModelled";
+    case Outcome::kQuotaExceeded: return "QuotaExceeded";
     case Outcome::kLost: return "Lost";
   }
   return {};
@@ -24,6 +25,19 @@ Json json_of(const ScoreTable& table) {
   Json plugins = Json::object();
   for (const auto& [plugin, scores] : table.plugins) plugins[plugin] = scores;
   return {{"nodes", table.nodes}, {"plugins", plugins}};
+}
+
+Json json_of_rollout(const control::RolloutStatus& status) {
+  Json json{{"workload", status.name},
+            {"kind", status.kind},
+            {"outcome", status.completes() ? "completes" : "stuck"},
+            {"desired", status.desired},
+            {"updated", status.updated},
+            {"running", status.running},
+            {"pending", status.pending},
+            {"reason", status.completes() ? Json() : Json(status.reason)}};
+  if (!status.remedy.empty()) json["remedy"] = status.remedy;
+  return json;
 }
 
 /// There may be millions, so they are appended as text.
@@ -64,13 +78,15 @@ void stream_placements(std::string_view key, std::span<const Decision> decisions
 }  // namespace
 
 void write_json(const Answer& answer, const Provenance& provenance, std::FILE* out) {
-  Json members{{"backend", provenance.backend}, {"profiles", provenance.profiles}};
+  Json members{{"backend", provenance.backend}, {"profiles", provenance.profiles}, {"warnings", provenance.warnings}};
   for (const auto& [stage, seconds] : provenance.seconds) members["seconds"][stage] = std::round(seconds * 1e6) / 1e6;
+  members["workloads"] = json_list(answer.played.workloads, json_of_rollout);
   if (answer.json) members.update(answer.json());
   // The object stays open for the lists that are streamed.
   const std::string text = to_text(members);
   fmt::print(out, "{}", std::string_view(text).substr(0, text.size() - 1));
-  stream_placements("placements", answer.decisions, answer.scores_of, out);
+  stream_placements("placements", answer.played.placements, answer.scores_of, out);
+  stream_placements("replacements", answer.played.replacements, nullptr, out);
   fmt::print(out, "}}\n");
 }
 

@@ -9,6 +9,8 @@
 namespace berth {
 namespace {
 
+constexpr const char* kReplacements = "The evicted pods' replacements:";
+
 struct OutcomeWords {
   std::string_view status;
   std::string_view of_one;
@@ -17,9 +19,10 @@ struct OutcomeWords {
 constexpr std::array<OutcomeWords, kOutcomeCount> kOutcomeWords{{
     {"Does not fit", "does not fit", "do not fit"},
     {"Gated", "is gated", "are gated"},
-    {"Waiting", "waits for a PodGroup", "wait for a PodGroup"},
+    {"Waiting", "waits for other pods or a PodGroup", "wait for other pods or a PodGroup"},
     {"Not modelled", "cannot be modelled", "cannot be modelled"},
     {"Error", "met an error", "met an error"},
+    {"Over quota", "is over a quota", "are over a quota"},
     {"Lost", "is lost", "are lost"},
 }};
 
@@ -64,8 +67,8 @@ std::string nodes_of(const Group& group) {
   return fmt::format("{}{}", fmt::join(shown, ", "), others > 0 ? fmt::format(" and {} more", others) : "");
 }
 
-Section folded(std::span<const Decision> decisions, bool placed) {
-  return Section::listing("", {"NAMESPACE", "NAME", "PODS", "STATUS", placed ? "NODES" : "WHY"},
+Section folded(std::span<const Decision> decisions, bool placed, std::string title = "") {
+  return Section::listing(std::move(title), {"NAMESPACE", "NAME", "PODS", "STATUS", placed ? "NODES" : "WHY"},
                           fold(decisions, placed), [placed](const Group& group) {
                             const Decision& first = *group.front();
                             return TextRow{std::string(first.pod->pod_template->name_space.text()), name_of(group),
@@ -74,11 +77,42 @@ Section folded(std::span<const Decision> decisions, bool placed) {
                           });
 }
 
-Section evictions(std::span<const Decision> decisions) {
-  std::vector<std::pair<const Pod*, const Decision*>> victims;
-  for (const Decision& decision : decisions) {
-    for (const Pod* victim : decision.victims) victims.emplace_back(victim, &decision);
+Section rollouts(const std::vector<control::RolloutStatus>& workloads) {
+  std::vector<control::RolloutStatus> stuck_first = workloads;
+  std::ranges::stable_sort(stuck_first, {}, &control::RolloutStatus::completes);
+  const bool any_stuck = !stuck_first.empty() && !stuck_first.front().completes();
+  return Section::listing("", {"WORKLOAD", "KIND", "ROLLOUT", "UPDATED", "PENDING", any_stuck ? "WHY" : ""},
+                          std::move(stuck_first), [](const control::RolloutStatus& each) {
+                            return TextRow{each.name,
+                                           std::string(each.kind.text()),
+                                           each.completes() ? "Completes" : "Stuck",
+                                           fmt::format("{}/{}", each.updated, each.desired),
+                                           fmt::to_string(each.pending),
+                                           each.reason};
+                          });
+}
+
+void add_rollouts(const plan::PlayResult& played, Page& page) {
+  page.add(rollouts(played.workloads));
+  for (const control::RolloutStatus& each : played.workloads) {
+    if (!each.remedy.empty()) page.add({fmt::format("{} completes if you {}.", each.name, each.remedy)});
   }
+}
+
+std::string describe_rollouts(std::span<const control::RolloutStatus> workloads) {
+  if (workloads.empty()) return "";
+  const auto stuck = std::ranges::count(workloads, false, &control::RolloutStatus::completes);
+  if (workloads.size() == 1)
+    return fmt::format(" The rollout of {} {}.", workloads.front().name, stuck > 0 ? "is stuck" : "completes");
+  if (stuck == 0) return fmt::format(" All {} rollouts complete.", workloads.size());
+  return fmt::format(" Of {} rollouts, {} {} stuck.", workloads.size(), stuck, stuck == 1 ? "is" : "are");
+}
+
+Section evictions(const plan::PlayResult& played) {
+  std::vector<std::pair<const Pod*, const Decision*>> victims;
+  played.for_each_decision([&](const Decision& decision) {
+    for (const Pod* victim : decision.victims) victims.emplace_back(victim, &decision);
+  });
   return Section::listing("", {"NAMESPACE", "EVICTED", "NODE", "FOR"}, std::move(victims), [](const auto& each) {
     const auto [victim, decision] = each;
     return TextRow{std::string(victim->pod_template->name_space.text()), victim->name,
@@ -91,7 +125,27 @@ std::string origin_of(const Pod& pod) {
   return fmt::format("{}{}", pod.displaced_from.text(), seconds > 0 ? fmt::format(" after {}s", seconds) : "");
 }
 
-Section each_pod(std::span<const Decision> decisions) {
+std::string summarise(const plan::PlayResult& played, std::size_t nodes) {
+  const std::vector<Decision>& decisions = played.placements;
+  if (decisions.empty())
+    return fmt::format("No pods are pending. The cluster has {}.{}", counted(nodes, "node"), describe_setbacks(played));
+  absl::flat_hash_set<Symbol> used;
+  std::size_t placed = 0;
+  std::size_t displaced = 0;
+  for (const Decision& decision : decisions) {
+    displaced += decision.pod->displaced_from.empty() ? 0 : 1;
+    if (decision.failure) continue;
+    used.insert(decision.node);
+    ++placed;
+  }
+  return fmt::format("Placed {} of {}{}, on {} of {}.{}", placed, counted(decisions.size(), "pending pod"),
+                     displaced > 0 ? fmt::format(" ({} displaced)", displaced) : "", used.size(),
+                     counted(nodes, "node"), describe_setbacks(played));
+}
+
+}  // namespace
+
+Section list_pods(std::span<const Decision> decisions) {
   const bool any_moved =
       std::ranges::any_of(decisions, [](const Decision& each) { return !each.pod->displaced_from.empty(); });
   const auto trimmed = [any_moved](TextRow row) {
@@ -107,26 +161,10 @@ Section each_pod(std::span<const Decision> decisions) {
           }};
 }
 
-std::string summarise(std::span<const Decision> decisions, std::size_t nodes) {
-  if (decisions.empty()) return fmt::format("No pods are pending. The cluster has {}.", counted(nodes, "node"));
-  absl::flat_hash_set<Symbol> used;
-  std::size_t placed = 0;
-  std::size_t displaced = 0;
-  for (const Decision& decision : decisions) {
-    displaced += decision.pod->displaced_from.empty() ? 0 : 1;
-    if (decision.failure) continue;
-    used.insert(decision.node);
-    ++placed;
-  }
-  return fmt::format("Placed {} of {}{}, on {} of {}.{}", placed, counted(decisions.size(), "pending pod"),
-                     displaced > 0 ? fmt::format(" ({} displaced)", displaced) : "", used.size(),
-                     counted(nodes, "node"), describe_setbacks(decisions));
-}
-
-}  // namespace
-
-bool are_all_placed(std::span<const Decision> decisions) {
-  return std::ranges::none_of(decisions, [](const Decision& each) { return each.failure != nullptr; });
+Section list_replacements(const plan::PlayResult& played) {
+  Section section = list_pods(played.replacements);
+  section.text = kReplacements;
+  return section;
 }
 
 std::string_view status_of(const Decision& decision) {
@@ -140,37 +178,49 @@ std::string why(const Decision& decision) {
   return text;
 }
 
-std::string describe_setbacks(std::span<const Decision> decisions) {
+std::string describe_setbacks(const plan::PlayResult& played) {
   std::array<std::size_t, kOutcomeCount> failed{};
-  std::size_t evicted = 0;
-  for (const Decision& decision : decisions) {
+  for (const Decision& decision : played.placements) {
     if (decision.failure) ++failed[static_cast<std::size_t>(decision.failure->outcome)];
-    evicted += decision.victims.size();
   }
+  const std::int64_t evicted = played.count_victims();
   std::string text = evicted > 0 ? fmt::format(" That evicts {}.", counted(evicted, "running pod")) : "";
+  if (const auto stranded = std::ranges::count_if(played.replacements, plan::is_stranded); stranded > 0)
+    text += fmt::format(" {} of them {} no other node.", stranded, stranded == 1 ? "finds" : "find");
   for (std::size_t outcome = 0; outcome < kOutcomeCount; ++outcome) {
     const OutcomeWords& words = kOutcomeWords[outcome];
     if (failed[outcome] > 0)
       text += fmt::format(" {} {}.", failed[outcome], failed[outcome] == 1 ? words.of_one : words.of_many);
   }
-  return text;
+  return text + describe_rollouts(played.workloads);
 }
 
-void add_setbacks(std::span<const Decision> decisions, Page& page) {
-  page.add(folded(decisions, false));
-  page.add(evictions(decisions));
+void add_setbacks(const plan::PlayResult& played, Page& page) {
+  add_rollouts(played, page);
+  page.add(folded(played.placements, false));
+  page.add(evictions(played));
+  page.add(folded(played.replacements, false, "Evicted pods whose replacements get no node:"));
 }
 
-void add_placements(std::span<const Decision> decisions, bool every_pod, Page& page) {
-  if (every_pod) return page.add(each_pod(decisions));
-  add_setbacks(decisions, page);
-  page.add(folded(decisions, true));
+void add_placements(const plan::PlayResult& played, bool every_pod, Page& page) {
+  if (every_pod) {
+    add_rollouts(played, page);
+    page.add(list_pods(played.placements));
+    return page.add(list_replacements(played));
+  }
+  add_setbacks(played, page);
+  page.add(folded(played.placements, true));
+  page.add(folded(played.replacements, true, kReplacements));
 }
 
-Answer answer_placements(std::span<const Decision> decisions, std::size_t nodes) {
-  return {are_all_placed(decisions), decisions, [=](bool every_pod) {
-            Page page{summarise(decisions, nodes)};
-            add_placements(decisions, every_pod, page);
+Answer answer_placements(const plan::PlayResult& played, std::size_t nodes, bool only_new) {
+  const std::int64_t setbacks = played.count_setbacks(only_new);
+  return {setbacks == 0, played, [=, &played](bool every_pod) {
+            Page page{summarise(played, nodes)};
+            if (const std::int64_t old = played.count_setbacks() - setbacks; old > 0)
+              page.headline +=
+                  fmt::format(" --only-new leaves out {} that the change did not bring.", counted(old, "pod"));
+            add_placements(played, every_pod, page);
             return page;
           }};
 }

@@ -5,17 +5,18 @@
 
 namespace berth {
 
-bool are_all_placed(std::span<const Decision> decisions);
 std::string_view status_of(const Decision& decision);
 /// The cause, or the victims.
 std::string why(const Decision& decision);
 
-/// A sentence for the evictions and for each kind of failure, each after a space.
-std::string describe_setbacks(std::span<const Decision> decisions);
+/// A sentence for the evictions, for each kind of failure and for the rollouts, each after a space.
+std::string describe_setbacks(const plan::PlayResult& played);
 
-/// A line for each workload that failed, and for each victim.
-void add_setbacks(std::span<const Decision> decisions, Page& page);
-/// Also those that were placed. With `every_pod`, a line for each pod instead.
-void add_placements(std::span<const Decision> decisions, bool every_pod, Page& page);
+/// A line for each rollout, for each workload that failed, for each victim, and for their replacements.
+void add_setbacks(const plan::PlayResult& played, Page& page);
+/// Also the workloads that were placed. With `every_pod`, a line for each pod instead.
+void add_placements(const plan::PlayResult& played, bool every_pod, Page& page);
+Section list_pods(std::span<const Decision> decisions);
+Section list_replacements(const plan::PlayResult& played);
 
 }  // namespace berth

@@ -5,10 +5,9 @@
 
 namespace berth {
 
-Answer answer_sweep(std::span<const plan::Scenario> scenarios, std::string_view label,
-                    std::span<const Decision> worst) {
+Answer answer_sweep(std::span<const plan::Scenario> scenarios, std::string_view label, const plan::PlayResult& worst) {
   const auto harmful = std::ranges::count_if(scenarios, [](const plan::Scenario& each) { return each.stranded > 0; });
-  const auto page = [=](bool is_wide) {
+  const auto page = [=, &worst](bool is_wide) {
     Page page{fmt::format("Losing one {} strands pods in {} of {}.", label,
                           harmful > 0 ? fmt::to_string(harmful) : "none", counted(scenarios.size(), "case"))};
     page.add({"",

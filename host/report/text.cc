@@ -50,7 +50,7 @@ void write_text(const Answer& answer, const Provenance& provenance, TextStyle st
              printable(fmt::to_string(fmt::join(provenance.profiles, ", "))));
   for (const Section& section : page.sections) print_section(section, style, out);
   if (!answer.scores_of) return;
-  for (const Decision& decision : answer.decisions) {
+  for (const Decision& decision : answer.played.placements) {
     if (const auto scores = answer.scores_of(decision))
       print_section(score_section(decision, *scores, style.is_wide), style, out);
   }

@@ -20,7 +20,7 @@ bool is_within_reach(const PersistentVolume& volume, const Node& node) {
 std::optional<Reason> provision(const VolumeClaim& claim, const StorageOffer& offer, const Storage& storage) {
   const StorageClass& storage_class = storage.classes.at(claim.spec.storage_class);
   const Symbol provisioner = storage_class.provisioner;
-  if (provisioner.empty() || provisioner.text() == "kubernetes.io/no-provisioner" || !offer.allows(storage_class)) {
+  if (!storage_class.provisions() || !offer.allows(storage_class)) {
     return Reason::kNoVolumeToBind;
   }
   const bool is_limited = claim.spec.size && storage.drivers_with_capacity.contains(provisioner);

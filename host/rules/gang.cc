@@ -34,6 +34,34 @@ std::int64_t room_for(const PodSpec& spec, const ResourceList& requests, const P
   return static_cast<std::int64_t>(room);
 }
 
+/// The first resource of which the nodes together have less than minResources, the members' own share aside.
+Symbol first_lacking(const Gang& gang, const GangTarget& target) {
+  for (const auto& [name, wanted] : gang.min_resources) {
+    Quantity::Thousandths free = 0;
+    target.for_each_node([&, resource = name](const NodeView& view) {
+      free += view.node().allocatable.get(resource).amount(resource) - view.held(resource);
+    });
+    for (const GangMember& each : target.members_of(gang))
+      free += total_requests(each.pod->spec(), RequestUse::kHeld).get(name).amount(name);
+    if (free < wanted.amount(name)) return name;
+  }
+  return {};
+}
+
+/// `gang` is null if the PodGroup is missing.
+FailurePtr reason_not_to_try(const Gang* gang, const Pod& member, const GangTarget& target) {
+  const std::string_view name = member.pod_template->gang.text();
+  if (gang == nullptr)
+    return make_failure(Outcome::kWaiting, fmt::format("waiting for PodGroup \"{}\", which was not found", name));
+  if (!gang->unmodelled_field.empty())
+    return not_modelled(fmt::format("gang {} has {}", name, gang->unmodelled_field.text()));
+  const Symbol lacking = first_lacking(*gang, target);
+  if (lacking.empty()) return nullptr;
+  return make_failure(Outcome::kUnschedulable,
+                      fmt::format("gang {} has minResources of {} {}, and the cluster has less free", name,
+                                  gang->min_resources.get(lacking).to_string(), lacking.text()));
+}
+
 class GangPlacer {
  public:
   GangPlacer(const GangOrder& order, GangOrder::Turn turn, const SchedulerConfig& config, GangTarget& target)
@@ -42,7 +70,7 @@ class GangPlacer {
         gang_(*turn.gang),
         config_(config),
         target_(target),
-        running_(target.nodes_of_members(gang_)) {}
+        running_(target.members_of(gang_)) {}
 
   std::vector<Decision> place() && {
     if (gang_.topology_key.empty()) {
@@ -54,6 +82,22 @@ class GangPlacer {
   }
 
  private:
+  std::int64_t succeeded() const {
+    std::int64_t pods = 0;
+    for (const auto& [role, count] : gang_.succeeded_by_role) pods += count;
+    return pods;
+  }
+
+  bool has_minimum(std::span<const GangMember> placed) {
+    short_role_ = {};
+    for (const auto& [role, least] : gang_.min_by_role) {
+      const auto pods =
+          std::ranges::count(placed, role, [](const GangMember& each) { return each.pod->pod_template->gang_role; });
+      if (pods + gang_.succeeded_by_role.get(role) < least) short_role_ = role;
+    }
+    return short_role_.empty() && std::ssize(placed) + succeeded() >= gang_.min_members;
+  }
+
   /// Keeps the placements if there are at least `goal` and the gang has its minimum.
   bool try_members(const AttemptLimits& terms, std::int64_t goal) {
     decisions_.clear();
@@ -63,7 +107,7 @@ class GangPlacer {
          ++index) {
       if (!decisions_.emplace_back(target_.attempt(first_ + index, terms)).failure) ++fitted_;
     }
-    const bool stays = fitted_ >= goal && std::ssize(target_.nodes_of_members(gang_)) >= gang_.min_members;
+    const bool stays = fitted_ >= goal && has_minimum(target_.members_of(gang_));
     stays ? target_.keep() : target_.roll_back();
     return stays;
   }
@@ -82,8 +126,8 @@ class GangPlacer {
       domain.room += room_for(spec, requests, config_.profile_of(spec), view);
     });
     absl::flat_hash_set<Symbol> occupied;
-    for (const Node* node : running_) {
-      if (const Symbol* value = node->labels.find(key)) occupied.insert(*value);
+    for (const GangMember& each : running_) {
+      if (const Symbol* value = each.node->labels.find(key)) occupied.insert(*value);
     }
     std::vector<GangDomain> domains;
     for (auto& [value, domain] : by_value) {
@@ -105,7 +149,7 @@ class GangPlacer {
       });
     };
     const std::int64_t all = std::ssize(members_);
-    const std::int64_t needed = std::max<std::int64_t>(gang_.min_members - std::ssize(running_), 1);
+    const std::int64_t needed = std::max<std::int64_t>(gang_.min_members - succeeded() - std::ssize(running_), 1);
     if (needed <= all && (try_domains(all, false) || (needed < all && try_domains(needed, false)) ||
                           (target_.lowest_priority() < first.priority && try_domains(needed, true)))) {
       return;
@@ -122,12 +166,15 @@ class GangPlacer {
     Failure failure{Outcome::kUnschedulable,
                     fmt::format("gang {} needs {} pods: {} running, {} of {} pending fitted{}", gang_.name.text(),
                                 gang_.min_members, running_.size(), fitted_, members_.size(), where)};
+    if (!short_role_.empty())
+      failure.message += fmt::format(", too few for the {} that task {} needs", gang_.min_by_role.get(short_role_),
+                                     short_role_.text());
     const auto stopper = std::ranges::find_if(decisions_, [](const Decision& each) { return each.failure != nullptr; });
     if (stopper == decisions_.end()) {
       failure.message += ", and it has no other members";
     } else {
       const Failure& own = *stopper->failure;
-      if (own.outcome != Outcome::kGated) failure.outcome = own.outcome;
+      if (own.outcome != Outcome::kGated && !stopper->pod->pod_template->refusal) failure.outcome = own.outcome;
       failure.message += fmt::format("; {} was stopped by: ", stopper->pod->name);
       failure.cause_size = failure.message.size() + own.cause_begin + own.cause().size();
       failure.message += own.message;
@@ -139,7 +186,7 @@ class GangPlacer {
     }
     const auto shared = std::make_shared<const Failure>(std::move(failure));
     for (Decision& each : decisions_) {
-      if (!each.pod->spec().gated) each = {each.pod, {}, shared};
+      if (!each.pod->spec().gated && !each.pod->pod_template->refusal) each = {each.pod, {}, shared};
     }
   }
 
@@ -148,7 +195,8 @@ class GangPlacer {
   const Gang& gang_;
   const SchedulerConfig& config_;
   GangTarget& target_;
-  std::vector<const Node*> running_;
+  std::vector<GangMember> running_;
+  Symbol short_role_;  ///< The one that lacked its minimum in the last try, if any.
   std::vector<Decision> decisions_;
   std::int64_t fitted_ = 0;
 };
@@ -181,11 +229,9 @@ GangOrder::GangOrder(std::span<const Pod* const> queue, const Gangs& gangs) {
 
 std::vector<Decision> place_gang(const GangOrder& order, GangOrder::Turn turn, const SchedulerConfig& config,
                                  GangTarget& target) {
-  if (turn.gang != nullptr) return GangPlacer(order, turn, config, target).place();
   const auto members = slice<const Pod* const>(order.pods, turn.members);
-  const auto waiting = std::make_shared<const Failure>(Failure{
-      Outcome::kWaiting,
-      fmt::format("waiting for PodGroup \"{}\", which was not found", members.front()->pod_template->gang.text())});
+  const FailurePtr waiting = reason_not_to_try(turn.gang, *members.front(), target);
+  if (!waiting) return GangPlacer(order, turn, config, target).place();
   std::vector<Decision> decisions;
   decisions.reserve(members.size());
   for (const Pod* pod : members) decisions.push_back({pod, {}, pod->spec().gated ? gated_failure() : waiting});

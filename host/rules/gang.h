@@ -43,8 +43,7 @@ class GangTarget {
   virtual void roll_back() = 0;
   virtual void keep() = 0;
 
-  /// The node of each member that holds one and is not terminating.
-  virtual std::vector<const Node*> nodes_of_members(const Gang& gang) const = 0;
+  virtual std::vector<GangMember> members_of(const Gang& gang) const = 0;
   virtual void for_each_node(const std::function<void(const NodeView&)>& visit) const = 0;
   /// No running pod has a lower one.
   virtual std::int32_t lowest_priority() const = 0;

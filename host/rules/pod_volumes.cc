@@ -24,7 +24,11 @@ const std::array<ZoneKey, 4>& zone_keys() {
 }
 
 const VolumeClaim* find_claim(const Pod& pod, const Volume& volume, const Storage& storage) {
-  return find_in(storage.claims, {pod.pod_template->name_space, claim_name(pod, volume)});
+  const Symbol name = claim_name(pod, volume);
+  if (const auto& made = pod.pod_template->new_claims) {
+    if (const auto found = std::ranges::find(*made, name, &VolumeClaim::name); found != made->end()) return &*found;
+  }
+  return find_in(storage.claims, {pod.pod_template->name_space, name});
 }
 
 bool is_delayed(const VolumeClaim& claim, const Storage& storage) {
@@ -50,9 +54,8 @@ std::string binding_problem(const Pod& pod, const Volume& volume, const VolumeCl
 
 std::string zone_problem(const VolumeClaim& claim, const Storage& storage) {
   if (!claim.volume.empty()) {
-    return storage.volumes.contains(claim.volume)
-               ? ""
-               : fmt::format(R"(persistentvolume "{}" not found)", claim.volume.text());
+    return storage.volume_of(claim) != nullptr ? ""
+                                               : fmt::format(R"(persistentvolume "{}" not found)", claim.volume.text());
   }
   const Symbol name = claim.spec.storage_class;
   if (name.empty()) return "PersistentVolumeClaim had no pv name and storageClass name";
@@ -126,7 +129,7 @@ PodVolumes::PodVolumes(const Pod& pod, const Storage& storage) {
 }
 
 void PodVolumes::add_claim(const Volume& volume, const VolumeClaim& claim, const Storage& storage) {
-  const PersistentVolume* backing = find_in(storage.volumes, claim.volume);
+  const PersistentVolume* backing = storage.volume_of(claim);
   if (claim.is_bound()) {
     lacks_bound_volume |= backing == nullptr;
     if (!lacks_bound_volume) bound.push_back(backing);

@@ -31,9 +31,7 @@ FailurePtr reason_not_to_try(const Pod& pod, const SchedulerConfig& config, std:
                              std::optional<PreFilterProblem> host_problem) {
   const PodSpec& spec = pod.spec();
   const Profile& profile = config.profile_of(spec);
-  if (!pod.displaced_from.empty() && pod.pod_template->owner.kind == OwnerKind::kNone) {
-    return std::make_shared<Failure>(Failure{Outcome::kLost, "lost: it has no controller to make it again"});
-  }
+  if (pod.pod_template->refusal) return pod.pod_template->refusal;
   if (spec.gated) return gated_failure();
   if (spec.has_resource_claims) return not_modelled("the pod uses resource claims");
   const auto judges = [&](const Extender& each) { return each.judges_nodes() && each.manages(spec); };

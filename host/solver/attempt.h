@@ -21,7 +21,7 @@ struct Attempt {
 
   const Shape& shape() const { return context.queue.tables().shapes[encoded.shape]; }
   const ShapeNotes& notes() const { return context.queue.notes(encoded.shape); }
-  const Profile& profile() const { return context.config.profiles[shape().scoring]; }
+  const Profile& profile() const { return context.config.profile(shape().scoring); }
 };
 
 /// A node of the solver's state, with the pods that a trial has moved.

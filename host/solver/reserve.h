@@ -21,7 +21,7 @@ class Reserve final : public GangTarget {
   void begin_trial() override;
   void roll_back() override;
   void keep() override;
-  std::vector<const Node*> nodes_of_members(const Gang& gang) const override { return state_.nodes_of_members(gang); }
+  std::vector<GangMember> members_of(const Gang& gang) const override { return state_.members_of(gang); }
   void for_each_node(const std::function<void(const NodeView&)>& visit) const override;
   std::int32_t lowest_priority() const override { return state_.lowest_priority(); }
 

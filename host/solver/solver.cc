@@ -1,6 +1,7 @@
 #include "host/solver/solver.h"
 
 #include "host/base/stopwatch.h"
+#include "host/rules/ordinal_order.h"
 #include "host/solver/reserve.h"
 
 namespace berth {
@@ -31,12 +32,13 @@ std::vector<Decision> Solver::place(std::span<const Pod* const> pods, ClusterSta
   Stopwatch stopwatch;
   std::vector<Decision> decisions;
   decisions.reserve(pods.size());
+  OrdinalOrder ordinals;
   auto turn = order.turns.begin();
   for (std::int32_t position = 0; position < queue.size(); position = next_id(decisions)) {
     if (turn != order.turns.end() && turn->members.begin == position) {
       std::ranges::move(place_gang(order, *turn++, config_, reserve), std::back_inserter(decisions));
     } else {
-      decisions.push_back(reserve.attempt(position, {}));
+      decisions.push_back(ordinals.attempt(*order.pods[position], position, reserve));
     }
     if (position % kPodsBetweenReports == 0 && options_.on_progress)
       options_.on_progress(static_cast<double>(position) / queue.size());

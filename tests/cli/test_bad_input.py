@@ -79,14 +79,12 @@ def test_kinds_that_make_unseen_pods_are_named_and_secrets_are_not_shown():
         return {"apiVersion": version, "kind": kind, "metadata": {"name": "x"}, **fields}
 
     objects = [
-        thing("batch/v1", "CronJob"),
-        thing("serving.knative.dev/v1", "Service", spec={"template": {"spec": {"containers": []}}}),
         thing("monitoring.coreos.com/v1", "Prometheus", spec={"replicas": 2}),
         thing("cert-manager.io/v1", "Issuer", spec="anything"),
         thing("v1", "Secret", stringData={"password": "hunter2"}, spec=1),
     ]
     done = run_on("place", [node("n1"), pod("p", nodeName="n1"), *objects], "-v", "4")
-    assert "the future pods of CronJob x, Service x, Prometheus x are not counted" in done.stderr
+    assert "the future pods of Prometheus x are not counted" in done.stderr
     assert "hunter2" not in done.stdout + done.stderr
 
 

@@ -90,3 +90,15 @@ def test_a_daemon_set_is_no_sample(tmp_path):
 def test_growth_counts_only_the_pods_that_it_helps():
     objects = [node("n1"), pod("a", "4"), pod("b", "4"), pod("huge", "9")]
     assert run_on("capacity", objects, "--grow", "n1").stdout.startswith("Add 1 node like n1, for the 1 pod with")
+
+
+def test_growth_names_the_other_kinds_that_would_do():
+    objects = [node("small", "2"), node("large", "8"), workload("Deployment", "web", 3, "6")]
+    answer = ask("capacity", objects, "--grow", "small")
+    assert (answer["nodesNeeded"], answer["widerFleet"]) == (None, [{"like": "large", "count": 2}])
+
+
+def test_growth_with_several_kinds_takes_the_fewest_nodes():
+    objects = [node("small", "2"), node("large", "8"), workload("Deployment", "web", 13, "2")]
+    answer = ask("capacity", objects, "--grow", "small", "--grow", "large")
+    assert answer["fleet"] == [{"like": "small", "count": 0}, {"like": "large", "count": 2}]

@@ -26,7 +26,6 @@ def with_container(**fields):
         (pod("p", affinity={"nodeAffinity": {"requiredDuringScheduling": {}}}), "nodeAffinity has only required"),
         (other("scheduling.x-k8s.io/v1alpha1", "PodGroup", spec={"minMembers": 2}), 'did you mean "minMember"?'),
         (other("policy/v1", "PodDisruptionBudget", spec={"minAvaliable": 2}), 'did you mean "minAvailable"?'),
-        (workload("Deployment", "web", 9, nodeName="n1"), "are not checked for fit"),
         (other("autoscaling/v2", "HorizontalPodAutoscaler"), "future pods of HorizontalPodAutoscaler x"),
         (other("kustomize.config.k8s.io/v1beta1", "Kustomization"), "pipe in `kubectl kustomize`"),
         (other("kubescheduler.config.k8s.io/v1", "KubeSchedulerConfiguration"), "unless given with --config"),
@@ -41,12 +40,6 @@ def test_fields_that_berth_has_no_use_for_pass_in_silence():
     made = with_container(ports=[{"name": "http", "containerPort": 80}], env=[], volumeMounts=[])
     made["spec"].update(restartPolicy="Never", hostPID=True, volumes=[{"name": "a", "image": {"reference": "b"}}])
     assert run_on("place", [*RUNNING, made, other("v1", "PersistentVolumeList", items=None)]).stderr == ""
-
-
-def test_a_quota_matters_only_where_there_are_new_pods():
-    quota = other("v1", "ResourceQuota")
-    assert run_on("place", [*RUNNING, quota]).stderr == ""
-    assert "ResourceQuota of namespace default" in run_on("place", [*RUNNING, quota, pod("p")]).stderr
 
 
 @pytest.mark.parametrize(

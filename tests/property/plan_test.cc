@@ -38,33 +38,29 @@ TEST_P(Questions, EachScenarioOfASweepEqualsRemovingItsNodes) {
     for (const plan::Scenario& scenario : plan::sweep(label, {}, cluster, engine)) {
       Cluster smaller = cluster;
       plan::apply({.remove_nodes = {fmt::format("{}={}", label.text(), scenario.domain.text())}}, smaller);
-      plan::Scenario expected;
-      for (const Decision& decision : place_plainly(smaller, smaller.queue())) {
-        ++expected.displaced;
-        expected.stranded += decision.failure ? 1 : 0;
-        expected.evicted += std::ssize(decision.victims);
-      }
-      EXPECT_EQ(std::tie(scenario.displaced, scenario.stranded, scenario.evicted),
-                std::tie(expected.displaced, expected.stranded, expected.evicted))
+      const plan::PlayResult played = plan::play_queue(smaller, engine);
+      EXPECT_EQ(answers_of(played.placements), answers_of(place_plainly(smaller, smaller.queue())));
+      EXPECT_EQ(std::tuple(scenario.displaced, scenario.stranded, scenario.evicted),
+                std::tuple(std::ssize(played.placements), played.count_setbacks(), played.count_victims()))
           << scenario.domain.text();
     }
   }
 }
 
 TEST_P(Questions, CapacityFitsAndOneMoreDoesNot) {
-  const std::vector<Pod> sample = random.pending_pods(1 + GetParam() % 2);
-  Cluster fuller = cluster;
-  const std::int64_t fits = plan::measure_headroom(sample, fuller, engine).fits;
+  std::vector<Pod> sample = random.pending_pods(1 + GetParam() % 2);
+  for (Pod& each : sample)
+    each.pod_template = changed_template(*each.pod_template, [](PodTemplate& own) { own.gang = {}; });
+  plan::settle_queue(cluster.queue(), cluster, engine);
+  std::erase_if(cluster.pods, std::mem_fn(&Pod::is_pending));
+  const plan::Headroom headroom = plan::measure_headroom(sample, cluster, engine);
 
-  std::vector<const Pod*> queue = fuller.queue();
-  const Pod* first_copy = &fuller.pods[cluster.pods.size()];
-  std::erase_if(queue, [&](const Pod* pod) { return pod >= first_copy; });
-  const std::int64_t first_of_last_set = std::ssize(queue) + fits * std::ssize(sample);
-  for (const Pod& copy : std::span(first_copy, (fits + 1) * sample.size())) queue.push_back(&copy);
-  const std::vector<Decision> decisions = place_plainly(fuller, queue);
-  const auto failed =
-      std::ranges::find_if(decisions, [&](const Decision& each) { return each.pod >= first_copy && each.failure; });
-  EXPECT_GE(failed - decisions.begin(), first_of_last_set);
+  std::vector<const Pod*> queue;
+  for (std::size_t index = 0; index < (headroom.fits + 1) * sample.size(); ++index)
+    queue.push_back(&headroom.made->at(index));
+  const std::vector<Decision> decisions = place_plainly(cluster, queue);
+  const auto failed = std::ranges::find_if(decisions, [](const Decision& each) { return each.failure != nullptr; });
+  EXPECT_GE(failed - decisions.begin(), headroom.fits * std::ssize(sample));
   EXPECT_NE(failed, decisions.end());
 }
 
@@ -73,7 +69,7 @@ TEST_P(Questions, AnExplanationAgreesWithPlacing) {
     Cluster copy = cluster;
     const Pod& pod = *decision.pod;
     const plan::Explanation explanation = plan::explain(pod.pod_template->name_space, pod.name, copy, engine);
-    EXPECT_EQ(answers_of({&explanation.decision, 1}), answers_of({&decision, 1}));
+    EXPECT_EQ(answers_of(explanation.played.placements), answers_of({&decision, 1}));
     if (!pod.pod_template->gang.empty()) continue;
     const bool any_is_feasible =
         std::ranges::any_of(explanation.nodes, [](const auto& node) { return node.objections.empty(); });

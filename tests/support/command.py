@@ -1,5 +1,6 @@
 """Runs the built programs, and makes small objects for them."""
 
+import copy
 import json
 import os
 import subprocess
@@ -67,3 +68,29 @@ def workload(kind, name, replicas=None, cpu="1", **spec):
     template = {"metadata": {"labels": {"app": name}}, "spec": pod("", cpu, **spec)["spec"]}
     spec = {"replicas": replicas, "selector": {"matchLabels": {"app": name}}, "template": template}
     return {"apiVersion": "apps/v1", "kind": kind, "metadata": {"name": name}, "spec": spec}
+
+
+def dumped(made):
+    """The object as the API server would give it."""
+    made = copy.deepcopy(made)
+    made["metadata"]["uid"] = made["metadata"]["name"]
+    return made
+
+
+def with_spec(made, **fields):
+    return {**made, "spec": {**made["spec"], **fields}}
+
+
+def resource(kind, name, version="v1", **fields):
+    return {"apiVersion": version, "kind": kind, "metadata": {"name": name}, **fields}
+
+
+def running(kind, name, hosts, cpu="1", **spec):
+    """A workload as it is in a dump, and a pod of it on each host."""
+    controller = dumped(workload(kind, name, len(hosts), cpu, **spec))
+    owner = "ReplicaSet" if kind == "Deployment" else kind
+    return [controller, *(owned(f"{name}-{i}", host, cpu, owner, name, **spec) for i, host in enumerate(hosts))]
+
+
+def nodes_of(answer, key="placements"):
+    return [each["node"] for each in answer[key]]

@@ -41,7 +41,7 @@ TEST(Workloads, MakeThePodsThatTheyLack) {
        workload_yaml("Job", "completionMode: Indexed, parallelism: 4, completions: 4",
                      "succeeded: 1, completedIndexes: '1', failedIndexes: '0,2'"),
        "w-3"},
-      {"a suspended Job", workload_yaml("Job", "suspend: true"), ""},
+      {"a suspended Job is tried as one run", workload_yaml("Job", "suspend: true"), "w-0"},
       {"a DaemonSet enters a cordon, but not a taint",
        workload_yaml("DaemonSet", "") + node_yaml("n1", "", "unschedulable: true") +
            node_yaml("n2", "", "taints: [{key: k, effect: NoSchedule}]"),

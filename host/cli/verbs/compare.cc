@@ -14,7 +14,7 @@ ExitStatus run_compare(const OfflineArguments& arguments) {
   OfflineRun run("compare", arguments);
   std::array<plan::Packing, 2> packings;
   for (std::size_t side = 0; side < 2; ++side) {
-    packings[side] = plan::assess_packing(run.cluster(), run.engine(side).place_pending(run.cluster()));
+    packings[side] = plan::assess_packing(run.cluster(), plan::play_queue(run.cluster(), run.engine(side)));
     run.panels.loads[side] = packings[side].loads;
     run.panels.titles[side] = std::filesystem::path(arguments.configs[side]).stem();
   }

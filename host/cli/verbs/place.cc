@@ -3,42 +3,72 @@
 #include "host/cli/offline.h"
 #include "host/cli/progress_bar.h"
 #include "host/cli/verbs/verbs.h"
+#include "host/plan/rollout_remedies.h"
 #include "host/reference/evaluator.h"
 
 namespace berth {
 namespace {
 
-/// Scores come from the plain evaluator, which must then agree with the solver.
-auto scores_from_evaluator(const Cluster& cluster, const SchedulerConfig& config) {
-  return [&cluster, &config, evaluator = std::shared_ptr<reference::Evaluator>()](const Decision& decision) mutable {
-    if (!evaluator) evaluator = std::make_shared<reference::Evaluator>(cluster, config);
-    reference::Evaluation evaluation = evaluator->next();
-    if (evaluation.decision.node != decision.node || evaluation.decision.victims != decision.victims) {
-      throw std::logic_error(
-          fmt::format("the solver and the plain evaluator disagree on pod {}; please report this", decision.pod->name));
-    }
-    return std::move(evaluation.scores);
-  };
-}
+/// Scores come from the plain evaluator, which makes one pass over the queue and must then agree with the solver. A
+/// pod that a later pass has decided has none.
+class ScoresFromEvaluator {
+ public:
+  ScoresFromEvaluator(const Cluster& cluster, const SchedulerConfig& config, bool is_one_pass)
+      : evaluator_(cluster, config), is_one_pass_(is_one_pass) {
+    for (const Pod* pod : cluster.queue()) unevaluated_.insert(pod);
+  }
 
-ExitStatus run_place(const OfflineArguments& arguments) {
+  std::optional<ScoreTable> operator()(const Decision& decision) {
+    while (unevaluated_.contains(decision.pod)) {
+      reference::Evaluation evaluation = evaluator_.next();
+      unevaluated_.erase(evaluation.decision.pod);
+      if (evaluation.decision.pod != decision.pod) continue;
+      if (evaluation.decision.node == decision.node && evaluation.decision.victims == decision.victims)
+        return std::move(evaluation.scores);
+      if (is_one_pass_)
+        throw std::logic_error(fmt::format("the solver and the plain evaluator disagree on pod {}; please report this",
+                                           decision.pod->name));
+    }
+    return std::nullopt;
+  }
+
+ private:
+  reference::Evaluator evaluator_;
+  absl::flat_hash_set<const Pod*> unevaluated_;
+  bool is_one_pass_;
+};
+
+ExitStatus run_place(const OfflineArguments& arguments, bool only_new) {
   OfflineRun run("place", arguments);
   const Cluster& cluster = run.cluster();
-  const std::vector<const Pod*> queue = cluster.queue();
-  const plan::Engine engine = run.engine();
-  ClusterState& state = *keep_until_exit(std::make_unique<ClusterState>(cluster));
   std::optional<ProgressBar> bar("Placing");
-  Solver solver(engine.config, engine.backend, engine.host, {.on_progress = bar->callback()});
-  Answer answer = answer_placements(keep_until_exit(solver.place(queue, state)), cluster.nodes.size());
+  StageSeconds seconds;
+  plan::Engine engine = run.engine();
+  engine.options.on_progress = bar->callback();
+  engine.seconds = &seconds;
+
+  plan::Play play(cluster, *keep_until_exit(std::make_unique<ClusterState>(cluster)), engine);
+  play.start(cluster.queue());
+  plan::PlayResult& played = keep_until_exit(std::move(play).finish());
+  plan::add_rollout_remedies(played.workloads, cluster, engine);
   bar.reset();
-  if (arguments.runs_evaluator) answer.scores_of = scores_from_evaluator(cluster, engine.config);
-  return run.finish(answer, &solver.seconds());
+
+  Answer answer = answer_placements(played, cluster.nodes.size(), only_new);
+  std::optional<ScoresFromEvaluator> scores;
+  if (arguments.runs_evaluator) {
+    answer.scores_of = [&](const Decision& each) {
+      if (!scores) scores.emplace(cluster, engine.config, played.is_one_pass);
+      return (*scores)(each);
+    };
+  }
+  return run.finish(answer, &seconds);
 }
 
 }  // namespace
 
 void add_place(CommandLine& line) {
-  line.add_offline_verb("place", "Say where each pending pod goes, or why it cannot", R"(
+  auto& only_new = line.keep<bool>();
+  CLI::App& verb = line.add_offline_verb("place", "Say where each pending pod goes, or why it cannot", R"(
   # Will this application fit on my cluster?
   berth place --kubeconfig ~/.kube/config -f app.yaml
 
@@ -47,8 +77,9 @@ void add_place(CommandLine& line) {
 
   # And with one zone down?
   berth place -f cluster.json -f app.yaml --remove-nodes topology.kubernetes.io/zone=zone-a)",
-                        [&] { return run_place(line.offline); })
-      .add_flag("--scores", line.offline.runs_evaluator, "Show each plugin's scores (slow on a large cluster)");
+                                         [&] { return run_place(line.offline, only_new); });
+  verb.add_flag("--only-new", only_new, "Pods that were pending in the cluster already do not decide the exit status");
+  verb.add_flag("--scores", line.offline.runs_evaluator, "Show each plugin's scores (slow on a large cluster)");
 }
 
 }  // namespace berth

@@ -23,7 +23,7 @@ ExitStatus run_sweep(const OfflineArguments& arguments, const std::string& by, c
       std::ranges::count_if(cluster.nodes, [&](const NodePtr& node) { return !node->labels.contains(label); });
   if (unlabelled > 0) run.warn(fmt::format("no case loses the {} without that label", counted(unlabelled, "node")));
 
-  const auto worst = scenarios.empty() ? std::vector<Decision>{} : plan::play_out(scenarios.front(), cluster, engine);
+  const auto worst = scenarios.empty() ? plan::PlayResult{} : plan::play_out(scenarios.front(), cluster, engine);
   Answer answer = answer_sweep(scenarios, by, worst);
   answer.is_good &= left_over == 0;
   return run.finish(answer);

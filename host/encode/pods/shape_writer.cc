@@ -153,7 +153,7 @@ class ShapeWriter {
 ShapeId write_shape(const PodSpec& spec, const PodRequests& requests, std::span<AddedNodeRules> added,
                     const SchedulerConfig& config, NodeLookup& nodes, ShapePools& pools) {
   const std::size_t profile = config.profile_index(spec);
-  ShapeWriter(spec, requests, added, config.profiles[profile], nodes, pools).write(static_cast<std::int32_t>(profile));
+  ShapeWriter(spec, requests, added, config.profile(profile), nodes, pools).write(static_cast<std::int32_t>(profile));
   return next_id(pools.shapes) - 1;
 }
 

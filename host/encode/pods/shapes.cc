@@ -73,7 +73,8 @@ std::size_t ShapePools::hash(ShapeId id) const {
 }
 
 ShapeTable::ShapeTable(const SchedulerConfig& config) {
-  for (const Profile& profile : config.profiles) {
+  for (std::size_t index = 0; index <= config.profiles.size(); ++index) {
+    const Profile& profile = config.profile(index);
     scorings_.push_back({
         .strategy = profile.strategy,
         .curve = appended(curves_, [&] { curves_.insert(curves_.end(), profile.curve.begin(), profile.curve.end()); }),

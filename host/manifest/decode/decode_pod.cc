@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "host/control/admission.h"
 #include "host/manifest/decode/decode_rules.h"
 #include "host/manifest/decode/decode_storage.h"
 #include "host/model/requests.h"
@@ -124,6 +125,39 @@ void decode_resources(const Field& field, const Field& status, PodSpec& spec) {
   if (const Field overhead = field["overhead"]) spec.overhead = overhead.resources();
 }
 
+bool is_preempted(const Field& conditions) {
+  bool found = false;
+  conditions.for_each([&](const Field& each) {
+    found |= each["type"].text() == "DisruptionTarget" && each["status"].text() == "True" &&
+             each["reason"].text() == "PreemptionByScheduler";
+  });
+  return found;
+}
+
+/// A running pod that someone has written by hand, with no conditions, counts as ready.
+Health decode_health(const Field& status, bool is_from_server) {
+  if (status["phase"].text() == "Pending") return Health::kStarting;
+  const Field conditions = status["conditions"];
+  bool is_ready = !conditions && !is_from_server;
+  conditions.for_each(
+      [&](const Field& each) { is_ready |= each["type"].text() == "Ready" && each["status"].text() == "True"; });
+  return is_ready ? Health::kReady : Health::kNotReady;
+}
+
+bool has_failing_container(const Field& status) {
+  bool is_failing = false;
+  for (const char* list : {"initContainerStatuses", "containerStatuses"}) {
+    status[list].for_each([&](const Field& each) {
+      const Field state = each["state"];
+      const Field waiting = state["waiting"];
+      const std::string_view reason = waiting["reason"].text();
+      is_failing |= (!reason.empty() && reason != "ContainerCreating" && reason != "PodInitializing") ||
+                    (each["restartCount"].integer(0, INT32_MAX) > 0 && !each["ready"].flag());
+    });
+  }
+  return is_failing;
+}
+
 }  // namespace
 
 PodSpec decode_pod_spec(const Field& spec, const Field& status) {
@@ -148,11 +182,48 @@ PodSpec decode_pod_spec(const Field& spec, const Field& status) {
   }
   decoded.has_resource_claims = spec["resourceClaims"].size() > 0;
 
+  decoded.has_deadline = static_cast<bool>(spec["activeDeadlineSeconds"]);
   decoded.priority_class = spec["priorityClassName"].symbol();
   decoded.runtime_class = spec["runtimeClassName"].symbol();
   if (const Field priority = spec["priority"]) decoded.stated_priority = priority.int32();
   if (const Field policy = spec["preemptionPolicy"]) decoded.stated_may_preempt = decode_may_preempt(policy);
   return decoded;
+}
+
+PodObject decode_pod_object(const ObjectFields& object) {
+  const bool admitted = object.is_from_server();
+  PodSpec spec = decode_pod_spec(object.spec, object.status);
+  if (!admitted) add_default_tolerations(spec);
+  PodTemplate from{.name_space = object.name_space(),
+                   .labels = object.metadata["labels"].labels(),
+                   .owner = object.owner(),
+                   .priority = spec.stated_priority.value_or(0),
+                   .may_preempt = spec.stated_may_preempt.value_or(true),
+                   .gang = decode_gang_name(object.metadata, object.spec),
+                   .original = object.original(object.root)};
+  if (!from.gang.empty()) from.gang_role = decode_gang_role(object.metadata);
+  from.spec = object.context.specs.share(std::move(spec));
+
+  const std::string_view phase = object.status["phase"].text();
+  Pod pod{.name = std::string(object.name_or_prefix()),
+          .pod_template = object.context.templates.share(std::move(from)),
+          .node = object.spec["nodeName"].symbol(),
+          .created = decode_time(object.metadata["creationTimestamp"]),
+          .finished = phase == "Succeeded" || phase == "Failed",
+          .terminating = static_cast<bool>(object.metadata["deletionTimestamp"]),
+          .nominated = object.status["nominatedNodeName"].symbol(),
+          .started = decode_time(object.status["startTime"]),
+          .uid = digest_uid(object.metadata["uid"].text())};
+  pod.has_succeeded = phase == "Succeeded";
+  pod.predates_change = admitted;
+  pod.preempted = pod.terminating && is_preempted(object.status["conditions"]);
+  if (!pod.node.empty()) {
+    const Field annotations = object.metadata["annotations"];
+    pod.is_mirror = static_cast<bool>(annotations["kubernetes.io/config.mirror"]);
+    pod.health = decode_health(object.status, admitted);
+    pod.is_failing = pod.health != Health::kReady && has_failing_container(object.status);
+  }
+  return {std::move(pod), object.context.origin, admitted, !object.metadata["name"]};
 }
 
 }  // namespace berth

@@ -205,4 +205,13 @@ Symbol decode_namespace(const Field& metadata, Symbol default_namespace) {
   return stated.empty() ? default_namespace : stated;
 }
 
+std::optional<IntOrPercent> decode_int_or_percent(const Field& field, std::int32_t most_percent) {
+  if (!field) return std::nullopt;
+  if (!field.is_text()) return {{field.int32(0), false}};
+  const std::string_view text = field.text();
+  const std::int64_t percent = text.ends_with('%') ? parse_integer(text.substr(0, text.size() - 1)).value_or(-1) : -1;
+  if (percent < 0 || percent > most_percent) field.fail("must be a number, or a percentage such as 25%");
+  return {{static_cast<std::int32_t>(percent), true}};
+}
+
 }  // namespace berth

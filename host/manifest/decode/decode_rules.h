@@ -2,6 +2,7 @@
 #pragma once
 
 #include "host/manifest/parse/field.h"
+#include "host/model/int_or_percent.h"
 #include "host/model/pod.h"
 
 namespace berth {
@@ -21,5 +22,7 @@ bool decode_may_preempt(const Field& preemption_policy);
 /// Seconds since 1970, or kNeverCreated.
 std::int64_t decode_time(const Field& field);
 Symbol decode_namespace(const Field& metadata, Symbol default_namespace);
+
+std::optional<IntOrPercent> decode_int_or_percent(const Field& field, std::int32_t most_percent);
 
 }  // namespace berth

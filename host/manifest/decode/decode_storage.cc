@@ -144,6 +144,7 @@ StorageClass decode_storage_class(const Field& root) {
 CsiNodeObject decode_csi_node(Symbol name, const Field& drivers) {
   CsiNodeObject node{name};
   drivers.for_each([&](const Field& driver) {
+    if (driver["topologyKeys"].size() == 0) node.drivers_without_topology.push_back(driver["name"].symbol());
     const Field allocatable = driver["allocatable"];
     if (const Field count = allocatable["count"]) node.limits[driver["name"].required_symbol()] = count.int32(0);
   });
@@ -154,7 +155,7 @@ std::optional<StorageCapacity> decode_capacity(const Field& root) {
   const Field largest = root[root["maximumVolumeSize"] ? "maximumVolumeSize" : "capacity"];
   std::optional<LabelSelector> topology = decode_label_selector(root["nodeTopology"]);
   if (!topology || !largest) return std::nullopt;
-  return StorageCapacity{root["storageClassName"].required_symbol(), std::move(*topology), largest.quantity()};
+  return StorageCapacity{root["storageClassName"].required_symbol(), std::move(*topology), largest.signed_quantity()};
 }
 
 }  // namespace

@@ -4,10 +4,11 @@
 #include <fmt/format.h>
 
 #include "host/base/text.h"
-#include "host/manifest/admission.h"
+#include "host/control/admission.h"
 #include "host/manifest/decode/decode_pod.h"
 #include "host/manifest/decode/decode_rules.h"
 #include "host/manifest/decode/decode_storage.h"
+#include "host/manifest/decode/template_digest.h"
 
 namespace berth {
 namespace {
@@ -35,7 +36,7 @@ IndexRanges decode_closed_indexes(const Field& status) {
 
 /// The pods that a Job should have running now.
 std::int32_t active_pods_of_job(const Field& spec, const Field& status) {
-  bool over = spec["suspend"].flag();
+  bool over = spec["managedBy"] && spec["managedBy"].text() != "kubernetes.io/job-controller";
   status["conditions"].for_each([&](const Field& condition) {
     const std::string_view type = condition["type"].text();
     over |= condition["status"].text() == "True" &&
@@ -50,8 +51,63 @@ std::int32_t active_pods_of_job(const Field& spec, const Field& status) {
   return static_cast<std::int32_t>(std::clamp<std::int64_t>(open, 0, parallelism));
 }
 
+JobRun::OnDisruption decode_failure_policy(const Field& policy) {
+  using enum JobRun::OnDisruption;
+  std::optional<JobRun::OnDisruption> first;
+  policy["rules"].for_each([&](const Field& rule) {
+    rule["onPodConditions"].for_each([&](const Field& condition) {
+      if (first || condition["type"].text() != "DisruptionTarget" ||
+          (condition["status"] && condition["status"].text() != "True"))
+        return;
+      first = rule["action"].one_of<JobRun::OnDisruption>(
+          {{"Count", kCount}, {"Ignore", kIgnore}, {"FailJob", kFailJob}, {"FailIndex", kFailIndex}});
+    });
+  });
+  return first.value_or(kCount);
+}
+
+void decode_job(const Field& spec, const Field& status, Workload& workload) {
+  constexpr std::int32_t kUsualBackoffLimit = 6;
+  const Field per_index = spec["backoffLimitPerIndex"];
+  // Someone who hands in a suspended Job asks whether it could run.
+  workload.replicas = workload.from_server && spec["suspend"].flag() ? 0 : active_pods_of_job(spec, status);
+  workload.job = {.is_indexed = spec["completionMode"].text() == "Indexed",
+                  .labels_pods = !spec["manualSelector"].flag(),
+                  .pods_at_start = active_pods_of_job(spec, spec.absent("status")),
+                  .closed_indexes = decode_closed_indexes(status),
+                  .backoff_limit = spec["backoffLimit"].int32_or(per_index ? INT32_MAX : kUsualBackoffLimit, 0),
+                  .backoff_limit_per_index = per_index ? std::optional(per_index.int32(0)) : std::nullopt,
+                  .failed = status["failed"].int32(0),
+                  .on_disruption = decode_failure_policy(spec["podFailurePolicy"])};
+}
+
+UpdateStrategy decode_strategy(const Field& spec, OwnerKind kind) {
+  using enum UpdateStrategy::Type;
+  const bool is_deployment = kind == OwnerKind::kDeployment;
+  const Field strategy = spec[is_deployment ? "strategy" : "updateStrategy"];
+  const Field rolling = strategy["rollingUpdate"];
+  const IntOrPercent quarter{25, true};
+  const UpdateStrategy decoded{
+      strategy["type"].one_of<UpdateStrategy::Type>(
+          {{"", kRollingUpdate},
+           {"RollingUpdate", kRollingUpdate},
+           {is_deployment ? "Recreate" : "OnDelete", is_deployment ? kRecreate : kOnDelete}}),
+      decode_int_or_percent(rolling["maxSurge"], INT32_MAX).value_or(is_deployment ? quarter : IntOrPercent{0}),
+      decode_int_or_percent(rolling["maxUnavailable"], 100).value_or(is_deployment ? quarter : IntOrPercent{1}),
+      rolling["partition"].int32(0), spec["paused"].flag()};
+  if (decoded.type == kRollingUpdate && decoded.max_surge.value == 0 && decoded.max_unavailable.value == 0)
+    rolling["maxUnavailable"].fail("may not be 0 when maxSurge is 0");
+  return decoded;
+}
+
+/// Volcano reads it from a pod's owner, or from the pod.
+std::int32_t decode_gang_minimum(const Field& metadata) {
+  const Field annotations = metadata["annotations"];
+  return static_cast<std::int32_t>(std::clamp<std::int64_t>(
+      parse_integer(annotations["scheduling.volcano.sh/group-min-member"].text()).value_or(0), 0, INT32_MAX));
+}
+
 LabelSelector decode_pod_selector(const Field& field, OwnerKind kind, const Labels& pod_labels) {
-  if (kind == OwnerKind::kJob) return {};
   LabelSelector selector;
   if (kind == OwnerKind::kReplicationController) {
     const Labels stated = field.labels();
@@ -66,43 +122,72 @@ LabelSelector decode_pod_selector(const Field& field, OwnerKind kind, const Labe
 
 }  // namespace
 
-std::string Workload::describe() const {
-  return fmt::format("{}: {} {}/{}", origin.to_string(), kind_name(id.kind), name_space.text(), id.name.text());
+Workload start_workload(const ObjectFields& object, Owner id, std::string_view kind) {
+  return {.name_space = object.name_space(),
+          .id = id,
+          .owner = object.owner(),
+          .kind = Symbol(kind),
+          .origin = object.context.origin,
+          .from_server = object.is_from_server(),
+          .name_is_prefix = !object.metadata["name"],
+          .terminating = static_cast<bool>(object.metadata["deletionTimestamp"]),
+          .created = decode_time(object.metadata["creationTimestamp"]),
+          .gang_minimum = decode_gang_minimum(object.metadata)};
+}
+
+void decode_template(const ObjectFields& object, const Field& pod_template, Workload& workload,
+                     const std::function<void(PodSpec&)>& complete) {
+  const Field metadata = pod_template["metadata"];
+  const Field annotations = metadata["annotations"];
+  const Field spec = pod_template["spec"];
+  PodSpec decoded = decode_pod_spec(spec, pod_template["status"]);
+  if (complete) complete(decoded);
+  add_default_tolerations(decoded);
+  workload.pod_spec = object.context.specs.share(std::move(decoded));
+  workload.pod_labels = metadata["labels"].labels();
+  workload.pod_node = spec["nodeName"].symbol();
+  workload.gang = decode_gang_name(metadata, spec);
+  workload.gang_role = decode_gang_role(metadata);
+  if (workload.gang_minimum == 0) workload.gang_minimum = decode_gang_minimum(metadata);
+  workload.original = object.original(pod_template);
+  workload.digest = digest_template(pod_template);
+  workload.restarted_at = annotations[kRestartAnnotation].symbol();
 }
 
 std::unique_ptr<Workload> decode_workload(const ObjectFields& object, OwnerKind kind) {
-  const Field from = object.spec["template"];
-  const Field pod_metadata = from["metadata"];
-  const Field pod_spec = from["spec"];
+  auto workload =
+      std::make_unique<Workload>(start_workload(object, {kind, Symbol(object.name_or_prefix())}, kind_name(kind)));
+  decode_template(object, object.spec["template"], *workload, [&](PodSpec& spec) {
+    if (kind == OwnerKind::kStatefulSet) add_claim_templates(object.spec["volumeClaimTemplates"], spec.volumes);
+    if (kind == OwnerKind::kDaemonSet) add_daemon_tolerations(spec);
+  });
+  if (kind == OwnerKind::kJob) {
+    decode_job(object.spec, object.status, *workload);
+    workload->revision = object.metadata["uid"].symbol();
+    return workload;
+  }
   const Field ordinals = object.spec["ordinals"];
-  auto workload = std::make_unique<Workload>(Workload{
-      .name_space = object.name_space(),
-      .id = {kind, Symbol(object.name_or_prefix())},
-      .owner = object.owner(),
-      .origin = object.context.origin,
-      .from_server = object.is_from_server(),
-      .name_is_prefix = !object.metadata["name"],
-      .terminating = static_cast<bool>(object.metadata["deletionTimestamp"]),
-      .created = decode_time(object.metadata["creationTimestamp"]),
-      .replicas = kind == OwnerKind::kJob ? active_pods_of_job(object.spec, object.status)
-                                          : object.spec["replicas"].int32_or(1, 0),
-      .states_replicas = kind == OwnerKind::kJob || object.spec["replicas"],
-      .first_ordinal = ordinals["start"].int32(0),
-      .indexed = object.spec["completionMode"].text() == "Indexed",
-      .labels_pods = kind == OwnerKind::kJob && !object.spec["manualSelector"].flag(),
-      .pod_labels = pod_metadata["labels"].labels(),
-      .pod_node = pod_spec["nodeName"].symbol(),
-      .gang = decode_gang_name(pod_metadata, pod_spec),
-      .original = object.original(from),
-      .revision = kind == OwnerKind::kJob ? object.metadata["uid"].symbol() : object.status["updateRevision"].symbol(),
-      .closed_indexes = decode_closed_indexes(object.status)});
-
-  PodSpec spec = decode_pod_spec(pod_spec, from["status"]);
-  if (kind == OwnerKind::kStatefulSet) add_claim_templates(object.spec["volumeClaimTemplates"], spec.volumes);
-  if (kind == OwnerKind::kDaemonSet) add_daemon_tolerations(spec);
-  add_default_tolerations(spec);
-  workload->pod_spec = object.context.specs.share(std::move(spec));
+  workload->replicas = object.spec["replicas"].int32_or(1, 0);
+  workload->states_replicas = static_cast<bool>(object.spec["replicas"]);
   workload->selector = decode_pod_selector(object.spec["selector"], kind, workload->pod_labels);
+  workload->strategy = decode_strategy(object.spec, kind);
+  workload->first_ordinal = ordinals["start"].int32(0);
+  workload->is_ordered =
+      kind == OwnerKind::kStatefulSet &&
+      object.spec["podManagementPolicy"].one_of<bool>({{"", true}, {"OrderedReady", true}, {"Parallel", false}});
+  workload->revision = object.status["updateRevision"].symbol();
+  return workload;
+}
+
+std::optional<Object> decode_cron_job(const ObjectFields& object) {
+  const Field job = object.spec["jobTemplate"];
+  const Field spec = job["spec"];
+  auto workload =
+      std::make_unique<Workload>(start_workload(object, {OwnerKind::kJob, Symbol(object.name_or_prefix())}, "CronJob"));
+  decode_template(object, spec["template"], *workload);
+  decode_job(spec, job["status"], *workload);
+  // The runs that a dump's CronJob has started are Jobs of their own.
+  if (workload->from_server) workload->replicas = 0;
   return workload;
 }
 

@@ -4,40 +4,9 @@
 #include "host/manifest/decode/decode_storage.h"
 
 namespace berth {
-namespace {
-
-struct OwnerType {
-  std::string_view group;
-  std::string_view name;
-  OwnerKind kind;
-};
-
-constexpr std::array<OwnerType, 6> kOwnerTypes{{
-    {"apps", "ReplicaSet", OwnerKind::kReplicaSet},
-    {"apps", "Deployment", OwnerKind::kDeployment},
-    {"apps", "StatefulSet", OwnerKind::kStatefulSet},
-    {"apps", "DaemonSet", OwnerKind::kDaemonSet},
-    {"batch", "Job", OwnerKind::kJob},
-    {"", "ReplicationController", OwnerKind::kReplicationController},
-}};
-
-}  // namespace
-
 std::string_view group_of(std::string_view api_version) {
   const auto slash = api_version.find('/');
   return slash == std::string_view::npos ? "" : api_version.substr(0, slash);
-}
-
-OwnerKind owner_kind(std::string_view group, std::string_view name) {
-  for (const OwnerType& type : kOwnerTypes) {
-    if (type.group == group && type.name == name) return type.kind;
-  }
-  return OwnerKind::kOther;
-}
-
-std::string_view kind_name(OwnerKind kind) {
-  const auto* type = std::ranges::find(kOwnerTypes, kind, &OwnerType::kind);
-  return type == kOwnerTypes.end() ? "" : type->name;
 }
 
 Symbol decode_gang_name(const Field& metadata, const Field& spec) {
@@ -48,6 +17,12 @@ Symbol decode_gang_name(const Field& metadata, const Field& spec) {
   const Field annotations = metadata["annotations"];
   const Field name = annotations["scheduling.k8s.io/group-name"];
   return name ? name.symbol() : Symbol();
+}
+
+Symbol decode_gang_role(const Field& metadata) {
+  const Field annotations = metadata["annotations"];
+  const Field labels = metadata["labels"];
+  return (annotations["volcano.sh/task-spec"] ? annotations : labels)["volcano.sh/task-spec"].symbol();
 }
 
 std::string_view ObjectFields::name_or_prefix() const {

@@ -39,8 +39,10 @@ struct ObjectFields {
 };
 
 std::string_view group_of(std::string_view api_version);
-OwnerKind owner_kind(std::string_view group, std::string_view name);
+
 /// The PodGroup that a pod, or a template, names in any of the three dialects.
 Symbol decode_gang_name(const Field& metadata, const Field& spec);
+/// Its task in a Volcano Job.
+Symbol decode_gang_role(const Field& metadata);
 
 }  // namespace berth

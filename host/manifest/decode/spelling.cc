@@ -119,12 +119,23 @@ void check_spelling(const Field& field, const Known& here, const Known& above, s
 /// Null if the object is not checked. A pod from an API server has no slips, but a workload may have been edited since.
 const Known* spec_of(const Object& object) {
   static const Known pod{"spec", pod_spec_fields()};
-  static const Known workload{
-      "spec", {{"replicas"}, {"parallelism"}, {"completions"}, {"volumeClaimTemplates"}, {"template", {pod}}}};
+  static const std::vector<Known> strategy{{"type"},
+                                           {"rollingUpdate", {{"maxSurge"}, {"maxUnavailable"}, {"partition"}}}};
+  static const Known workload{"spec",
+                              {{"replicas"},
+                               {"parallelism"},
+                               {"completions"},
+                               {"volumeClaimTemplates"},
+                               {"strategy", strategy},
+                               {"updateStrategy", strategy},
+                               {"template", {pod}}}};
+  static const Known cron_job{"spec", {{"jobTemplate", {workload}}}};
   static const Known budget{"spec", {{"minAvailable"}, {"maxUnavailable"}, {"selector"}}};
   static const Known gang{"spec", {{"minMember"}}};
   if (const auto* each = std::get_if<PodObject>(&object)) return each->admitted ? nullptr : &pod;
-  if (std::holds_alternative<std::unique_ptr<Workload>>(object)) return &workload;
+  if (const auto* each = std::get_if<std::unique_ptr<Workload>>(&object)) {
+    return (*each)->id.kind == OwnerKind::kOther ? nullptr : (*each)->kind.text() == "CronJob" ? &cron_job : &workload;
+  }
   if (std::holds_alternative<std::unique_ptr<DisruptionBudget>>(object)) return &budget;
   return std::holds_alternative<Gang>(object) ? &gang : nullptr;
 }

@@ -7,7 +7,6 @@
 #include "host/base/input_error.h"
 #include "host/model/selector_syntax.h"
 #include "host/plan/explain/remedies.h"
-#include "host/plan/settle.h"
 #include "host/reference/evaluator.h"
 
 namespace berth::plan {
@@ -86,7 +85,8 @@ void note_unbound_claims(const PodVolumes& volumes, const Storage& storage, std:
     const std::string cause =
         name.empty() ? "it names no StorageClass, and has not been given a default"
         : storage.classes.contains(name)
-            ? fmt::format("StorageClass {} binds at once, and offline nothing provisions it", name.text())
+            ? fmt::format("StorageClass {} binds at once, but no volume suits it and none has been provisioned",
+                          name.text())
             : fmt::format("StorageClass {} is not in the input", name.text());
     notes.push_back(fmt::format("Claim {} has no volume: {}.", claim->name.text(), cause));
   }
@@ -124,6 +124,7 @@ void judge_nodes(const Pod& pod, const Cluster& cluster, const SchedulerConfig& 
 }  // namespace
 
 Explanation explain(Symbol name_space, std::string_view name, Cluster& cluster, const Engine& engine) {
+  if (has_rollouts(cluster)) settle_queue(cluster.queue(), cluster, engine);
   Pod& pod = find_pod(name_space, name, cluster);
   Explanation explanation;
   GangOrder order(cluster.queue(), cluster.gangs);
@@ -140,21 +141,49 @@ Explanation explain(Symbol name_space, std::string_view name, Cluster& cluster, 
   {
     ClusterState state(cluster);
     const auto queue = std::span(order.pods).first(own_turn.end);
-    const std::vector<Decision> decisions = engine.place(queue, state, nominees_beside(queue, cluster));
-    explanation.decision = decisions[explanation.pods_ahead = position];
-    settle(std::span(decisions).first(position), state, cluster);
+    Play play(cluster, state, engine);
+    play.keep_nominations_beside(queue);
+    std::vector<Decision> decisions = play.try_pods(queue);
+    explanation.played.placements = {decisions[explanation.pods_ahead = position]};
+    decisions.resize(position);
+    play.record(std::move(decisions));
+    std::move(play).settle(cluster);  // No controller has acted, so the pods stay where they are in memory.
   }
   try {
     judge_nodes(pod, cluster, engine.config, explanation);
   } catch (const AttemptError&) {
     explanation.nodes.clear();  // The decision has the same error.
   }
-  if (explanation.decision.failure) {
-    std::vector<const Pod*> with;
-    std::ranges::copy_if(slice<const Pod* const>(order.pods, own_turn), std::back_inserter(with), &Pod::is_pending);
-    explanation.remedies = find_remedies(pod, with, explanation.nodes, cluster, engine);
+  std::vector<const Pod*> with;
+  std::ranges::copy_if(slice<const Pod* const>(order.pods, own_turn), std::back_inserter(with), &Pod::is_pending);
+  if (explanation.decision().failure) {
+    if (!pod.pod_template->refusal) explanation.remedies = find_remedies(pod, with, explanation.nodes, cluster, engine);
+  } else if (!explanation.decision().victims.empty()) {
+    PlayResult played = play_queue(with, cluster, engine);
+    played.placements = std::move(explanation.played.placements);
+    explanation.played = std::move(played);
   }
   return explanation;
+}
+
+Explanation explain_workload(std::size_t workload, Cluster& cluster, const Engine& engine) {
+  if (has_rollouts(cluster)) settle_queue(cluster.queue(), cluster, engine);
+  const control::WorkloadIndex index(cluster);
+  const Workload& named = cluster.workloads[workload];
+  const Workload& top = index.top_of(named);
+  const auto is_its_pod = [&](const Pod& pod) {
+    return pod.is_active() && (&named == &top ? index.top_of(pod) : index.owner_of(pod)) == &named;
+  };
+  const PlayResult played = play_queue(cluster, engine);
+  const Decision* chosen = nullptr;
+  for (const Decision& each : played.placements) {
+    if (is_its_pod(*each.pod) && (chosen == nullptr || (each.failure && !chosen->failure))) chosen = &each;
+  }
+  const auto running = std::ranges::find_if(cluster.pods, is_its_pod);
+  if (chosen == nullptr && running == cluster.pods.end())
+    throw InputError(fmt::format("{} {} has no pods", named.kind.text(), named.full_name()));
+  const std::string name = chosen != nullptr ? chosen->pod->name : running->name;
+  return explain(named.name_space, name, cluster, engine);
 }
 
 }  // namespace berth::plan

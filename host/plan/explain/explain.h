@@ -1,8 +1,8 @@
 // Why one pod is pending, or why its node won.
 #pragma once
 
-#include "host/plan/engine.h"
 #include "host/plan/explain/misses.h"
+#include "host/plan/play.h"
 
 namespace berth::plan {
 
@@ -18,17 +18,22 @@ struct Remedy {
 };
 
 struct Explanation {
-  Decision decision;
+  PlayResult played;  ///< With the one placement, and the replacements of its victims.
   std::size_t pods_ahead = 0;
   /// The nearest miss first. Empty if the pod was stopped before any node was looked at.
   std::vector<NodeVerdict> nodes;
   std::optional<ScoreTable> scores;
   std::vector<Remedy> remedies;
   std::vector<std::string> notes;
+
+  const Decision& decision() const { return played.placements.front(); }
 };
 
-/// Places the pods that are ahead in the queue, in the cluster itself, and then tries this one. A running pod is taken
-/// off its node, and tried before all others. Throws InputError if there is no such pod.
+/// Plays the rollouts and places the pods that are ahead in the queue, in the cluster itself, and then tries this one.
+/// A running pod is taken off its node, and tried before all others. Throws InputError if there is no such pod.
 Explanation explain(Symbol name_space, std::string_view name, Cluster& cluster, const Engine& engine);
+
+/// Likewise for the first pod of one of the cluster's workloads that gets no node, or else for its first pod.
+Explanation explain_workload(std::size_t workload, Cluster& cluster, const Engine& engine);
 
 }  // namespace berth::plan

@@ -4,9 +4,9 @@
 
 #include <set>
 
+#include "host/control/new_nodes.h"
 #include "host/model/requests.h"
 #include "host/model/selector_syntax.h"
-#include "host/plan/node_copies.h"
 #include "host/plan/what_if.h"
 
 namespace berth::plan {
@@ -45,19 +45,6 @@ void give_template(Pod& pod, const std::function<void(PodSpec&)>& change) {
   });
 }
 
-void lower_request(PodSpec& spec, Symbol resource, std::int64_t to) {
-  const auto total = [&] { return total_requests(spec, RequestUse::kFilter).get(resource).amount(resource); };
-  const auto lower = [&](ResourceList& requests, std::int64_t amount) {
-    if (requests.get(resource).amount(resource) > amount)
-      requests[resource] = Quantity::from_amount(resource, std::max<std::int64_t>(amount, 0));
-  };
-  const std::int64_t room = to - spec.overhead.get(resource).amount(resource);
-  lower(spec.pod_requests, room);
-  for (Container& each : spec.init_containers) lower(each.requests, room);
-  for (Container& each : spec.containers)
-    lower(each.requests, each.requests.get(resource).amount(resource) - (total() - to));
-}
-
 void drop_node_rules_on(Symbol key, PodSpec& spec) {
   spec.node_selector.erase(key);
   if (!spec.node_affinity.required) return;
@@ -69,7 +56,16 @@ void drop_node_rules_on(Symbol key, PodSpec& spec) {
   if (matches_all) spec.node_affinity.required.reset();
 }
 
-std::optional<Candidate> change_to_pod(const Miss& miss) {
+std::string describe_toleration(const Miss& miss, const PodSpec& spec) {
+  const bool is_its_device =
+      is_extended(miss.taint->key) && total_requests(spec, RequestUse::kFilter).contains(miss.taint->key);
+  return "tolerate the " + miss.cause +
+         (is_its_device ? " (if the API server does that for you, as on EKS and GKE, give "
+                          "--enable-admission-plugins=ExtendedResourceToleration)"
+                        : "");
+}
+
+std::optional<Candidate> change_to_pod(const Miss& miss, const Pod& pod) {
   using enum Reason;
   switch (miss.reason) {
     case kInsufficient:
@@ -82,7 +78,7 @@ std::optional<Candidate> change_to_pod(const Miss& miss) {
                        false,
                        true};
     case kTainted:
-      return Candidate{kTolerate, "tolerate the " + miss.cause, [&miss](PodSpec& spec) {
+      return Candidate{kTolerate, describe_toleration(miss, pod.spec()), [&miss](PodSpec& spec) {
                          spec.tolerations.push_back({miss.taint->key, miss.taint->value, false, miss.taint->effect});
                        }};
     case kNodeAffinity:
@@ -134,7 +130,7 @@ std::vector<Candidate> list_candidates(const Pod& pod, std::span<const NodeVerdi
     const Miss& miss = node.misses.front();
     if (node.misses.size() == 1 && causes[miss.reason].size() < kMostOfAKind &&
         causes[miss.reason].insert(miss.cause).second) {
-      if (std::optional<Candidate> change = change_to_pod(miss)) candidates.push_back(std::move(*change));
+      if (std::optional<Candidate> change = change_to_pod(miss, pod)) candidates.push_back(std::move(*change));
       if (miss.reason == Reason::kCordoned) candidates.push_back(uncordon(node.name));
       if (miss.other != nullptr && !is_replica(*miss.other, pod)) {
         candidates.push_back(
@@ -147,7 +143,7 @@ std::vector<Candidate> list_candidates(const Pod& pod, std::span<const NodeVerdi
     if (std::ranges::all_of(node.misses, eviction_may_lift, &Miss::reason) && models++ < kMostOfAKind) {
       candidates.push_back(
           {kAddNode, fmt::format("add a node like {}", node.name.text()), {}, [name = node.name](Cluster& changed) {
-             add_copies(node_named(name.text(), changed.nodes), 1, changed);
+             control::add_nodes({{{node_named(name.text(), changed.nodes), 1}}}, changed);
            }});
     }
   }
@@ -174,7 +170,9 @@ Symbol try_candidate(const Candidate& candidate, const Pod& pod, std::span<const
       give_template(other, candidate.change_pod);
   }
   ClusterState state(changed);
-  const std::vector<Decision> decisions = engine.place(queue, state, nominees_beside(queue, changed));
+  Play play(changed, state, engine);
+  play.keep_nominations_beside(queue);
+  const std::vector<Decision> decisions = play.try_pods(queue);
   return std::ranges::find(decisions, copy_of(&pod), &Decision::pod)->node;
 }
 

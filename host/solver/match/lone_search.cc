@@ -23,7 +23,7 @@ NodeId LoneSearch::best_node(ShapeId shape, const TopologyRules& rules) {
   count(rules);
   form_tiers(*rules.partition);
   score_tiers(rules);
-  const std::int64_t weight = context_.config.profiles[matched.shape.scoring].weight(Plugin::kPodTopologySpread);
+  const std::int64_t weight = context_.config.profile(matched.shape.scoring).weight(Plugin::kPodTopologySpread);
 
   const NodeTable& nodes = context_.state.nodes();
   const auto listed = std::span(list.keys).first(list.size);

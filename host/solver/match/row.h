@@ -41,7 +41,7 @@ class Row {
   MatchedShape matched() const {
     return {context_.queue.tables(), context_.queue.tables().shapes[shape_], masks_.data()};
   }
-  const Profile& profile() const { return context_.config.profiles[matched().shape.scoring]; }
+  const Profile& profile() const { return context_.config.profile(matched().shape.scoring); }
   void rescore(std::span<const NodeId> changed);
   void change_exclusions(std::span<const Word> excluded);
   bool filter(TopologyScorer& scorer);

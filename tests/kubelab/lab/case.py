@@ -68,7 +68,9 @@ class Case:
         result: Object = json.loads(done.stdout)
         if backend not in ("auto", result["backend"]):
             raise ValueError(f"asked for the {backend} backend and got {result['backend']}")
-        if done.returncode != any(placement["node"] is None for placement in result["placements"]):
+        unplaced = any(placement["node"] is None for placement in result["placements"])
+        stranded = any(placement["node"] is None for placement in result["replacements"])
+        if done.returncode != unplaced and not (done.returncode and stranded):
             raise ValueError(f"exit status {done.returncode} does not match the placements")
         result["seconds"]["process"] = elapsed
         return result

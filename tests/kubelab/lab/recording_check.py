@@ -20,9 +20,18 @@ def check(recording: Recording, berth: Path) -> list[str]:
             done = subprocess.run(command, capture_output=True, text=True, timeout=60)
         except subprocess.TimeoutExpired:
             return ["berth gave no answer in 60 s"]
+    if done.returncode == 2 and "LimitRange" in done.stderr and _new_pods_were_refused(recording):
+        return []
     if done.returncode not in (0, 1):
         return [f"berth exited with {done.returncode}: {done.stderr[-300:].strip()}"]
     return differences(recording, json.loads(done.stdout), done.returncode)
+
+
+def _new_pods_were_refused(recording: Recording) -> bool:
+    """A manifest whose pods admission refuses is bad input to berth. The real rollout sticks before its first pod."""
+    play = recording.content["plays"][0]
+    states = [play["controllers"][name] for name in play["rollouts"]]
+    return any(state["outcome"] == "stuck" and state["updated"] == 0 for state in states)
 
 
 def differences(recording: Recording, answer: Object, exit_status: int) -> list[str]:

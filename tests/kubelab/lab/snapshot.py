@@ -97,7 +97,7 @@ class Snapshot:
         if controller["kind"] == "Job":
             return {**state, "outcome": "fails" if has_failed(controller) else "goes on"}
         strategy = spec.get("updateStrategy", {})
-        is_held = spec.get("paused") or strategy.get("type") == "OnDelete"
+        is_held = strategy.get("type") == "OnDelete"
         due = 0 if is_held else state["desired"] - strategy.get("rollingUpdate", {}).get("partition", 0)
         completes = state["updated"] >= due and state["ready"] == len(pods) >= state["desired"]
         return {**state, "outcome": "completes" if completes else "stuck"}

@@ -1,0 +1,1 @@
+berth_library(control COLD USES berth_rules)
