@@ -1,1 +1,1 @@
-berth_library(control COLD USES berth_rules)
+berth_library(control USES berth_rules)

@@ -20,6 +20,8 @@ class Selectors {
     for (const Symbol value : demand->values) places_[{workload.name_space, demand->key, value}].push_back(place);
   }
 
+  bool empty() const { return places_.empty(); }
+
   /// The first of `workloads` that matches and is `wanted`.
   template <class Wanted>
   std::optional<std::size_t> find(std::span<const Workload> workloads, Symbol name_space, const Labels& labels,
@@ -76,7 +78,7 @@ class Adopter {
     for (Pod& pod : cluster_.pods) {
       const OwnerKind kind = pod.pod_template->owner.kind;
       if (kind == OwnerKind::kNone && pod.is_active()) adopt_pod(pod);
-      if (kind == OwnerKind::kReplicaSet && !pod.finished) infer_replica_set(pod);
+      if (kind == OwnerKind::kReplicaSet && !pod.finished && !deployments_.empty()) infer_replica_set(pod);
     }
     choose_replica_sets();
   }

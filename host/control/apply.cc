@@ -71,10 +71,13 @@ void start_controllers(Cluster& cluster, Problems& problems, std::vector<std::st
   count_succeeded_members(cluster);
   if (cluster.workloads.empty()) return;
   adopt(cluster);
-  find_outdated_pods(cluster);
+
   add_annotated_gangs(cluster);
   list_controllers(cluster);
-  change_cluster(cluster, [&](ControllerManager& controllers) { controllers.start_all(problems, warnings); });
+  change_cluster(cluster, [&](ControllerManager& controllers) {
+    find_outdated_pods(cluster, controllers.store().context().index);
+    controllers.start_all(problems, warnings);
+  });
 }
 
 }  // namespace berth::control

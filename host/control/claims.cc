@@ -85,7 +85,6 @@ void store_claims(Pod& pod, Storage& storage) {
   if (!pod.pod_template->new_claims) return;
   for (const VolumeClaim& claim : *pod.pod_template->new_claims) {
     storage.claims[{claim.name_space, claim.name}] = claim;
-    storage.has_provisioned_volumes |= claim.provisioned != nullptr;
   }
   pod.pod_template = changed_template(*pod.pod_template, [](PodTemplate& own) { own.new_claims.reset(); });
 }
@@ -113,7 +112,6 @@ void bind_immediate_claims(Storage& storage) {
     } else if (claim->uid.empty()) {
       // One from the cluster has had its provisioner's attention, in vain so far.
       provision(*claim, storage);
-      storage.has_provisioned_volumes |= claim->provisioned != nullptr;
     }
   }
 }

@@ -15,6 +15,13 @@ bool is_over_quota(const Pod& pod) {
   return refusal && refusal->outcome == Outcome::kQuotaExceeded;
 }
 
+/// So with most workloads of a dump, and it takes no look at their ready pods.
+bool has_its_replicas(const Workload& top, const WorkloadIndex& index) {
+  if (top.is_played() || (top.id.kind != OwnerKind::kDeployment && top.id.kind != OwnerKind::kReplicaSet)) return false;
+  return std::ssize(index.pods_of(top)) - std::ranges::count_if(index.unready_pods_of(top), &Pod::terminating) >=
+         top.replicas;
+}
+
 Pod as_replacement(Pod pod, Symbol node, const Departure& how) {
   pod.displaced_from = node;
   pod.displaced_after_seconds = how.after_seconds;
@@ -36,7 +43,7 @@ Pod as_lost(const Pod& gone, const FailurePtr& why) {
 void ControllerManager::start_all(Problems& problems, std::vector<std::string>& warnings) {
   Context& context = store_.context();
   for (const Workload& top : context.cluster.workloads) {
-    if (&context.index.top_of(top) != &top || top.terminating) continue;
+    if (&context.index.top_of(top) != &top || top.terminating || has_its_replicas(top, context.index)) continue;
     const std::size_t made_before = store_.made_for(top).size();
     try {
       sync_workload(top);

@@ -50,16 +50,22 @@ void PodStore::expect_room_for(std::int64_t pods) const {
 }
 
 bool PodStore::take_name(Symbol name_space, const std::string& name) {
-  if (!names_) {
-    names_.emplace().reserve(context_.cluster.pods.size());
+  // The same in every run. Two names with one digest would only make a controller skip the second.
+  const auto digest = [](Symbol space, std::string_view text) {
+    return std::hash<std::string_view>{}(space.text()) * 3 + std::hash<std::string_view>{}(text);
+  };
+  // Listing every name would cost more than all else that a manifest of one workload needs.
+  if (const auto initial = static_cast<unsigned char>(name.front()); !listed_initials_[initial]) {
+    listed_initials_.set(initial);
     for (const Pod& pod : context_.cluster.pods) {
+      if (!pod.name.starts_with(name.front())) continue;
       // A StatefulSet's pod, and an index's, comes back under its name.
       const bool comes_back = pod.finished && (pod.pod_template->owner.kind == OwnerKind::kStatefulSet ||
                                                pod.pod_template->labels.contains(names::kCompletionIndex));
-      if (!comes_back) names_->emplace(pod.pod_template->name_space, pod.name);
+      if (!comes_back) names_.insert(digest(pod.pod_template->name_space, pod.name));
     }
   }
-  return names_->emplace(name_space, name).second;
+  return names_.insert(digest(name_space, name)).second;
 }
 
 std::string PodStore::next_name(const Workload& top) {

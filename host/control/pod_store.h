@@ -2,6 +2,8 @@
 
 #include <absl/container/flat_hash_set.h>
 
+#include <bitset>
+#include <climits>
 #include <deque>
 
 #include "host/control/pod_factory.h"
@@ -108,7 +110,8 @@ class PodStore {
   absl::flat_hash_map<const Pod*, const Made*> replacements_;  ///< Those that take a place.
   absl::flat_hash_map<const Workload*, std::vector<const Pod*>> made_for_;
   absl::flat_hash_map<const Workload*, std::int64_t> next_numbers_;
-  std::optional<absl::flat_hash_set<std::pair<Symbol, std::string>>> names_;  ///< Listed when first asked.
+  absl::flat_hash_set<std::size_t> names_;  ///< Digests of the names in use that start with one of these:
+  std::bitset<UCHAR_MAX + 1> listed_initials_;
   Changes changes_;
 };
 

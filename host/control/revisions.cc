@@ -1,7 +1,5 @@
 #include "host/control/revisions.h"
 
-#include "host/control/workload_index.h"
-
 namespace berth::control {
 namespace {
 
@@ -42,9 +40,9 @@ bool could_be_made_from(const Pod& pod, const Workload& workload) {
            made.node_affinity.required == wanted.node_affinity.required));
 }
 
-void find_outdated_pods(Cluster& cluster) {
-  const WorkloadIndex index(cluster);
+void find_outdated_pods(Cluster& cluster, const WorkloadIndex& index) {
   for (Workload& top : cluster.workloads) {
+    if (top.id.kind == OwnerKind::kReplicaSet) continue;  // It never updates its pods.
     bool has_outdated = false;
     for (const Pod* each : index.pods_of(top)) {
       Pod& pod = cluster.pods[each - cluster.pods.data()];

@@ -4,6 +4,7 @@
 
 #include "host/control/apply.h"
 #include "host/control/claims.h"
+#include "host/control/pod_store.h"
 #include "host/control/scale.h"
 #include "host/manifest/read_paths.h"
 
@@ -46,7 +47,10 @@ Cluster as_cluster(Inventory& inventory, const LoadOptions& options) {
 /// Moves the inventory's pods to the cluster, and admits those that are new.
 void take_pods(Inventory& inventory, Cluster& cluster, Problems& problems) {
   std::vector<std::pair<std::size_t, Origin>> unadmitted;
-  cluster.pods.reserve(inventory.pods.size());
+  // With room for the pods that workloads may lack, so that none has to move when those are added.
+  std::int64_t wanted = 0;
+  for (const Workload& each : cluster.workloads) wanted += each.replicas;
+  cluster.pods.reserve(inventory.pods.size() + std::min(wanted, control::kMaxNewPods / 10));
   for (; !inventory.pods.empty(); inventory.pods.pop_front()) {
     PodObject& object = inventory.pods.front();
     if (!object.admitted && !object.pod.finished) unadmitted.emplace_back(cluster.pods.size(), object.origin);

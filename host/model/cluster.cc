@@ -3,29 +3,44 @@
 #include <algorithm>
 
 namespace berth {
+namespace {
+
+/// Sorting reads each rank many times, and a template is seldom in the cache.
+struct Ranked {
+  explicit Ranked(const Pod& of)
+      : entry(of.entry), priority(of.pod_template->priority), created(of.created), pod(&of) {}
+
+  QueueEntry entry;
+  std::int32_t priority;
+  std::int64_t created;
+  const Pod* pod;
+};
+
+std::vector<const Pod*> in_order(std::vector<Ranked> ranked) {
+  const auto goes_before = [](const Ranked& a, const Ranked& b) {
+    return std::tie(a.entry, b.priority, a.created) < std::tie(b.entry, a.priority, b.created);
+  };
+  if (!std::ranges::is_sorted(ranked, goes_before)) std::ranges::stable_sort(ranked, goes_before);
+  std::vector<const Pod*> pods(ranked.size());
+  std::ranges::transform(ranked, pods.begin(), &Ranked::pod);
+  return pods;
+}
+
+}  // namespace
 
 std::vector<const Pod*> Cluster::queue() const {
-  std::vector<const Pod*> pending;
+  std::vector<Ranked> ranked;
   for (const Pod& pod : pods) {
-    if (pod.is_pending()) pending.push_back(&pod);
+    if (pod.is_pending()) ranked.emplace_back(pod);
   }
-  sort_queue(pending);
-  return pending;
+  return in_order(std::move(ranked));
 }
 
 void sort_queue(std::vector<const Pod*>& pods) {
-  using Rank = std::tuple<QueueEntry, std::int64_t, std::int64_t>;
-  const auto rank_of = [](const Pod* pod) {
-    return Rank(pod->entry, -std::int64_t{pod->pod_template->priority}, pod->created);
-  };
-  // Sorting reads each rank many times, and a template is seldom in the cache.
-  std::vector<std::pair<Rank, const Pod*>> ranked;
+  std::vector<Ranked> ranked;
   ranked.reserve(pods.size());
-  for (const Pod* pod : pods) ranked.emplace_back(rank_of(pod), pod);
-  const auto goes_before = [](const auto& a, const auto& b) { return a.first < b.first; };
-  if (std::ranges::is_sorted(ranked, goes_before)) return;
-  std::ranges::stable_sort(ranked, goes_before);
-  std::ranges::transform(ranked, pods.begin(), [](const auto& each) { return each.second; });
+  for (const Pod* pod : pods) ranked.emplace_back(*pod);
+  pods = in_order(std::move(ranked));
 }
 
 }  // namespace berth

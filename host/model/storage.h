@@ -146,7 +146,6 @@ struct Storage {
   absl::flat_hash_set<Symbol> drivers_without_topology;
   std::vector<StorageCapacity> capacities;
   Symbol default_class;
-  bool has_provisioned_volumes = false;  ///< If not, no claim has a `provisioned` volume.
 
   /// Null if the claim has none, or that is missing.
   const PersistentVolume* volume_of(const VolumeClaim& claim) const {

@@ -58,7 +58,7 @@ Headroom measure_headroom(std::span<const Pod> sample, const Cluster& cluster, c
   Headroom headroom{.pods_in_set = models.size()};
   ClusterState state(cluster);
   Play play(cluster, state, engine);
-  play.start(cluster.queue());
+  play.start();
   std::optional<control::QuotaLedger> quotas;
   if (!cluster.admission.quotas.empty()) quotas.emplace(play.store().quotas());
 

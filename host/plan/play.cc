@@ -57,6 +57,10 @@ void Play::keep_nominations_beside(std::span<const Pod* const> queue) {
 
 void Play::start(std::span<const Pod* const> queue) {
   keep_nominations_beside(queue);
+  begin_with(queue);
+}
+
+void Play::begin_with(std::span<const Pod* const> queue) {
   has_rollouts_ = has_rollouts(cluster_);
   if (has_rollouts_) controllers().resume();
   record(try_pods(queue));

@@ -21,6 +21,8 @@ class Play {
   /// Places these pending pods of the cluster, takes up its rollouts, and then runs. Other pending pods are never
   /// tried, but keep their nominated nodes.
   void start(std::span<const Pod* const> queue);
+  /// Likewise for all that are pending.
+  void start() { begin_with(cluster_.queue()); }
   /// Takes a pod off its node. Its controller acts at the next run.
   void evict(const Pod& pod, control::Departure::Cause cause);
   /// Lets the controllers act and places what they make, until they do nothing more.
@@ -48,6 +50,7 @@ class Play {
     control::ControllerManager manager;
   };
 
+  void begin_with(std::span<const Pod* const> queue);
   control::ControllerManager& controllers();
   bool is_gone(const Pod& pod) const;
   void unbind(const Pod& pod, Symbol node);

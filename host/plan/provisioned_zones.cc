@@ -34,7 +34,6 @@ class AlteredQueue {
 };
 
 const PersistentVolume* volume_in_unknown_zone(const Pod& pod, const Storage& storage) {
-  if (!storage.has_provisioned_volumes && !pod.pod_template->new_claims) return nullptr;
   const PodVolumes volumes(pod, storage);
   const auto found = std::ranges::find_if(volumes.bound, &PersistentVolume::has_unknown_zone);
   return found != volumes.bound.end() ? *found : nullptr;
@@ -54,6 +53,8 @@ Pod kept_to(Symbol zone, Pod pod) {
 
 ZoneDependents find_zone_dependents(std::span<const Pod* const> pods, std::span<const Pod* const> bystanders,
                                     const Cluster& cluster, ClusterState& state, const Engine& engine) {
+  if (std::ranges::all_of(state.storage().classes, [](const auto& each) { return each.second.waits_for_consumer; }))
+    return {};
   absl::flat_hash_map<const Pod*, const PersistentVolume*> volumes;
   for (const Pod* pod : pods) {
     if (const PersistentVolume* volume = volume_in_unknown_zone(*pod, state.storage())) volumes.emplace(pod, volume);

@@ -48,7 +48,7 @@ ExitStatus run_place(const OfflineArguments& arguments, bool only_new) {
   engine.seconds = &seconds;
 
   plan::Play play(cluster, *keep_until_exit(std::make_unique<ClusterState>(cluster)), engine);
-  play.start(cluster.queue());
+  play.start();
   plan::PlayResult& played = keep_until_exit(std::move(play).finish());
   plan::add_rollout_remedies(played.workloads, cluster, engine);
   bar.reset();

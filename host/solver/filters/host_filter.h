@@ -41,6 +41,7 @@ class CycleState {
   }
 
   /// Sets aside what the pod needs on the node that it has won, and tells the state's undo log how to give it back.
+  /// The filter's add_pod() is called for the pod next.
   virtual void reserve(NodeId /*node*/, Reservations& /*chosen*/) {}
 };
 

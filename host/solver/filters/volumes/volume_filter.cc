@@ -59,6 +59,7 @@ class VolumeFilter::PodState final : public CycleState {
   }
 
   void reserve(NodeId node, Reservations& chosen) override {
+    owner_.reserved_ = &volumes_;
     std::vector<VolumeClaimBinding> added;
     if (binds_) bind(node, added);
     for (const VolumeClaimBinding& binding : added) {
@@ -143,6 +144,11 @@ class VolumeFilter::PodState final : public CycleState {
 
 std::unique_ptr<CycleState> VolumeFilter::pre_filter(const Pod& pod, const Profile& profile) {
   return std::make_unique<PodState>(*this, pod, profile);
+}
+
+void VolumeFilter::add_pod(const Pod& pod, NodeId node) {
+  if (reserved_ == nullptr) return count(pod, node, 1);
+  usage_.add(*std::exchange(reserved_, nullptr), node, 1);
 }
 
 void VolumeFilter::follow_journal() {

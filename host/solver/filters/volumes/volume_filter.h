@@ -16,7 +16,7 @@ class VolumeFilter final : public HostFilter {
   explicit VolumeFilter(ClusterState& state) : state_(state), usage_(state.storage()) {}
 
   std::unique_ptr<CycleState> pre_filter(const Pod& pod, const Profile& profile) override;
-  void add_pod(const Pod& pod, NodeId node) override { count(pod, node, 1); }
+  void add_pod(const Pod& pod, NodeId node) override;
   void remove_pod(const Pod& pod, NodeId node) override { count(pod, node, -1); }
 
  private:
@@ -32,6 +32,7 @@ class VolumeFilter final : public HostFilter {
 
   ClusterState& state_;
   VolumeUsage usage_;
+  const PodVolumes* reserved_ = nullptr;  ///< Those of the pod that is about to be added, which saves looking them up.
 
   // These are rebuilt when the cursor falls behind.
   JournalCursor cursor_;
