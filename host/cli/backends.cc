@@ -33,20 +33,21 @@ std::unique_ptr<Backend> cuda_then_cpu(const std::function<void()>& on_failure) 
                                            });
 }
 
-bool reaches_stated_crossover(std::size_t pairs) {
+bool reaches_stated_crossover(const Cluster& cluster) {
   const std::string stated = from_environment("BERTH_CUDA_FROM");
   if (stated.empty()) return false;
   const std::optional<std::int64_t> least = parse_integer(stated);
   if (!least) throw InputError("BERTH_CUDA_FROM: must be a number of nodes times pods");
-  return std::cmp_greater_equal(pairs, *least);
+  return std::cmp_greater_equal(cluster.nodes.size() * std::ranges::count_if(cluster.pods, &Pod::is_pending), *least);
 }
 
 }  // namespace
 
-std::unique_ptr<Backend> choose_backend(std::string_view choice, std::optional<std::size_t> pairs) {
+std::unique_ptr<Backend> choose_backend(std::string_view choice, const Cluster* solved_once) {
   if (choice == "cuda") return make_cuda_backend();
   try {
-    if (choice == "auto" && pairs && reaches_stated_crossover(*pairs)) return cuda_then_cpu([] {});
+    if (choice == "auto" && solved_once != nullptr && reaches_stated_crossover(*solved_once))
+      return cuda_then_cpu([] {});
   } catch (const BackendError& error) {
     spdlog::warn("using the CPU: {}", error.what());
   }

@@ -7,16 +7,17 @@
 #include <string>
 
 #include "cpu_fallback/cpu_backend.h"
+#include "host/model/cluster.h"
 
 namespace berth {
 
 /// The best that the processor has, or the one that BERTH_CPU names.
 InstructionSet choose_instruction_set();
 
-/// `choice` is auto, cpu or cuda. No question so far gains from a GPU (docs/gpu.md), so auto is the CPU, unless a
-/// single solve of `pairs` nodes times pods reaches BERTH_CUDA_FROM. Throws BackendError if cuda is asked for and
-/// cannot start.
-std::unique_ptr<Backend> choose_backend(std::string_view choice, std::optional<std::size_t> pairs);
+/// `choice` is auto, cpu or cuda. No question so far gains from a GPU (docs/gpu.md), so auto is the CPU, unless the
+/// question is a single solve, for a cluster whose nodes times pending pods reach BERTH_CUDA_FROM. Throws BackendError
+/// if cuda is asked for and cannot start.
+std::unique_ptr<Backend> choose_backend(std::string_view choice, const Cluster* solved_once);
 
 /// For a running scheduler, where the CPU takes over if the GPU fails later.
 std::unique_ptr<Backend> choose_lasting_backend(std::string_view choice, const std::function<void()>& on_failure);

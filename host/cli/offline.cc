@@ -87,10 +87,8 @@ std::string_view OfflineRun::name_space() const {
 
 plan::Engine OfflineRun::engine(std::size_t config) {
   if (!backend_) {
-    const auto pending = std::ranges::count_if(cluster().pods, &Pod::is_pending);
     const bool is_one_solve = provenance_.verb != "drain" && provenance_.verb != "sweep";
-    backend_ = choose_backend(arguments_.backend,
-                              is_one_solve ? std::optional(cluster().nodes.size() * pending) : std::nullopt);
+    backend_ = choose_backend(arguments_.backend, is_one_solve ? &cluster() : nullptr);
   }
   return {configs_[config], *backend_, host_kernels(choose_instruction_set())};
 }

@@ -76,7 +76,8 @@ void create_in_order(std::vector<NewPod> pods, const Workload& set, PodStore& st
         pods.push_back({with_refusal(*each, nullptr), each});
     }
   }
-  std::ranges::stable_sort(pods, {}, [](const NewPod& each) { return each.pod.ordinal(); });
+  const auto ordinal_of = [](const NewPod& each) { return each.pod.ordinal(); };
+  if (!std::ranges::is_sorted(pods, {}, ordinal_of)) std::ranges::stable_sort(pods, {}, ordinal_of);
   for (auto& [pod, forerunner] : pods) {
     const bool has_waited = forerunner != nullptr && store.phase(*forerunner) == Phase::kWaiting;
     pod.is_ordered = set.is_ordered;

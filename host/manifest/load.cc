@@ -46,7 +46,7 @@ Cluster as_cluster(Inventory& inventory, const LoadOptions& options) {
 
 /// Moves the inventory's pods to the cluster, and admits those that are new.
 void take_pods(Inventory& inventory, Cluster& cluster, Problems& problems) {
-  std::vector<std::pair<std::size_t, Origin>> unadmitted;
+  std::deque<std::pair<std::size_t, Origin>> unadmitted;
   // With room for the pods that workloads may lack, so that none has to move when those are added.
   std::int64_t wanted = 0;
   for (const Workload& each : cluster.workloads) wanted += each.replicas;

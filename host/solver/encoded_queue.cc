@@ -104,6 +104,10 @@ EncodedQueue::Drafts EncodedQueue::draft(std::span<const Pod* const> examples, R
                                  !profile.custom.empty() || config.extends(spec);
     encoded.shape = write_shape(spec, requests, states != nullptr ? states->node_rules() : std::span<AddedNodeRules>{},
                                 config, nodes, drafts.pools);
+    // Only their code is needed from here on, and freeing them now takes nothing from the one thread that reserves.
+    if (states != nullptr) {
+      for (AddedNodeRules& each : states->node_rules()) each.all_of = std::vector<NodeRule>();
+    }
     drafts.hashes.push_back(drafts.pools.hash(encoded.shape));
   }
   return drafts;

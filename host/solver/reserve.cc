@@ -1,6 +1,7 @@
 #include "host/solver/reserve.h"
 
 #include "host/base/find_in.h"
+#include "host/base/prefetch.h"
 #include "host/solver/node_masks.h"
 
 namespace berth {
@@ -43,6 +44,11 @@ Decision Reserve::attempt(std::int32_t position, const AttemptLimits& terms) {
   Attempt attempt{context_, pod, encoded, source.row != nullptr ? &source.row->counts() : nullptr};
   if (!encoded.needs_host_filters) return decide_ordinary(attempt, source);
 
+  if (position + 2 < context_.queue.size()) {
+    prefetch(context_.queue[position + 2].filter_states.get());
+    prefetch(pods_[position + 2]->pod_template.get(), sizeof(PodTemplate));
+    if (const auto& next = context_.queue[position + 1].filter_states) next->prefetch();
+  }
   try {
     return decide_with_host_filters(attempt, source, terms);
   } catch (const AttemptError& error) {

@@ -1,5 +1,7 @@
 #include "host/solver/filters/cycle_states.h"
 
+#include "host/base/prefetch.h"
+
 namespace berth {
 
 std::unique_ptr<CycleStates> CycleStates::of(const Pod& pod, const Profile& profile, ClusterState& state) {
@@ -11,6 +13,11 @@ std::unique_ptr<CycleStates> CycleStates::of(const Pod& pod, const Profile& prof
     std::ranges::move(added.state->node_rules(), std::back_inserter(states->node_rules_));
   }
   return states;
+}
+
+void CycleStates::prefetch() const {
+  constexpr std::size_t kUsualBytes = 256;
+  for (const Entry& each : entries_) berth::prefetch(each.state.get(), kUsualBytes);
 }
 
 CycleState* CycleStates::find(Plugin plugin) const {

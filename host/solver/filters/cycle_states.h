@@ -11,7 +11,9 @@ class CycleStates {
   static std::unique_ptr<CycleStates> of(const Pod& pod, const Profile& profile, ClusterState& state);
 
   std::string refusal(Plugin plugin) const;
-  std::span<AddedNodeRules> node_rules() { return node_rules_; }
+  std::span<AddedNodeRules> node_rules() { return {node_rules_.data(), node_rules_.size()}; }
+  /// Each pod's states are its own, and so are never in the cache.
+  void prefetch() const;
   /// For a plugin whose route is a host filter.
   Objections filter(Plugin plugin, NodeId node, std::span<const MovedPod> moved) const;
   void reject_nodes(const Profile& profile, NodeRejections& rejections);
@@ -27,7 +29,7 @@ class CycleStates {
   CycleState* find(Plugin plugin) const;
 
   absl::InlinedVector<Entry, 1> entries_;
-  std::vector<AddedNodeRules> node_rules_;
+  absl::InlinedVector<AddedNodeRules, 1> node_rules_;
 };
 
 }  // namespace berth
