@@ -94,7 +94,11 @@ ZONE = "topology.kubernetes.io/zone"
 
 
 def with_new_volume(cpu, **storage_class):
-    claim = {"storageClassName": "disk", "accessModes": ["ReadWriteOnce"], "resources": {"requests": {"storage": "1Gi"}}}
+    claim = {
+        "storageClassName": "disk",
+        "accessModes": ["ReadWriteOnce"],
+        "resources": {"requests": {"storage": "1Gi"}},
+    }
     return [
         node("n1", "4", **{ZONE: "a"}),
         node("n2", "2", **{ZONE: "b"}),
