@@ -2,7 +2,7 @@
 
 import pytest
 
-from command import node, owned, pod, run, run_on, workload
+from command import node, owned, pod, run, run_on
 
 RUNNING = [node("n1"), owned("old", "n1")]
 
