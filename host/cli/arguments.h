@@ -26,8 +26,11 @@ struct OfflineArguments : SolverArguments {
   std::string output = "table";
   plan::WhatIf what_if;
   std::vector<std::string> scales;
+  std::vector<std::string> weights;
+  std::uint64_t shuffle = 0;
   std::vector<std::string> admission_plugins;
   bool warnings_are_errors = false;
+  bool has_variants = false;    ///< The verb applies the what-ifs and the weights itself, for each variant.
   bool runs_evaluator = false;  ///< For --scores, and for explain.
 };
 

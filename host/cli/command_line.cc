@@ -95,7 +95,14 @@ CLI::App& CommandLine::add_offline_verb(const char* name, const char* purpose, s
            add_list(verb, "--remove-nodes", what_if.remove_nodes, "NODES", "They are gone, and their pods displaced"),
            add_list(verb, "--taint", what_if.taint, "NODES:KEY[=VALUE]:EFFECT", "NoExecute also displaces pods"),
            add_list(verb, "--add-nodes", what_if.add_nodes, "LIKE_NODE=COUNT",
-                    "Copies of a node, with its DaemonSets' pods"),
+                    "Copies of a node, or of the one in a file, with its DaemonSets' pods"),
+           verb.add_flag("--repack", what_if.repack,
+                         "Running pods that have a controller, other than a DaemonSet, are pending"),
+           add_list(verb, "--weight", offline.weights, "PLUGIN=N",
+                    "That score has this weight in every profile; 0 turns it off"),
+           verb.add_option("--shuffle", offline.shuffle, "Workloads of equal priority arrive in another order")
+               ->type_name("SEED")
+               ->check(CLI::NonNegativeNumber.description("")),
            add_list(verb, "--scale", offline.scales, "KIND/NAME=COUNT", "A workload has so many replicas"),
        }) {
     each->group("What if (NODES is a name, or a label selector)");

@@ -3,6 +3,7 @@
 #include <spdlog/spdlog.h>
 #include <unistd.h>
 
+#include <filesystem>
 #include <set>
 
 #include "host/base/input_error.h"
@@ -28,6 +29,9 @@ std::vector<SchedulerConfig> read_configs(const OfflineArguments& arguments) {
                                                 [](const std::string& text) { spdlog::warn("{}", printable(text)); });
   }
   if (configs.empty()) configs.emplace_back();
+  for (SchedulerConfig& config : configs) {
+    if (!arguments.has_variants) plan::apply_weights(arguments.weights, config);
+  }
   return configs;
 }
 
@@ -43,7 +47,7 @@ Loaded read_input(std::string_view verb, const OfflineArguments& arguments, std:
   LoadOptions options{.paths = arguments.paths,
                       .recursive = arguments.recursive,
                       .default_namespace = std::string(name_space),
-                      .keep = std::max(what_to_keep(configs.front()), what_to_keep(configs.back())),
+                      .keep = what_to_keep(std::ranges::max(configs, {}, what_to_keep)),
                       .on_progress = bar.callback(),
                       .scales = arguments.scales,
                       .sample_path = sample_path,
@@ -74,7 +78,8 @@ OfflineRun::OfflineRun(std::string_view verb, const OfflineArguments& arguments,
   }
   for (const std::string& gap : plan::find_gaps(cluster())) warn(gap);
   if (draws_nodes()) panels.loads[0] = plan::measure_loads(cluster(), {});
-  plan::apply(arguments.what_if, cluster());
+  cluster().shuffle = arguments.shuffle;
+  if (!arguments.has_variants) plan::apply(variant_flags().what_if, cluster());
 
   const double seconds = provenance_.seconds.emplace_back("load", stopwatch_.lap()).second;
   spdlog::info("read {} nodes and {} pods in {:.3f} s", cluster().nodes.size(), cluster().pods.size(), seconds);
@@ -85,9 +90,26 @@ std::string_view OfflineRun::name_space() const {
   return connection_ && !connection_->name_space.empty() ? std::string_view(connection_->name_space) : "default";
 }
 
+plan::VariantFlags OfflineRun::variant_flags(std::span<const std::string> more_models) const {
+  plan::VariantFlags flags{arguments_.configs, arguments_.weights, arguments_.what_if, arguments_.shuffle};
+  std::vector<std::string> models(more_models.begin(), more_models.end());
+  for (const std::string& each : flags.what_if.add_nodes) models.push_back(each.substr(0, each.rfind('=')));
+  for (const std::string& path : models) {
+    std::error_code not_a_file;
+    if (std::ranges::count(loaded_.cluster.nodes, Symbol(path), &Node::name) > 0 ||
+        !std::filesystem::is_regular_file(path, not_a_file))
+      continue;
+    const std::vector<NodePtr> nodes =
+        load_cluster({.paths = {path}, .keep = what_to_keep(configs_.front())}).cluster.nodes;
+    if (nodes.size() != 1) throw InputError(fmt::format("{}: must have one Node, but has {}", path, nodes.size()));
+    flags.what_if.node_files.emplace(path, nodes.front());
+  }
+  return flags;
+}
+
 plan::Engine OfflineRun::engine(std::size_t config) {
   if (!backend_) {
-    const bool is_one_solve = provenance_.verb != "drain" && provenance_.verb != "sweep";
+    const bool is_one_solve = provenance_.verb != "drain" && provenance_.verb != "sweep" && !arguments_.has_variants;
     backend_ = choose_backend(arguments_.backend, is_one_solve ? &cluster() : nullptr);
   }
   return {configs_[config], *backend_, host_kernels(choose_instruction_set())};

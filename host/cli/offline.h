@@ -21,6 +21,9 @@ class OfflineRun {
   std::span<const Pod> sample() const { return loaded_.sample; }
   /// The first call chooses the backend, for the pods that are pending then.
   plan::Engine engine(std::size_t config = 0);
+  std::span<const SchedulerConfig> configs() const { return configs_; }
+  /// The flags that can differ between variants. Reads the files that they and `more_models` name for nodes.
+  plan::VariantFlags variant_flags(std::span<const std::string> more_models = {}) const;
   bool draws_nodes() const { return arguments_.output == "html"; }
 
   void warn(const std::string& text);

@@ -4,10 +4,10 @@
 #include <vector>
 
 #include "host/model/admission_policy.h"
+#include "host/model/disruption_budget.h"
 #include "host/model/node.h"
 #include "host/model/pod.h"
 #include "host/model/workload.h"
-#include "host/rules/victims.h"
 
 namespace berth {
 
@@ -69,11 +69,15 @@ struct Cluster {
   std::vector<Workload> workloads;
   AdmissionPolicy admission;
 
-  /// The pending pods by priority, then creation time, then input order.
-  std::vector<const Pod*> queue() const;
+  std::uint64_t shuffle = 0;  ///< The seed for sort_queue().
+
+  /// The pending pods, as sort_queue() orders them.
+  std::vector<const Pod*> queue() const { return queue(shuffle); }
+  std::vector<const Pod*> queue(std::uint64_t seed) const;
 };
 
-/// Pods that are otherwise equal keep their order.
-void sort_queue(std::vector<const Pod*>& pods);
+/// By priority, and then by creation time. Pods that are otherwise equal keep their order. With a seed other than 0,
+/// the workloads of one priority come in an order that depends on it and on their names alone.
+void sort_queue(std::vector<const Pod*>& pods, std::uint64_t seed);
 
 }  // namespace berth

@@ -20,6 +20,14 @@ struct Engine {
       *seconds = {seconds->match + solver.seconds().match, seconds->reserve + solver.seconds().reserve};
     return decisions;
   }
+
+  /// Whether several threads may ask at once.
+  bool serves_many_threads() const {
+    return backend.runs_on_host() && !config.extender_calls && !config.has_custom_plugins();
+  }
 };
+
+/// Calls `work` on up to so many threads. What each asks of a solver then stays on its own thread.
+void run_on_threads(std::size_t most, const std::function<void()>& work);
 
 }  // namespace berth::plan

@@ -2,15 +2,15 @@
 
 #include <numeric>
 
-#include "host/plan/smallest.h"
+#include "host/plan/fleet_search.h"
 #include "host/plan/what_if.h"
 #include "kernels/rules/key.h"
 
 namespace berth::plan {
 namespace {
 
-Fleet with_each(Fleet fleet, std::int64_t count) {
-  for (control::NodeCount& each : fleet) each.count = count;
+Fleet with_counts(Fleet fleet, const Counts& counts) {
+  for (std::size_t kind = 0; kind < fleet.size(); ++kind) fleet[kind].count = counts[kind];
   return fleet;
 }
 
@@ -21,108 +21,57 @@ std::int64_t setbacks_of(const PlayResult& played) {
          });
 }
 
-class FleetSearch {
+class Grower {
  public:
-  struct Found {
-    Fleet fleet;
-    std::int64_t setbacks;
-  };
-
-  FleetSearch(const Cluster& cluster, const Engine& engine) : cluster_(cluster), engine_(engine) {
-    const PlayResult played = play_queue(cluster, engine);
-    setbacks_before_ = setbacks_of(played);
-    // No more can help than give each pod a node of its own.
-    plenty_ = std::ssize(played.placements) + std::ssize(played.replacements);
-    for (const control::RolloutStatus& each : played.workloads) plenty_ += each.completes() ? 0 : each.desired;
-  }
-
-  std::int64_t setbacks_before() const { return setbacks_before_; }
-  std::int64_t most_of_each(std::size_t kinds) const {
-    return std::min(plenty_, (kMaxNodes - std::ssize(cluster_.nodes)) / static_cast<std::int64_t>(kinds));
-  }
+  Grower(const Cluster& cluster, const Engine& engine)
+      : cluster_(cluster), engine_(engine), before_(play_queue(cluster, engine)) {}
 
   std::int64_t setbacks_with(const Fleet& fleet) const {
-    if (size_of(fleet) == 0) return setbacks_before_;
+    if (size_of(fleet) == 0) return setbacks_of(before_);
     Cluster grown = cluster_;
     control::add_nodes(fleet, grown);
     return setbacks_of(play_queue(grown, engine_));
   }
 
-  Found search(const Fleet& kinds) const {
-    Found best = search_evenly(kinds);
-    if (kinds.size() == 1) return best;
-    trim(best);
-    // One large kind may do what takes more nodes of a mix.
-    for (std::size_t kind = 0; kind < kinds.size(); ++kind) {
-      const auto alone = [&](std::int64_t count) {
-        Fleet fleet = with_each(kinds, 0);
-        fleet[kind].count = count;
-        return fleet;
-      };
-      const auto suffices = [&](std::int64_t count) { return setbacks_with(alone(count)) <= best.setbacks; };
-      const std::int64_t fewer = size_of(best.fleet) - 1;
-      if (fewer > 0 && suffices(fewer)) best.fleet = alone(smallest_between(0, fewer, suffices));
-    }
-    return best;
+  FleetSearch::Found search(const Fleet& kinds) const {
+    const auto play = [&](const Counts& counts) { return setbacks_with(with_counts(kinds, counts)); };
+    return FleetSearch(Counts(kinds.size(), 1), most_useful_nodes(before_, cluster_, kinds.size()), play).search();
+  }
+
+  Fleet find_wider_fleet(const Fleet& fleet, std::int64_t setbacks) const {
+    constexpr std::size_t kMostKinds = 12;
+    Fleet kinds = fleet;
+    for (const NodePtr& node : other_kinds_of_node(cluster_, fleet, kMostKinds)) kinds.push_back({node, 0});
+    if (kinds.size() == fleet.size()) return {};
+    // One try tells whether a search is worth its many.
+    constexpr std::int64_t kMostMoreInTry = 64;
+    Fleet more = kinds;
+    for (control::NodeCount& each : more)
+      each.count =
+          std::min(each.count + std::min(setbacks, kMostMoreInTry), most_useful_nodes(before_, cluster_, kinds.size()));
+    if (setbacks_with(more) >= setbacks) return {};
+    Fleet wider = with_counts(kinds, search(kinds).counts);
+    std::erase_if(wider, [](const control::NodeCount& each) { return each.count == 0; });
+    return wider;
   }
 
  private:
-  Found search_evenly(const Fleet& kinds) const {
-    const std::int64_t plenty = most_of_each(kinds.size());
-    std::int64_t fewest = setbacks_before_;
-    std::int64_t too_few = -1;
-    std::int64_t enough = 0;
-    for (std::int64_t nodes = 0; fewest > 0 && nodes < plenty;) {
-      const std::int64_t last = std::exchange(nodes, std::clamp<std::int64_t>(2 * nodes, 1, plenty));
-      if (const std::int64_t setbacks = setbacks_with(with_each(kinds, nodes)); setbacks < fewest)
-        std::tie(fewest, too_few, enough) = std::tuple(setbacks, last, nodes);
-    }
-    const auto suffices = [&](std::int64_t nodes) { return setbacks_with(with_each(kinds, nodes)) <= fewest; };
-    return {with_each(kinds, smallest_between(too_few, enough, suffices)), fewest};
-  }
-
-  /// The last kinds first, since the user has named the first ones first.
-  void trim(Found& found) const {
-    for (std::int64_t before = INT64_MAX; std::exchange(before, size_of(found.fleet)) != size_of(found.fleet);) {
-      for (std::size_t kind = found.fleet.size(); kind-- > 0;) {
-        const auto suffices = [&](std::int64_t count) {
-          Fleet fewer = found.fleet;
-          fewer[kind].count = count;
-          return setbacks_with(fewer) <= found.setbacks;
-        };
-        std::int64_t& count = found.fleet[kind].count;
-        if (count > 0 && suffices(count - 1)) count = smallest_between(-1, count - 1, suffices);
-      }
-    }
-  }
-
   const Cluster& cluster_;
   const Engine& engine_;
-  std::int64_t setbacks_before_ = 0;
-  std::int64_t plenty_ = 0;
+  PlayResult before_;
 };
-
-Fleet find_wider_fleet(const FleetSearch& search, const FleetSearch::Found& found, const Cluster& cluster) {
-  constexpr std::size_t kMostKinds = 12;
-  Fleet kinds = found.fleet;
-  for (const NodePtr& node : other_kinds_of_node(cluster, found.fleet, kMostKinds)) kinds.push_back({node, 0});
-  if (kinds.size() == found.fleet.size()) return {};
-  // One try tells whether a search is worth its many.
-  constexpr std::int64_t kMostMoreInTry = 64;
-  Fleet more = kinds;
-  for (control::NodeCount& each : more)
-    each.count = std::min(each.count + std::min(found.setbacks, kMostMoreInTry), search.most_of_each(kinds.size()));
-  if (search.setbacks_with(more) >= found.setbacks) return {};
-  Fleet wider = search.search(kinds).fleet;
-  std::erase_if(wider, [](const control::NodeCount& each) { return each.count == 0; });
-  return wider;
-}
 
 }  // namespace
 
 std::int64_t size_of(const Fleet& fleet) {
   return std::transform_reduce(fleet.begin(), fleet.end(), std::int64_t{0}, std::plus{},
                                std::mem_fn(&control::NodeCount::count));
+}
+
+std::int64_t most_useful_nodes(const PlayResult& played, const Cluster& cluster, std::size_t kinds) {
+  std::int64_t pods = std::ssize(played.placements) + std::ssize(played.replacements);
+  for (const control::RolloutStatus& each : played.workloads) pods += each.completes() ? 0 : each.desired;
+  return std::min(pods, (kMaxNodes - std::ssize(cluster.nodes)) / static_cast<std::int64_t>(kinds));
 }
 
 std::vector<NodePtr> other_kinds_of_node(const Cluster& cluster, const Fleet& fleet, std::size_t most) {
@@ -142,10 +91,10 @@ Growth plan_growth(std::span<const std::string> like, Cluster& cluster, const En
     const NodePtr& node = node_named(name, cluster.nodes);
     if (std::ranges::count(kinds, node, &control::NodeCount::like) == 0) kinds.push_back({node, 0});
   }
-  const FleetSearch search(cluster, engine);
-  const FleetSearch::Found found = search.search(kinds);
-  Growth growth{found.fleet, search.setbacks_before(), search.setbacks_before() - found.setbacks};
-  if (found.setbacks > 0) growth.wider_fleet = find_wider_fleet(search, found, cluster);
+  const Grower grower(cluster, engine);
+  const auto [counts, setbacks] = grower.search(kinds);
+  Growth growth{with_counts(kinds, counts), grower.setbacks_with(kinds), grower.setbacks_with(kinds) - setbacks};
+  if (setbacks > 0) growth.wider_fleet = grower.find_wider_fleet(growth.fleet, setbacks);
   control::add_nodes(growth.fleet, cluster);
   growth.played = play_queue(cluster, engine);
   return growth;

@@ -26,6 +26,9 @@ struct Growth {
 /// do. Throws InputError.
 Growth plan_growth(std::span<const std::string> like, Cluster& cluster, const Engine& engine);
 
+/// Of each of so many kinds. No more can help than give each pod a node of its own.
+std::int64_t most_useful_nodes(const PlayResult& played, const Cluster& cluster, std::size_t kinds);
+
 /// The first node of each kind that the fleet lacks, up to `most` of them.
 std::vector<NodePtr> other_kinds_of_node(const Cluster& cluster, const Fleet& fleet, std::size_t most);
 

@@ -1,8 +1,6 @@
 #include "host/plan/sweep.h"
 
 #include <fmt/format.h>
-#include <tbb/parallel_for.h>
-#include <tbb/task_arena.h>
 
 #include <atomic>
 #include <map>
@@ -73,13 +71,7 @@ std::vector<Scenario> sweep(Symbol label, Shard shard, const Cluster& cluster, c
     for (std::size_t index = next++; index < scenarios.size(); index = next++)
       lose_nodes(scenarios[index], context, state, engine);
   };
-  const int workers = std::min(tbb::this_task_arena::max_concurrency(), next_id(scenarios));
-  if (workers > 1 && engine.backend.runs_on_host() && !engine.config.extender_calls &&
-      !engine.config.has_custom_plugins()) {
-    tbb::parallel_for(0, workers, [&](int /*worker*/) { tbb::task_arena(1).execute(work); });
-  } else {
-    work();
-  }
+  run_on_threads(engine.serves_many_threads() ? scenarios.size() : 1, work);
   std::ranges::stable_sort(scenarios, std::greater{},
                            [](const Scenario& each) { return std::tie(each.stranded, each.evicted, each.displaced); });
   return scenarios;

@@ -59,6 +59,23 @@ void displace_pods(const NodeNames& removed, const NodeNames& tainted, const Nod
   });
 }
 
+/// They are the same pods as before, so no controller learns of it, and no Job fails.
+void unbind_movable_pods(Cluster& cluster) {
+  const control::WorkloadIndex index(cluster);
+  for (Pod& pod : cluster.pods) {
+    if (!pod.holds_node() || pod.terminating || pod.belongs_to_node() ||
+        pod.pod_template->owner.kind == OwnerKind::kNone)
+      continue;
+    const Workload* owner = index.owner_of(pod);
+    if (owner != nullptr && !owner->pod_node.empty()) continue;
+    pod.node = pod.nominated = {};
+    pod.started = kNeverCreated;
+    pod.health = Health::kReady;
+    pod.is_what_if = true;
+    pod.predates_change = false;
+  }
+}
+
 /// A word that is no node's name is taken for a label's key, if some node has that.
 NodeNames select_nodes(std::string_view text, std::span<const NodePtr> nodes) {
   const Symbol word(text);
@@ -99,6 +116,11 @@ NodeNames nodes_matching(std::string_view selector, std::span<const NodePtr> nod
   return names;
 }
 
+const NodePtr& WhatIf::model_named(std::string_view like, const Cluster& cluster) const {
+  const NodePtr* from_file = find_in(node_files, std::string(like));
+  return from_file != nullptr ? *from_file : node_named(like, cluster.nodes);
+}
+
 void cordon(const NodeNames& names, Cluster& cluster) {
   change_nodes(names, cluster, [](Node& node) { node.unschedulable = true; });
 }
@@ -112,8 +134,9 @@ void apply(const WhatIf& what_if, Cluster& cluster) {
     const std::int64_t count = parse_integer(value.substr(equals + 1)).value_or(-1);
     if (equals == std::string_view::npos || count < 0)
       throw InputError(fmt::format("\"{}\" is not LIKE_NODE=COUNT", value));
-    control::add_nodes({{{node_named(value.substr(0, equals), cluster.nodes), count}}}, cluster);
+    control::add_nodes({{{what_if.model_named(value.substr(0, equals), cluster), count}}}, cluster);
   });
+  if (what_if.repack) unbind_movable_pods(cluster);
   for_each_use("--cordon", what_if.cordon, [&](std::string_view nodes) { cordon(select(nodes), cluster); });
 
   NodeNames tainted;

@@ -11,6 +11,12 @@ struct WhatIf {
   std::vector<std::string> remove_nodes;
   std::vector<std::string> taint;      ///< NODES:KEY[=VALUE]:EFFECT
   std::vector<std::string> add_nodes;  ///< LIKE_NODE=COUNT
+  bool repack = false;
+  /// By path, for each LIKE_NODE that is a file.
+  absl::flat_hash_map<std::string, NodePtr> node_files;
+
+  /// Throws InputError if there is no such node.
+  const NodePtr& model_named(std::string_view like, const Cluster& cluster) const;
 };
 
 /// Throws InputError.

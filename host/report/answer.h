@@ -27,10 +27,25 @@ struct Section {
   }
 };
 
+/// Pods placed against some cost. Only HTML shows it.
+struct Plot {
+  struct Point {
+    double cost;
+    std::int64_t fewest_placed;
+    std::int64_t most_placed;
+    bool fits;
+    std::string label;
+  };
+
+  std::string cost_name;
+  std::vector<Point> points;
+};
+
 /// What people read.
 struct Page {
   std::string headline;
   std::vector<Section> sections;
+  Plot plot;
 
   /// Leaves out a table with no rows.
   void add(Section section) {

@@ -23,6 +23,13 @@ Json json_of(const Section& section) {
   return {{"text", section.text}, {"heading", section.heading}, {"rows", rows}, {"total", section.row_count}};
 }
 
+Json json_of(const Plot& plot) {
+  const auto point = [](const Plot::Point& each) {
+    return Json::array({each.cost, each.fewest_placed, each.most_placed, each.fits, each.label});
+  };
+  return {{"cost", plot.cost_name}, {"points", json_list(plot.points, point)}};
+}
+
 /// Kubernetes has no label of its own for racks.
 Symbol rack_of(const Node& node) {
   const auto found = std::ranges::find_if(node.labels, [](const Labels::Entry& each) {
@@ -86,6 +93,7 @@ void write_html(const Answer& answer, const Provenance& provenance, const Cluste
                {"profiles", provenance.profiles},
                {"warnings", provenance.warnings},
                {"sections", json_list(page.sections, [](const Section& each) { return json_of(each); })},
+               {"plot", json_of(page.plot)},
                {"titles", panels.titles},
                {"nodes", json_of_nodes(panels)},
                {"pods", json_of_pods(answer.played, cluster)}});

@@ -6,6 +6,7 @@
 #include "host/plan/drain.h"
 #include "host/plan/explain/explain.h"
 #include "host/plan/growth.h"
+#include "host/plan/sizing.h"
 #include "host/plan/sweep.h"
 #include "host/report/answer.h"
 
@@ -18,6 +19,10 @@ Answer answer_headroom(const plan::Headroom& headroom, std::span<const Pod> samp
 Answer answer_growth(const plan::Growth& growth);
 /// `worst` is the first scenario's play.
 Answer answer_sweep(std::span<const plan::Scenario> scenarios, std::string_view label, const plan::PlayResult& worst);
+/// `best` is the play of the first setting's first variant.
+Answer answer_variants(const plan::VariantSpace& space, std::span<const plan::Replay> replays,
+                       std::span<const plan::Setting> settings, const plan::PlayResult& best);
+Answer answer_sizing(const plan::Sizing& sizing, const plan::PlayResult& best);
 Answer answer_comparison(const std::array<plan::Packing, 2>& packings, const std::array<std::string, 2>& names);
 
 }  // namespace berth

@@ -4,6 +4,7 @@
 #include "host/model/cluster.h"
 #include "host/model/scheduler_config.h"
 #include "host/rules/extensions.h"
+#include "host/rules/victims.h"
 
 namespace berth {
 

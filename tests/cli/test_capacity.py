@@ -72,7 +72,7 @@ def test_compare():
     assert [
         each["emptyNodes"] for each in ask("compare", [node("n1"), node("n2"), pod("a"), pod("b")], *configs)["configs"]
     ] == [0, 1]
-    assert run_on("compare", CLUSTER, configs[0]).returncode == 2
+    assert len(ask("compare", CLUSTER, configs[0])["variants"]) == 1
 
 
 def test_a_sample_keeps_to_the_node_that_it_names(tmp_path):
