@@ -1,11 +1,13 @@
 #include "cpu_fallback/cpu_backend.h"
 
+#include <oneapi/tbb/enumerable_thread_specific.h>
 #include <oneapi/tbb/parallel_for.h>
 #include <oneapi/tbb/task_arena.h>
 
 #include <algorithm>
 
 #include "cpu_fallback/kernel_set.h"
+#include "kernels/aligned.h"
 
 namespace berth {
 namespace {
@@ -42,6 +44,19 @@ class CpuBackend final : public Backend {
     });
   }
 
+  std::int32_t replays_at_once() const override { return tbb::this_task_arena::max_concurrency(); }
+
+  void replay(const replay::Job& job, std::span<replay::Totals> totals) override {
+    tbb::parallel_for(
+        std::size_t{0}, totals.size(),
+        [&](std::size_t index) {
+          AlignedVector<std::byte>& memory = replay_memory_.local();
+          memory.reserve(job.layout.bytes);  // Most of it is never touched, so it is not cleared.
+          totals[index] = kernels_.replay(job, job.variants[index], memory.data());
+        },
+        tbb::simple_partitioner());
+  }
+
  private:
   void count(const Tables& tables, const CountJob& job) const {
     kernels_.host.evaluate(tables, job.included, job.included_mask);
@@ -54,6 +69,7 @@ class CpuBackend final : public Backend {
   }
 
   const KernelSet& kernels_;
+  tbb::enumerable_thread_specific<AlignedVector<std::byte>> replay_memory_;
 };
 
 }  // namespace

@@ -2,6 +2,8 @@
 
 #include "cpu_fallback/kernel_set.h"
 #include "cpu_fallback/shortlist_kernel.h"
+#include "cpu_fallback/warp.h"
+#include "kernels/replay/replay.h"
 
 namespace berth {
 
@@ -60,7 +62,13 @@ struct EntryPoints {
     return nodes;
   }
 
-  static constexpr KernelSet kSet{{evaluate, shortlist, refill, some_keys, all_keys, summary, shortage, count}, row};
+  [[gnu::flatten]] static replay::Totals one_replay(const replay::Job& job, const replay::Variant& variant,
+                                                    std::byte* memory) {
+    return replay::Replay<HostWarp<Target>>(job, variant, memory).run();
+  }
+
+  static constexpr KernelSet kSet{
+      {evaluate, shortlist, refill, some_keys, all_keys, summary, shortage, count}, row, one_replay};
 };
 
 }  // namespace berth

@@ -8,6 +8,7 @@ namespace berth {
 struct KernelSet {
   HostKernels host;
   void (*row)(const Tables& tables, const RowJob& job);
+  replay::Totals (*replay)(const replay::Job& job, const replay::Variant& variant, std::byte* memory);
 };
 
 const KernelSet& portable_kernels();

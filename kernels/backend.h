@@ -1,4 +1,4 @@
-// What a backend offers: it matches a batch of shapes against every node, as they stand.
+// What a backend offers: it matches a batch of shapes against every node, and it replays a queue under many variants.
 #pragma once
 
 #include <array>
@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include "kernels/replay/job.h"
 #include "kernels/rules/node_score.h"
 #include "kernels/rules/topology.h"
 
@@ -102,10 +103,12 @@ class Backend {
   virtual bool has_long_shortlists() const { return false; }
   /// Returns when every job's results are in place. Successive calls may come from different threads.
   virtual void match(const Tables& tables, const TableChanges& changes, const Batch& batch) = 0;
-};
 
-/// No CPU kernel judges more nodes at once.
-inline constexpr int kWidestVector = 8;
+  /// How many variants it replays side by side.
+  virtual std::int32_t replays_at_once() const = 0;
+  /// Writes one for each of the job's variants.
+  virtual void replay(const replay::Job& job, std::span<replay::Totals> totals) = 0;
+};
 
 struct KeySummary {
   Key best;

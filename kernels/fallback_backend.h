@@ -28,15 +28,30 @@ class FallbackBackend final : public Backend {
     try {
       current_->match(tables, changes, batch);
     } catch (const BackendError& error) {
-      if (!spare_) throw;
-      on_failure_(error);
-      current_ = std::move(spare_);
+      change_over(error);
       for (const CountJob& job : batch.counts) std::ranges::fill(job.counts, 0);
       current_->match(tables, {.everything = true}, batch);
     }
   }
 
+  std::int32_t replays_at_once() const override { return current_->replays_at_once(); }
+
+  void replay(const replay::Job& job, std::span<replay::Totals> totals) override {
+    try {
+      current_->replay(job, totals);
+    } catch (const BackendError& error) {
+      change_over(error);
+      current_->replay(job, totals);
+    }
+  }
+
  private:
+  void change_over(const BackendError& error) {
+    if (!spare_) throw error;
+    on_failure_(error);
+    current_ = std::move(spare_);
+  }
+
   std::unique_ptr<Backend> current_;
   std::unique_ptr<Backend> spare_;
   std::function<void(const BackendError&)> on_failure_;

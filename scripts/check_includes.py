@@ -5,7 +5,7 @@ import sys
 from pathlib import Path
 
 RULES = ["kernels/rules/"]
-BACKEND = [*RULES, "kernels/backend.h", "kernels/aligned.h"]
+BACKEND = [*RULES, "kernels/replay/", "kernels/backend.h", "kernels/aligned.h"]
 BASE = ["host/base/"]
 MODEL = [*BASE, *RULES, "host/model/", "include/berth/"]
 HOST_RULES = [*MODEL, "host/rules/"]
@@ -16,6 +16,7 @@ ENGINES = [*ENCODE, "host/reference/", "host/solver/"]
 # What each folder may include besides itself.
 ALLOWED = {
     "kernels/rules/": [],
+    "kernels/replay/": RULES,
     "kernels/cuda/": BACKEND,
     "kernels/": BACKEND,
     "cpu_fallback/": BACKEND,
@@ -28,7 +29,8 @@ ALLOWED = {
     "host/encode/": ENCODE,
     "host/solver/": ENCODE,
     "host/reference/": HOST_RULES,
-    "host/plan/": [*ENGINES, *CONTROL],
+    "host/replay/": [*ENCODE, *CONTROL, "host/solver/"],
+    "host/plan/": [*ENGINES, *CONTROL, "host/replay/"],
     "host/report/": [*CONTROL, "host/plan/", "page_html.inc"],
     "host/http/": BASE,
     "host/extender/": [*HOST_RULES, "host/http/"],

@@ -54,6 +54,20 @@ std::unique_ptr<Backend> choose_backend(std::string_view choice, const Cluster* 
   return make_cpu_backend(choose_instruction_set());
 }
 
+std::unique_ptr<Backend> choose_replay_backend(std::string_view choice, std::size_t variants, std::size_t pods) {
+  // Estimates: one warp is far slower than one core, and CUDA takes a good part of a second to start.
+  constexpr std::size_t kFewestVariants = 500;
+  constexpr std::size_t kFewestPlacements = 20'000'000;
+  if (choice == "auto" && variants >= kFewestVariants && variants * pods >= kFewestPlacements) {
+    try {
+      return cuda_then_cpu([] {});
+    } catch (const BackendError& error) {
+      spdlog::info("using the CPU: {}", error.what());
+    }
+  }
+  return choose_backend(choice, nullptr);
+}
+
 std::unique_ptr<Backend> choose_lasting_backend(std::string_view choice, const std::function<void()>& on_failure) {
   return choice == "cuda" ? cuda_then_cpu(on_failure) : make_cpu_backend(choose_instruction_set());
 }

@@ -110,9 +110,17 @@ plan::VariantFlags OfflineRun::variant_flags(std::span<const std::string> more_m
 plan::Engine OfflineRun::engine(std::size_t config) {
   if (!backend_) {
     const bool is_one_solve = provenance_.verb != "drain" && provenance_.verb != "sweep" && !arguments_.has_variants;
-    backend_ = choose_backend(arguments_.backend, is_one_solve ? &cluster() : nullptr);
+    // Beside replays, the solver works on many threads, and checks the kernel.
+    backend_ = choose_backend(replay_backend_ ? "cpu" : arguments_.backend, is_one_solve ? &cluster() : nullptr);
   }
   return {configs_[config], *backend_, host_kernels(choose_instruction_set())};
+}
+
+Backend& OfflineRun::replay_backend(std::size_t variants) {
+  const std::size_t pods =
+      arguments_.what_if.repack ? cluster().pods.size() : std::ranges::count_if(cluster().pods, &Pod::is_pending);
+  replay_backend_ = choose_replay_backend(arguments_.backend, variants, pods);
+  return *replay_backend_;
 }
 
 void OfflineRun::warn(const std::string& text) {
@@ -159,6 +167,7 @@ ExitStatus OfflineRun::finish(const Answer& answer, const StageSeconds* stages) 
   const std::span<const Decision> decisions = answer.played.placements;
   const bool has_placed = std::ranges::any_of(decisions, [](const Decision& each) { return !each.failure; });
   provenance_.backend = has_placed && !backend_->has_worked() ? "cpu" : backend_->name();
+  if (replay_backend_ && replay_backend_->has_worked()) provenance_.backend = replay_backend_->name();
   spdlog::info("decided in {:.3f} s on the {} backend", solve, provenance_.backend);
   name_profiles(decisions);
   const auto returning = std::ranges::count_if(

@@ -21,6 +21,8 @@ class OfflineRun {
   std::span<const Pod> sample() const { return loaded_.sample; }
   /// The first call chooses the backend, for the pods that are pending then.
   plan::Engine engine(std::size_t config = 0);
+  /// Call it before engine(), whose backend is then the CPU.
+  Backend& replay_backend(std::size_t variants);
   std::span<const SchedulerConfig> configs() const { return configs_; }
   /// The flags that can differ between variants. Reads the files that they and `more_models` name for nodes.
   plan::VariantFlags variant_flags(std::span<const std::string> more_models = {}) const;
@@ -44,6 +46,7 @@ class OfflineRun {
   std::optional<kube::Connection> connection_;
   Loaded& loaded_;
   std::unique_ptr<Backend> backend_;
+  std::unique_ptr<Backend> replay_backend_;
 };
 
 /// The process is about to end, and freeing a million small objects would only delay that.

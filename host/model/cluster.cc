@@ -2,35 +2,17 @@
 
 #include <algorithm>
 
+#include "host/base/stable_hash.h"
+
 namespace berth {
 namespace {
-
-/// SplitMix64's last step. Unlike a library's hash, it is the same everywhere.
-std::uint64_t mix(std::uint64_t value) {
-  value = (value ^ value >> 30) * 0xBF58476D1CE4E5B9;
-  value = (value ^ value >> 27) * 0x94D049BB133111EB;
-  return value ^ value >> 31;
-}
-
-/// Equal for the pods of a gang, and otherwise for those of a controller.
-std::uint64_t turn_of_workload(const Pod& pod, std::uint64_t seed) {
-  const PodTemplate& from = *pod.pod_template;
-  const std::string_view name = !from.gang.empty()                    ? from.gang.text()
-                                : from.owner.kind != OwnerKind::kNone ? from.owner.name.text()
-                                                                      : pod.name;
-  std::uint64_t turn = mix(seed);
-  for (const std::string_view text : {from.name_space.text(), std::string_view("/"), name}) {
-    for (const unsigned char each : text) turn = mix(turn + each);
-  }
-  return turn;
-}
 
 /// Sorting reads each rank many times, and a template is seldom in the cache.
 struct Ranked {
   Ranked(const Pod& of, std::uint64_t seed)
       : entry(of.entry),
         priority(of.pod_template->priority),
-        turn(seed != 0 ? turn_of_workload(of, seed) : 0),
+        turn(seed != 0 ? turn_of_workload(hash_workload(of), seed) : 0),
         created(of.created),
         pod(&of) {}
 
@@ -52,6 +34,16 @@ std::vector<const Pod*> in_order(std::vector<Ranked> ranked) {
 }
 
 }  // namespace
+
+std::uint64_t hash_workload(const Pod& pod) {
+  const PodTemplate& from = *pod.pod_template;
+  const std::string_view name = !from.gang.empty()                    ? from.gang.text()
+                                : from.owner.kind != OwnerKind::kNone ? from.owner.name.text()
+                                                                      : pod.name;
+  return stable_hash(name, stable_hash("/", stable_hash(from.name_space.text())));
+}
+
+std::uint64_t turn_of_workload(std::uint64_t hash, std::uint64_t seed) { return mix_bits(hash + mix_bits(seed)); }
 
 std::vector<const Pod*> Cluster::queue(std::uint64_t seed) const {
   std::vector<Ranked> ranked;

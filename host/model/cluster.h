@@ -80,4 +80,9 @@ struct Cluster {
 /// the workloads of one priority come in an order that depends on it and on their names alone.
 void sort_queue(std::vector<const Pod*>& pods, std::uint64_t seed);
 
+/// Equal for the pods of a gang, and otherwise for those of a controller.
+std::uint64_t hash_workload(const Pod& pod);
+/// Lower turns go first. Two hashes never get the same.
+std::uint64_t turn_of_workload(std::uint64_t hash, std::uint64_t seed);
+
 }  // namespace berth

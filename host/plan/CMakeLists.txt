@@ -1,1 +1,1 @@
-berth_library(plan COLD USES berth_control berth_reference berth_solver)
+berth_library(plan COLD USES berth_reference berth_replay)

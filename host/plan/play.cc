@@ -129,7 +129,7 @@ void Play::place(std::vector<const Pod*> created, bool retries) {
     has_placed_since_retry_ = false;
   }
   queue.insert(queue.end(), created.begin(), created.end());
-  sort_queue(queue, shuffle);
+  sort_queue(queue, cluster_.shuffle);
   record(try_pods(queue));
   retried_.clear();
 }

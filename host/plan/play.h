@@ -13,17 +13,16 @@ class Play {
  public:
   /// Plays that follow each other on one cluster may share a context. Without one, it is made when first needed.
   Play(const Cluster& cluster, ClusterState& state, const Engine& engine, control::Context* context = nullptr)
-      : shuffle(cluster.shuffle), cluster_(cluster), state_(state), engine_(engine), context_(context) {}
+      : cluster_(cluster), state_(state), engine_(engine), context_(context) {}
 
-  std::uint64_t shuffle;  ///< At first, the cluster's.
-                          /// Told of each pod that gets a node, with 1, and of each that loses one, with -1.
+  /// Told of each pod that gets a node, with 1, and of each that loses one, with -1.
   std::function<void(const Pod&, int)> on_change;
 
   /// Places these pending pods of the cluster, takes up its rollouts, and then runs. Other pending pods are never
   /// tried, but keep their nominated nodes.
   void start(std::span<const Pod* const> queue);
   /// Likewise for all that are pending.
-  void start() { begin_with(cluster_.queue(shuffle)); }
+  void start() { begin_with(cluster_.queue()); }
   /// Takes a pod off its node. Its controller acts at the next run.
   void evict(const Pod& pod, control::Departure::Cause cause);
   /// Lets the controllers act and places what they make, until they do nothing more.

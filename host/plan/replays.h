@@ -1,6 +1,7 @@
 #pragma once
 
 #include <atomic>
+#include <map>
 
 #include "host/plan/play.h"
 #include "host/plan/variants.h"
@@ -9,18 +10,21 @@ namespace berth::plan {
 
 /// What one variant comes to.
 struct Replay {
+  std::uint64_t hash = 0;  ///< Of all its placements, in order.
   std::int32_t placed = 0;
   std::int32_t unplaced = 0;
   std::int32_t nodes_used = 0;  ///< Those that take a pending pod.
-  std::int32_t nodes_added = 0;
-  bool fits = false;  ///< `place` would exit with 0.
+  bool fits = false;            ///< `place` would exit with 0.
   bool is_finished = false;
+  bool is_handed_back = false;  ///< The ordinary solver has played it, and the kernel has not.
+
+  bool operator==(const Replay&) const = default;
 };
 
 /// The variants that differ only in their order.
 struct Setting {
   std::size_t first_variant;
-  std::int32_t nodes_added = 0;
+  std::int64_t nodes_added = 0;
   std::int64_t orders = 0;
   std::int64_t orders_that_fit = 0;
   std::int32_t fewest_placed = INT32_MAX;
@@ -29,19 +33,31 @@ struct Setting {
   double mean_nodes_used = 0;
 };
 
+/// So many of the best settings are shown, unless the output is wide.
+inline constexpr std::size_t kSettingsShown = 15;
+
+struct Replays {
+  std::vector<Replay> all;  ///< One for each variant.
+  /// The best first: by the share of orders that fit, then by the fewest pods unplaced, nodes added and nodes used.
+  std::vector<Setting> settings;
+  std::map<std::string, std::int64_t> handed_back;  ///< How many variants, for each reason.
+  std::int64_t checked = 0;                         ///< Those that both the kernel and the ordinary solver played.
+};
+
 /// A cluster before any what-if, and the configurations before any weight.
 struct ReplayInput {
   const Cluster& cluster;
   std::span<const SchedulerConfig> configs;
   const Engine& engine;
+  Backend& kernel;  ///< It runs the replay kernel.
 };
 
-/// One for each variant. Once `stop` is set, no more are started. Throws InputError.
-std::vector<Replay> replay_all(const VariantSpace& space, const ReplayInput& input, const std::atomic<bool>& stop,
-                               const std::function<void(double)>& on_progress);
+/// The ordinary solver also plays the settings that are shown and a random sample, and a difference is a logic_error.
+/// Once `stop` is set, no more variants are started. Throws InputError.
+Replays replay_all(const VariantSpace& space, const ReplayInput& input, const std::atomic<bool>& stop,
+                   const std::function<void(double)>& on_progress);
 
-/// The best first: by the share of orders that fit, then by the fewest pods unplaced, nodes added and nodes used.
-std::vector<Setting> rank_settings(const VariantSpace& space, std::span<const Replay> replays);
+Replay summarise(const PlayResult& played);
 
 /// Applies the variant's what-ifs to `cluster`, and plays it there.
 PlayResult play_variant(const VariantFlags& variant, SchedulerConfig config, Cluster& cluster, const Engine& engine);

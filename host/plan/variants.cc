@@ -58,8 +58,8 @@ void apply_weights(std::span<const std::string> weights, SchedulerConfig& config
 VariantSpace::VariantSpace(VariantFlags flags, std::int64_t shuffles) : flags_(std::move(flags)), shuffles_(shuffles) {
   multiply(std::max<std::int64_t>(shuffles, 1));
   multiply(static_cast<std::int64_t>(configs()));
-  for (const std::string& each : flags_.weights) weights_.push_back(add_axis("--weight", each));
-  for (const std::string& each : flags_.what_if.add_nodes) nodes_.push_back(add_axis("--add-nodes", each));
+  for (const std::string& each : flags_.what_if.add_nodes) axes_.push_back(add_axis("--add-nodes", each));
+  for (const std::string& each : flags_.weights) axes_.push_back(add_axis("--weight", each));
 }
 
 void VariantSpace::multiply(std::int64_t count) {
@@ -84,20 +84,35 @@ VariantSpace::Axis VariantSpace::add_axis(std::string_view flag, std::string_vie
   return {std::string(value.substr(0, equals)), first, step, count};
 }
 
+std::vector<std::int64_t> VariantSpace::numbers_at(std::size_t index) const {
+  std::vector<std::int64_t> numbers(axes_.size());
+  auto rest = static_cast<std::int64_t>(index / orders() / configs());
+  for (std::size_t place = axes_.size(); place-- > 0;) {
+    const Axis& axis = axes_[place];
+    numbers[place] = axis.first + rest % axis.count * axis.step;
+    rest /= axis.count;
+  }
+  return numbers;
+}
+
+std::vector<std::int64_t> VariantSpace::nodes_added(std::size_t index) const {
+  std::vector<std::int64_t> numbers = numbers_at(index);
+  numbers.resize(flags_.what_if.add_nodes.size());
+  return numbers;
+}
+
 VariantFlags VariantSpace::at(std::size_t index) const {
   VariantFlags variant = flags_;
-  if (shuffles_ > 0) variant.shuffle = index % shuffles_ + 1;
+  variant.shuffle = seed_of(index);
   if (!variant.configs.empty()) variant.configs = {flags_.configs[config_of(index)]};
-  auto rest = static_cast<std::int64_t>(index / orders() / configs());
-  const auto choose = [&](std::span<const Axis> axes, std::vector<std::string>& values) {
-    for (std::size_t place = axes.size(); place-- > 0;) {
-      const Axis& axis = axes[place];
-      values[place] = fmt::format("{}={}", axis.name, axis.first + rest % axis.count * axis.step);
-      rest /= axis.count;
+  const std::vector<std::int64_t> numbers = numbers_at(index);
+  std::size_t place = 0;
+  for (std::vector<std::string>* values : {&variant.what_if.add_nodes, &variant.weights}) {
+    for (std::string& each : *values) {
+      each = fmt::format("{}={}", axes_[place].name, numbers[place]);
+      ++place;
     }
-  };
-  choose(weights_, variant.weights);
-  choose(nodes_, variant.what_if.add_nodes);
+  }
   return variant;
 }
 

@@ -32,6 +32,9 @@ class VariantSpace {
   std::size_t orders() const { return std::max<std::size_t>(shuffles_, 1); }
   /// Its flags have no ranges, and at most one configuration.
   VariantFlags at(std::size_t index) const;
+  std::uint64_t seed_of(std::size_t index) const { return shuffles_ > 0 ? index % shuffles_ + 1 : flags_.shuffle; }
+  /// For each --add-nodes.
+  std::vector<std::int64_t> nodes_added(std::size_t index) const;
   std::size_t config_of(std::size_t index) const { return index / orders() % configs(); }
   std::size_t configs() const { return std::max<std::size_t>(flags_.configs.size(), 1); }
 
@@ -44,13 +47,14 @@ class VariantSpace {
   };
 
   Axis add_axis(std::string_view flag, std::string_view value);
+  /// The numbers of the weights, after those of the nodes.
+  std::vector<std::int64_t> numbers_at(std::size_t index) const;
   void multiply(std::int64_t count);
 
   VariantFlags flags_;
   std::size_t shuffles_;
   std::size_t size_ = 1;
-  std::vector<Axis> weights_;
-  std::vector<Axis> nodes_;
+  std::vector<Axis> axes_;  ///< Those of the nodes, and then of the weights.
 };
 
 }  // namespace berth::plan

@@ -29,12 +29,12 @@ Plot plot_of(const plan::VariantSpace& space, std::span<const Setting> settings)
   return plot;
 }
 
-Page page_of_variants(const plan::VariantSpace& space, std::span<const plan::Replay> replays,
-                      std::span<const Setting> settings) {
+Page page_of_variants(const plan::VariantSpace& space, const plan::Replays& replays) {
+  const std::span<const Setting> settings = replays.settings;
   if (settings.empty()) return {"No variant was finished."};
   Page page{fmt::format("Everything fits in {} of {}. The best is {}.",
-                        std::ranges::count_if(replays, &plan::Replay::fits),
-                        counted(std::ranges::count_if(replays, &plan::Replay::is_finished), "variant"),
+                        std::ranges::count_if(replays.all, &plan::Replay::fits),
+                        counted(std::ranges::count_if(replays.all, &plan::Replay::is_finished), "variant"),
                         flags_of(settings.front(), space))};
   page.add({"",
             {"ORDERS THAT FIT", "PODS PLACED", "NODES USED", "FLAGS"},
@@ -48,28 +48,35 @@ Page page_of_variants(const plan::VariantSpace& space, std::span<const plan::Rep
                              fmt::format("{:.{}f}", each.mean_nodes_used, each.orders > 1 ? 1 : 0),
                              flags_of(each, space)};
             }});
+  for (const auto& [why, count] : replays.handed_back)
+    page.add({fmt::format("The slower, ordinary solver had to take {}, because {}.", counted(count, "variant"), why)});
   page.plot = plot_of(space, settings);
   return page;
 }
 
 }  // namespace
 
-Answer answer_variants(const plan::VariantSpace& space, std::span<const plan::Replay> replays,
-                       std::span<const Setting> settings, const plan::PlayResult& best) {
-  const auto page = [=, &space](bool /*is_wide*/) { return page_of_variants(space, replays, settings); };
-  return {std::ranges::all_of(replays, &plan::Replay::fits), best, page, [=, &space] {
-            Json variants = Json::array();
-            for (const plan::Replay& each : replays) {
-              if (!each.is_finished) continue;
-              variants.push_back({{"flags", space.at(&each - replays.data()).words()},
-                                  {"placed", each.placed},
-                                  {"unplaced", each.unplaced},
-                                  {"nodesUsed", each.nodes_used},
-                                  {"fits", each.fits}});
-            }
-            const std::size_t by_ordinary_solver = variants.size();
-            return Json{{"variants", std::move(variants)}, {"handedBack", by_ordinary_solver}};
-          }};
+Answer answer_variants(const plan::VariantSpace& space, const plan::Replays& replays, const plan::PlayResult& best) {
+  const auto page = [&](bool /*is_wide*/) { return page_of_variants(space, replays); };
+  const auto json = [&] {
+    Json variants = Json::array();
+    std::int64_t handed_back = 0;
+    for (const plan::Replay& each : replays.all) {
+      if (!each.is_finished) continue;
+      handed_back += each.is_handed_back ? 1 : 0;
+      variants.push_back({{"flags", space.at(&each - replays.all.data()).words()},
+                          {"placed", each.placed},
+                          {"unplaced", each.unplaced},
+                          {"nodesUsed", each.nodes_used},
+                          {"fits", each.fits},
+                          {"hash", fmt::format("{:016x}", each.hash)}});
+    }
+    return Json{{"variants", std::move(variants)},
+                {"handedBack", handed_back},
+                {"handedBackBecause", replays.handed_back},
+                {"checked", replays.checked}};
+  };
+  return {std::ranges::all_of(replays.all, &plan::Replay::fits), best, page, json};
 }
 
 }  // namespace berth

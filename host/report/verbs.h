@@ -20,8 +20,7 @@ Answer answer_growth(const plan::Growth& growth);
 /// `worst` is the first scenario's play.
 Answer answer_sweep(std::span<const plan::Scenario> scenarios, std::string_view label, const plan::PlayResult& worst);
 /// `best` is the play of the first setting's first variant.
-Answer answer_variants(const plan::VariantSpace& space, std::span<const plan::Replay> replays,
-                       std::span<const plan::Setting> settings, const plan::PlayResult& best);
+Answer answer_variants(const plan::VariantSpace& space, const plan::Replays& replays, const plan::PlayResult& best);
 Answer answer_sizing(const plan::Sizing& sizing, const plan::PlayResult& best);
 Answer answer_comparison(const std::array<plan::Packing, 2>& packings, const std::array<std::string, 2>& names);
 

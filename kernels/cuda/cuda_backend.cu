@@ -7,6 +7,7 @@
 #include "kernels/cuda/cuda_backend.h"
 #include "kernels/cuda/device_tables.cuh"
 #include "kernels/cuda/mask_kernel.cuh"
+#include "kernels/cuda/replay_kernel.cuh"
 #include "kernels/cuda/score_kernels.cuh"
 
 namespace berth {
@@ -164,6 +165,13 @@ class CudaBackend final : public Backend {
     }
   }
 
+  std::int32_t replays_at_once() const override { return ReplayTrip::most_warps(); }
+
+  void replay(const replay::Job& job, std::span<replay::Totals> totals) override {
+    replays_.run(job, totals);
+    has_worked_ = true;
+  }
+
  private:
   void update_tables(const Tables& host, const TableChanges& changes) {
     try {
@@ -204,6 +212,7 @@ class CudaBackend final : public Backend {
   Stream stream_;
   DeviceTables tables_{stream_};
   std::optional<RoundTrip> trip_{std::in_place, stream_, tables_};
+  ReplayTrip replays_{stream_};
   std::size_t most_jobs_ = SIZE_MAX;
   bool has_worked_ = false;
 

@@ -16,7 +16,7 @@ class Stream {
   }
 
   cudaStream_t get() const { return stream_.get(); }
-  void wait() const { check(cudaStreamSynchronize(get()), "matching a batch"); }
+  void wait() const { check(cudaStreamSynchronize(get()), "running kernels"); }
 
  private:
   struct Destroy {

@@ -32,6 +32,9 @@ inline constexpr int kWordBits = 64;
 inline constexpr int kTileWords = 32;
 inline constexpr int kTileNodes = kTileWords * kWordBits;
 
+/// No CPU kernel judges more nodes at once.
+inline constexpr int kWidestVector = 8;
+
 inline constexpr std::int64_t kMaxNodeScore = 100;
 
 /// A run of a pool. Unlike a pointer, it means the same on the host and on the device.

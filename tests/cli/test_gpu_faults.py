@@ -15,7 +15,7 @@ FAULTS = {
     "old-device": "older than compute capability 8.0",
     "no-memory": "out of memory",
     "launch": "unspecified launch failure",
-    "late": "matching a batch",
+    "late": "running kernels",
 }
 
 

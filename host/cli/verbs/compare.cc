@@ -11,7 +11,7 @@ namespace berth {
 namespace {
 
 /// Two configurations and nothing else are shown side by side.
-ExitStatus finish_pair(OfflineRun& run, const plan::VariantSpace& space, std::span<const plan::Replay> replays) {
+ExitStatus finish_pair(OfflineRun& run, const plan::VariantSpace& space, const plan::Replays& replays) {
   Cluster& cluster = run.cluster();
   plan::apply(space.at(0).what_if, cluster);
   std::array<plan::Packing, 2> packings;
@@ -28,7 +28,7 @@ ExitStatus finish_pair(OfflineRun& run, const plan::VariantSpace& space, std::sp
   Answer answer = answer_comparison(packings, run.panels.titles);
   answer.json = [&, own = answer.json] {
     Json json = own();
-    json.update(answer_variants(space, replays, {}, packings[1].played).json());
+    json.update(answer_variants(space, replays, packings[1].played).json());
     return json;
   };
   return run.finish(answer);
@@ -40,18 +40,18 @@ ExitStatus run_compare(OfflineArguments& arguments, std::int64_t shuffles) {
   plan::VariantSpace space({arguments.configs, arguments.weights, arguments.what_if}, shuffles);
   OfflineRun run("compare", arguments);
   space = {run.variant_flags(), shuffles};
+  Backend& kernel = run.replay_backend(space.size());
   const plan::Engine engine = run.engine();
-  const std::vector<plan::Replay> replays = plan::replay_all(space, {run.cluster(), run.configs(), engine},
-                                                             catch_interrupt(), ProgressBar("Comparing").callback());
-  const std::size_t finished = std::ranges::count_if(replays, &plan::Replay::is_finished);
+  const plan::Replays replays = plan::replay_all(space, {run.cluster(), run.configs(), engine, kernel},
+                                                 catch_interrupt(), ProgressBar("Comparing").callback());
+  const std::size_t finished = std::ranges::count_if(replays.all, &plan::Replay::is_finished);
   if (finished < space.size()) run.warn(fmt::format("interrupted after {} of {} variants", finished, space.size()));
   if (space.configs() == 2 && space.size() == 2 && finished == 2) return finish_pair(run, space, replays);
 
-  const std::vector<plan::Setting> settings = plan::rank_settings(space, replays);
-  const std::size_t best = settings.empty() ? 0 : settings.front().first_variant;
+  const std::size_t best = replays.settings.empty() ? 0 : replays.settings.front().first_variant;
   const plan::PlayResult played =
       plan::play_variant(space.at(best), run.configs()[space.config_of(best)], run.cluster(), engine);
-  return run.finish(answer_variants(space, replays, settings, played));
+  return run.finish(answer_variants(space, replays, played));
 }
 
 }  // namespace

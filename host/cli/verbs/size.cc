@@ -14,9 +14,9 @@ ExitStatus run_size(OfflineArguments& arguments, std::span<const std::string> wo
   OfflineRun run("size", arguments);
   const plan::Engine engine = run.engine();
   const std::atomic<bool>& is_interrupted = catch_interrupt();
-  const plan::Sizing sizing =
-      plan::find_cheapest_fleet(offers, run.variant_flags(models), {run.cluster(), run.configs(), engine},
-                                is_interrupted, ProgressBar("Sizing").callback());
+  const plan::Sizing sizing = plan::find_cheapest_fleet(offers, run.variant_flags(models),
+                                                        {run.cluster(), run.configs(), engine, engine.backend},
+                                                        is_interrupted, ProgressBar("Sizing").callback());
   if (is_interrupted) run.warn("interrupted, so this is only the best mix so far");
   const plan::PlayResult played = plan::play_variant(sizing.flags, run.configs().front(), run.cluster(), engine);
   return run.finish(answer_sizing(sizing, played));

@@ -20,6 +20,16 @@ const NodeIndex::LabelSets& NodeLookup::label(Symbol key) {
   return *(labels_[key] = &index_.label(key));
 }
 
+absl::InlinedVector<NodeLookup::Image, 2> NodeLookup::images_of(const PodSpec& spec) {
+  absl::InlinedVector<Image, 2> images;
+  for (const auto* containers : {&spec.init_containers, &spec.containers}) {
+    for (const Container& container : *containers) {
+      if (const std::optional<Image> held = image(container.image)) images.push_back(*held);
+    }
+  }
+  return images;
+}
+
 std::optional<NodeLookup::Image> NodeLookup::image(Symbol name) {
   const auto [entry, is_new] = images_.try_emplace(name);
   if (!is_new) return entry->second;

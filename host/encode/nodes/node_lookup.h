@@ -1,6 +1,7 @@
 #pragma once
 
 #include "host/encode/nodes/node_index.h"
+#include "host/model/pod.h"
 
 namespace berth {
 
@@ -29,7 +30,8 @@ class NodeLookup {
 
   SetId named(Symbol name);
   const NodeIndex::LabelSets& label(Symbol key);
-  std::optional<Image> image(Symbol name);
+  /// One for each container whose image some node has.
+  absl::InlinedVector<Image, 2> images_of(const PodSpec& spec);
   Resource resource(Symbol name);
 
   /// Makes the set readable by kernels.
@@ -43,6 +45,7 @@ class NodeLookup {
  private:
   static constexpr NodeId kUnpublished = kNoNode - 1;
 
+  std::optional<Image> image(Symbol name);
   void publish_new(SetId set);
 
   NodeTable& nodes_;

@@ -110,6 +110,12 @@ void PodCounters::link_if_matching(const Watcher& watcher, PodClass& pod_class) 
   }
 }
 
+PodCounters::Counters PodCounters::counters_of(PodClassId pod_class) const {
+  Counters all = classes_[pod_class].held;
+  all.insert(all.end(), classes_[pod_class].matched.begin(), classes_[pod_class].matched.end());
+  return all;
+}
+
 std::int64_t PodCounters::times_counted(PodClassId pod_class, CounterId counter) const {
   return std::ranges::count(classes_[pod_class].matched, counter) +
          std::ranges::count(classes_[pod_class].held, counter);

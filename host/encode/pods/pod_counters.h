@@ -19,6 +19,8 @@ using CounterId = std::int32_t;
 /// grow, so a reader keeps up by remembering how far it has read.
 class PodCounters {
  public:
+  using Counters = absl::InlinedVector<CounterId, 4>;
+
   /// A pod affinity term, and the counter of the pods that hold it.
   struct HeldTerm {
     Symbol topology_key;
@@ -40,6 +42,8 @@ class PodCounters {
   /// Counters of the pods whose ports conflict with this one.
   absl::InlinedVector<CounterId, 2> conflicting_with(const HostPort& port);
 
+  /// Those that one of the pod class's pods adds to, some perhaps more than once.
+  Counters counters_of(PodClassId pod_class) const;
   /// What one of the pod class's pods adds to the counter.
   std::int64_t times_counted(PodClassId pod_class, CounterId counter) const;
   /// The terms, of all pod classes so far, that match this one.
@@ -52,8 +56,6 @@ class PodCounters {
   bool depends_on_namespace_labels() const { return selects_namespaces_; }
 
  private:
-  using Counters = absl::InlinedVector<CounterId, 4>;
-
   struct PodClass {
     TemplatePtr pod;
     bool terminating;

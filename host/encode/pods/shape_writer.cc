@@ -94,13 +94,8 @@ class ShapeWriter {
 
   void write_images() {
     if (!scores(Plugin::kImageLocality)) return;
-    for (const auto* containers : {&spec_.init_containers, &spec_.containers}) {
-      for (const Container& container : *containers) {
-        if (const auto image = nodes_.image(container.image)) {
-          prefer_set(image->nodes, image_weight(image->bytes, image->holders, nodes_.node_count(), shape_.containers));
-        }
-      }
-    }
+    for (const NodeLookup::Image& image : nodes_.images_of(spec_))
+      prefer_set(image.nodes, image_weight(image.bytes, image.holders, nodes_.node_count(), shape_.containers));
   }
 
   void write_fit() {

@@ -63,6 +63,8 @@ class ShapeTable {
   Range add_expression(const Code& expression);
 
   const ShapeNotes& notes(ShapeId id) const { return pools_.notes[id]; }
+  /// For each profile.
+  std::span<const Scoring> scorings() const { return scorings_; }
   void fill(Tables& tables) const;
 
  private:

@@ -1,0 +1,95 @@
+#pragma once
+
+#include "kernels/replay/cell_scores.h"
+
+namespace berth::replay {
+
+/// What a replay keeps for one kind of pod, so that a pod costs only as much as has changed since the last of its kind.
+template <class Warp>
+class Row {
+ public:
+  BERTH_WARP Row(const Placements<Warp>& placements, const Kind& kind, std::byte* row, std::int32_t cells_used)
+      : placements_(placements),
+        job_(placements.job),
+        kind_(kind),
+        cells_(job_, kind, row, cells_used),
+        counts_(placements, kind, row) {}
+
+  BERTH_WARP const Cells<Warp>& cells() const { return cells_; }
+
+  /// Takes in the journal from that entry on. With kNoEntry, it starts anew.
+  BERTH_WARP void catch_up(std::int32_t from) {
+    // A listed node costs about twice as much to score as one among its neighbours.
+    const bool starts =
+        from == Placements<Warp>::kNoEntry || 2 * (placements_.count - from) > job_.tables.padded_nodes();
+    const Tables tables = placements_.tables();
+    const MatchedShape matched{tables, tables.shapes[kind_.shape], nullptr};
+    const auto score = [&](const auto& scorer) { starts ? score_all(scorer) : score_changed(scorer, from); };
+    matched.shape.is_plain ? score(Scorer<PlainAsks>(matched, {})) : score(Scorer<AnyAsks>(matched, {}));
+    if (starts) {
+      make_cells(matched.shape);
+      counts_.start(cells_);
+    }
+    counts_.catch_up(cells_);
+  }
+
+  BERTH_WARP NodeId best_node() const {
+    const std::int32_t profile = placements_.variant.weights + job_.tables.shapes[kind_.shape].scoring;
+    CellScores<Warp>(job_, kind_, counts_, cells_).write(job_.tables.scorings[profile], job_.spread_weights[profile]);
+    return cells_.best_node();
+  }
+
+ private:
+  template <class Scorer>
+  BERTH_WARP void score_all(const Scorer& scorer) const {
+    const NodeId pin = kind_.pinned_to;
+    Warp::each(job_.chunks(), [&](ChunkId chunk) {
+      const LaneMask named = pin == kNoNode ? ~LaneMask{0} : chunk == chunk_of(pin) ? lane_of(pin) : 0;
+      cells_.feasible()[chunk] =
+          named & lanes_in(job_.mask(kind_.eligible), chunk) & lanes_in(placements_.present(), chunk);
+    });
+    for (ChunkId chunk = job_.groups[kind_.groups.begin].begin; chunk < job_.groups[kind_.groups.end - 1].end;
+         ++chunk) {
+      const LaneMask eligible = cells_.feasible()[chunk];
+      if (eligible == 0) continue;
+      const LaneMask fitting = Warp::score_chunk(scorer, chunk, cells_.keys());
+      Warp::once([&] { cells_.feasible()[chunk] = eligible & fitting; });
+    }
+  }
+
+  template <class Scorer>
+  BERTH_WARP void score_changed(const Scorer& scorer, std::int32_t from) const {
+    for (; from < placements_.count; from += kChunkNodes) {
+      const NodeId* nodes = placements_.journal() + from;
+      const LaneMask changed = Warp::ballot(lesser(placements_.count - from, kChunkNodes), [&](int lane) {
+        return (nodes[lane] != kNoNode) & cells_.is_feasible(greater(nodes[lane], 0));
+      });
+      LaneMask full = Warp::rescore(scorer, nodes, changed, [&](NodeId node, Key key) {
+        cells_.set_key(node, key);
+        return key == kInfeasible;
+      });
+      for (; full != 0; full &= full - 1) cells_.remove(nodes[Warp::first_lane(full)]);
+    }
+  }
+
+  BERTH_WARP void make_cells(const Shape& shape) {
+    cells_.clear();
+    for (const Subset& subset : slice(job_.subsets, kind_.subsets)) {
+      std::int64_t weights = 0;
+      for (const Image image : slice(job_.images, subset.images))
+        weights += image_weight(image.bytes, image.holders, placements_.variant.node_count, shape.containers);
+      const auto for_images =
+          subset.images.empty() ? 0 : static_cast<std::int32_t>(image_score<ScalarMath>(weights, shape.containers));
+      for (const Range group : slice(job_.groups, kind_.groups))
+        cells_.add({group, 0, subset.taints, subset.affinity, for_images}, job_.mask(subset.nodes));
+    }
+  }
+
+  const Placements<Warp>& placements_;
+  const Job& job_;
+  const Kind& kind_;
+  Cells<Warp> cells_;
+  Counts<Warp> counts_;
+};
+
+}  // namespace berth::replay
