@@ -39,6 +39,22 @@ BERTH_RULE std::array<std::int64_t, Target::kWidth> lanes_of(typename Target::Ad
   return std::bit_cast<std::array<std::int64_t, Target::kWidth>>(values);
 }
 
+/// Each step compares every lane with the one `kDistance` away.
+template <class Target, int kDistance = Target::kWidth / 2>
+BERTH_RULE std::int64_t greatest_lane(typename Target::Adjacent::Int values) {
+  if constexpr (Target::kWidth == 1) {
+    return values;
+  } else if constexpr (kDistance == 0) {
+    return values[0];
+  } else {
+    const auto swapped = [&]<int... kLanes>(std::integer_sequence<int, kLanes...>) {
+      return __builtin_shufflevector(values, values, (kLanes ^ kDistance)...);
+    };
+    return greatest_lane<Target, kDistance / 2>(
+        greater(values, swapped(std::make_integer_sequence<int, Target::kWidth>{})));
+  }
+}
+
 template <class Target>
 void evaluate_mask(const Tables& tables, Range expression, Word* mask) {
   for (std::int32_t word = 0; word < tables.word_count; word += kTileWords) {
@@ -177,9 +193,7 @@ KeySummary summarise(const Key* keys, Word among) {
     feasible |= Word{Target::bits_of(some != kInfeasible)} << offset;
     best = greater(best, some);
   }
-  Key greatest = kInfeasible;
-  for (const Key key : lanes_of<Target>(best)) greatest = greater(greatest, key);
-  return {greatest, feasible};
+  return {greatest_lane<Target>(best), feasible};
 }
 
 template <class Target>

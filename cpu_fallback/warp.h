@@ -42,39 +42,49 @@ struct HostWarp {
     return or_of(count, [&](int lane) { return static_cast<LaneMask>(holds(lane)) << lane; });
   }
 
-  static LaneMask score_chunk(const auto& scorer, replay::ChunkId chunk, Key* keys) {
+  static void each_lane(LaneMask mask, const auto& visit) {
+    for (; mask != 0; mask &= mask - 1) visit(first_lane(mask));
+  }
+
+  static LaneMask score_chunk(const auto& scorer, NodeId first, LaneMask among, Key* keys) {
     LaneMask fitting = 0;
-    for (int lane = 0; lane < kLanes; lane += Target::kWidth) {
-      const NodeId first = chunk * kLanes + lane;
-      const Keys some = scorer.key(Adjacent(first), Adjacent::num(0));
-      std::memcpy(keys + first, &some, sizeof some);
-      fitting |= Target::bits_of(some != kInfeasible) << lane;
-    }
+    each_lane(vectors_in(among),
+              [&](int lane) { fitting |= Target::bits_of(scorer.has_room_on(Adjacent(first + lane))) << lane; });
+    fitting &= among;
+    // A key is one long chain of divisions. In short loops, the processor overlaps more of them.
+    const LaneMask vectors = vectors_in(fitting);
+    std::array<typename Adjacent::Num, kLanes / Target::kWidth> for_fit;
+    each_lane(vectors,
+              [&](unsigned lane) { for_fit[lane / Target::kWidth] = scorer.fit_points(Adjacent(first + lane)); });
+    each_lane(vectors, [&](unsigned lane) {
+      const Adjacent lanes(first + lane);
+      const Keys some = scorer.key_of(lanes, for_fit[lane / Target::kWidth] + scorer.balance_points(lanes));
+      std::memcpy(keys + lane, &some, sizeof some);
+    });
     return fitting;
   }
 
-  static LaneMask rescore(const auto& scorer, const NodeId* nodes, LaneMask among, const auto& visit) {
-    std::array<NodeId, kLanes + Target::kWidth> listed;
-    std::array<Key, kLanes> keys;
-    int count = 0;
-    for (LaneMask rest = among; rest != 0; rest &= rest - 1) listed[count++] = nodes[first_lane(rest)];
-    for (int lane = 0; lane < Target::kWidth; ++lane) listed[count + lane] = 0;
-    for (int first = 0; first < count; first += Target::kWidth) {
-      const Keys some = scorer.key(Target::listed(&listed[first]), Adjacent::num(0));
-      std::memcpy(&keys[first], &some, sizeof some);
-    }
-    LaneMask chosen = 0;
-    for (int index = 0; index < count; ++index, among &= among - 1)
-      chosen |= visit(listed[index], keys[index]) ? among & -among : 0;
-    return chosen;
-  }
-
   static Key best_key(const Key* keys, LaneMask among) {
-    const Word word = among;
-    return greatest_of(kLanes, [&](const Adjacent& lanes) { return lanes.test(&word) ? lanes.load(keys) : Keys{}; });
+    const Keys bits = Keys{} | Key{among};
+    const auto half = [&](int first, auto size, const auto& self) -> Keys {
+      if constexpr (size == Target::kWidth) {
+        return (bits & Adjacent::kLaneBits << first) != 0 ? Adjacent(first).load(keys) : Keys{};
+      } else {
+        constexpr std::integral_constant<int, size / 2> kHalf;
+        return greater(self(first, kHalf, self), self(first + kHalf, kHalf, self));
+      }
+    };
+    return greatest_lane<Target>(half(0, std::integral_constant<int, kLanes>{}, half));
   }
   static Key greatest(const Key* keys, std::int32_t count) {
-    return greatest_of(count, [&](const Adjacent& lanes) { return lanes.load(keys); });
+    Keys best{};
+    for (std::int32_t first = 0; first < count; first += kWidestVector) {
+      Keys some = Adjacent(first).load(keys);
+      for (int next = Target::kWidth; next < kWidestVector; next += Target::kWidth)
+        some = greater(some, Adjacent(first + next).load(keys));
+      best = greater(best, some);
+    }
+    return greatest_lane<Target>(best);
   }
 
   static Key best_key_alone(const Key* keys, LaneMask among) { return best_key(keys, among); }
@@ -83,17 +93,10 @@ struct HostWarp {
   static int count_lanes(LaneMask mask) { return std::popcount(mask); }
 
  private:
-  /// Each comparison waits for the last, so several run side by side.
-  static Key greatest_of(std::int32_t count, const auto& keys_of) {
-    std::array<Keys, kWidestVector / Target::kWidth> best{};
-    for (std::int32_t first = 0; first < count; first += kWidestVector) {
-      for (std::size_t part = 0; part < best.size(); ++part)
-        best[part] = greater(best[part], keys_of(Adjacent(first + static_cast<int>(part) * Target::kWidth)));
-    }
-    for (const Keys& part : best) best[0] = greater(best[0], part);
-    Key most = kInfeasible;
-    for (const Key key : lanes_of<Target>(best[0])) most = greater(most, key);
-    return most;
+  /// The first lane of each vector that has a lane in the mask.
+  static LaneMask vectors_in(LaneMask mask) {
+    for (int distance = 1; distance < Target::kWidth; distance *= 2) mask |= mask >> distance;
+    return mask & ~LaneMask{0} / ((LaneMask{1} << Target::kWidth) - 1);
   }
 };
 

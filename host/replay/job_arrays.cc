@@ -43,6 +43,7 @@ Layout lay_out(const Job& job, std::int32_t log_entries, std::int64_t rows) {
   allot(layout.columns, std::ssize(job.tables.columns), end);
   allot(layout.journal, std::ssize(job.pods), end);
   allot(layout.latest_entry, job.tables.padded_nodes(), end);
+  allot(layout.chunk_keys, kChunkNodes, end);
   allot(layout.logs, log_entries, end);
   allot(layout.log_sizes, std::ssize(job.counters), end);
   allot(layout.pods_left, std::ssize(job.kinds), end);
@@ -63,6 +64,8 @@ Job JobArrays::job(std::int32_t rows) const {
                      .shapes = shapes,
                      .asks = asks,
                      .curves = curves},
+          .column_count = static_cast<std::int32_t>(std::ssize(columns) / column_stride),
+          .copies = copies,
           .node_of_rank = node_of_rank,
           .name_hashes = name_hashes,
           .masks = masks,

@@ -10,6 +10,7 @@ namespace berth::replay {
 /// The arrays of a Job that are the same for all of its variants.
 struct JobArrays {
   std::int32_t word_count = 0;
+  std::int32_t copies = 0;
   std::int64_t column_stride = 0;
   AlignedVector<std::int64_t> columns;
   std::vector<Shape> shapes;

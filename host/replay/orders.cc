@@ -1,8 +1,35 @@
 #include "host/replay/orders.h"
 
+#include <bit>
+#include <numeric>
+
 #include "host/encode/ids.h"
 
 namespace berth::replay {
+namespace {
+
+struct Turn {
+  std::uint64_t turn;
+  Range pods;
+};
+
+/// Turns are spread evenly, so their first bits nearly sort them, several times faster than comparisons would.
+std::vector<Turn> in_order(std::span<const Turn> turns) {
+  const int bits = std::bit_width(turns.size());
+  const auto bucket_of = [bits](const Turn& each) { return each.turn >> (64 - bits); };
+  std::vector<std::uint32_t> ends((std::size_t{1} << bits) + 1);
+  for (const Turn& each : turns) ++ends[bucket_of(each) + 1];
+  std::partial_sum(ends.begin(), ends.end(), ends.begin());
+  std::vector<Turn> sorted(turns.size());
+  for (const Turn& each : turns) sorted[ends[bucket_of(each)]++] = each;
+  for (std::size_t next = 1; next < sorted.size(); ++next) {
+    for (std::size_t at = next; at > 0 && sorted[at].turn < sorted[at - 1].turn; --at)
+      std::swap(sorted[at], sorted[at - 1]);
+  }
+  return sorted;
+}
+
+}  // namespace
 
 Orders::Orders(std::span<const Pod* const> queue, std::vector<KindId>& kinds) : pods_(next_id(queue)) {
   const auto rank_of = [&](std::int32_t at) { return std::pair(queue[at]->entry, queue[at]->pod_template->priority); };
@@ -23,12 +50,14 @@ Orders::Orders(std::span<const Pod* const> queue, std::vector<KindId>& kinds) : 
 
 std::vector<Range> Orders::runs(std::uint64_t seed) const {
   if (seed == 0) return {{0, pods_}};
-  std::vector<Run> turns = workloads_;
-  for (Run& each : turns) each.workload = turn_of_workload(each.workload, seed);
-  std::ranges::sort(
-      turns, [](const Run& a, const Run& b) { return a.rank != b.rank ? a.rank < b.rank : a.workload < b.workload; });
-  std::vector<Range> runs(turns.size());
-  std::ranges::transform(turns, runs.begin(), &Run::pods);
+  std::vector<Range> runs;
+  runs.reserve(workloads_.size());
+  for (auto first = workloads_.begin(); first != workloads_.end();) {
+    const auto end = std::ranges::upper_bound(first, workloads_.end(), first->rank, {}, &Run::rank);
+    std::vector<Turn> turns;
+    for (; first != end; ++first) turns.push_back({turn_of_workload(first->workload, seed), first->pods});
+    for (const Turn& each : in_order(turns)) runs.push_back(each.pods);
+  }
   return runs;
 }
 

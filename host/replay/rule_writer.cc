@@ -1,5 +1,6 @@
 #include "host/replay/rule_writer.h"
 
+#include <bit>
 #include <map>
 
 #include "host/base/find_in.h"
@@ -92,7 +93,9 @@ void RuleWriter::write_nodes() {
   const Tables& tables = queue_.tables();
   const auto columns = static_cast<Column>(std::ssize(tables.columns) / tables.column_stride);
   arrays_.word_count = chunks_.padded_nodes() / kWordBits;
-  arrays_.column_stride = chunks_.padded_nodes() + kAgainstCacheConflicts;
+  // A row that is further behind than this is built anew, which then costs less.
+  arrays_.copies = std::max<std::int32_t>(std::bit_floor<std::uint32_t>(chunks_.padded_nodes()), kChunkNodes);
+  arrays_.column_stride = chunks_.padded_nodes() + arrays_.copies + kAgainstCacheConflicts;
   arrays_.columns.resize(columns * arrays_.column_stride);
   arrays_.node_of_rank.resize(state_.nodes().slot_count());
   arrays_.name_hashes.resize(chunks_.padded_nodes());

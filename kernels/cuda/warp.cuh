@@ -73,20 +73,18 @@ struct DeviceWarp {
     return __ballot_sync(kAll, lane() < count && holds(lane()));
   }
 
-  template <class Scorer>
-  BERTH_WARP static LaneMask score_chunk(const Scorer& scorer, replay::ChunkId chunk, Key* keys) {
-    const NodeId node = chunk * kLanes + lane();
-    const Key key = keys[node] = scorer.key(OneNodeInDoubles(node), 0);
+  template <class Visit>
+  BERTH_WARP static void each_lane(LaneMask mask, const Visit& visit) {
     __syncwarp();
-    return __ballot_sync(kAll, key != kInfeasible);
+    if (has_lane(mask, lane())) visit(lane());
+    __syncwarp();
   }
-  template <class Scorer, class Visit>
-  BERTH_WARP static LaneMask rescore(const Scorer& scorer, const NodeId* nodes, LaneMask among, const Visit& visit) {
-    bool is_chosen = false;
-    each(kLanes, [&](int own) {
-      if (has_lane(among, own)) is_chosen = visit(nodes[own], scorer.key(OneNodeInDoubles(nodes[own]), 0));
-    });
-    return __ballot_sync(kAll, is_chosen);
+
+  template <class Scorer>
+  BERTH_WARP static LaneMask score_chunk(const Scorer& scorer, NodeId first, LaneMask among, Key* keys) {
+    Key key = kInfeasible;
+    each_lane(among, [&](int own) { keys[own] = key = scorer.key(OneNodeInDoubles(first + own), 0); });
+    return __ballot_sync(kAll, key != kInfeasible);
   }
 
   BERTH_WARP static Key best_key(const Key* keys, LaneMask among) {

@@ -86,11 +86,15 @@ class Cells {
       const std::int32_t cell = Warp::find(used_, [&](std::int32_t index) { return offer_of(index) == offer; });
       const NodeId node = job_.node_of_rank[name_rank_of(offer)];
       const std::int32_t place = place_of(cell, node);
+      if (keys()[node] == (*this)[cell].top && (members(cell)[place] & lane_of(node)) != 0) return node;
+      // With the old bound gone first, neither maximum waits for the other.
+      Warp::once([&] { bounds(cell)[place] = kInfeasible; });
       const Key exact = Warp::best_key(keys() + std::ptrdiff_t{chunk_of(node)} * kChunkNodes, members(cell)[place]);
-      if (exact == (*this)[cell].top) return node;
-      Warp::once([&] { bounds(cell)[place] = exact; });
-      const Key top = Warp::greatest(bounds(cell), kind_.cell_chunks);
-      Warp::once([&] { (*this)[cell].top = top; });
+      const Key others = Warp::greatest(bounds(cell), kind_.cell_chunks);
+      Warp::once([&] {
+        bounds(cell)[place] = exact;
+        (*this)[cell].top = greater(exact, others);
+      });
     }
   }
 

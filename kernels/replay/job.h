@@ -153,6 +153,7 @@ struct Layout {
   Offset<std::int64_t> columns;
   Offset<NodeId> journal;             ///< The node of each placement.
   Offset<std::int32_t> latest_entry;  ///< For each node.
+  Offset<Key> chunk_keys;             ///< For one chunk of the journal.
   Offset<NodeId> logs;
   Offset<std::int32_t> log_sizes;     ///< For each counter.
   Offset<std::int32_t> pods_left;     ///< For each kind.
@@ -179,6 +180,8 @@ struct Layout {
 struct Job {
   Tables tables;  ///< Only the columns, shapes, asks, curves and, for all of the variants, the scorings.
   Layout layout;
+  std::int32_t column_count = 0;
+  std::int32_t copies = 0;  ///< A power of two, and at least a chunk: see Placements::copy_for().
 
   std::span<const NodeId> node_of_rank;
   std::span<const std::uint64_t> name_hashes;

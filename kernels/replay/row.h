@@ -19,9 +19,7 @@ class Row {
 
   /// Takes in the journal from that entry on. With kNoEntry, it starts anew.
   BERTH_WARP void catch_up(std::int32_t from) {
-    // A listed node costs about twice as much to score as one among its neighbours.
-    const bool starts =
-        from == Placements<Warp>::kNoEntry || 2 * (placements_.count - from) > job_.tables.padded_nodes();
+    const bool starts = from == Placements<Warp>::kNoEntry || placements_.count - from > job_.copies;
     const Tables tables = placements_.tables();
     const MatchedShape matched{tables, tables.shapes[kind_.shape], nullptr};
     const auto score = [&](const auto& scorer) { starts ? score_all(scorer) : score_changed(scorer, from); };
@@ -52,23 +50,28 @@ class Row {
          ++chunk) {
       const LaneMask eligible = cells_.feasible()[chunk];
       if (eligible == 0) continue;
-      const LaneMask fitting = Warp::score_chunk(scorer, chunk, cells_.keys());
-      Warp::once([&] { cells_.feasible()[chunk] = eligible & fitting; });
+      const NodeId first = chunk * kChunkNodes;
+      const LaneMask fitting = Warp::score_chunk(scorer, first, eligible, cells_.keys() + first);
+      Warp::once([&] { cells_.feasible()[chunk] = fitting; });
     }
   }
 
   template <class Scorer>
   BERTH_WARP void score_changed(const Scorer& scorer, std::int32_t from) const {
-    for (; from < placements_.count; from += kChunkNodes) {
-      const NodeId* nodes = placements_.journal() + from;
-      const LaneMask changed = Warp::ballot(lesser(placements_.count - from, kChunkNodes), [&](int lane) {
-        return (nodes[lane] != kNoNode) & cells_.is_feasible(greater(nodes[lane], 0));
-      });
-      LaneMask full = Warp::rescore(scorer, nodes, changed, [&](NodeId node, Key key) {
-        cells_.set_key(node, key);
-        return key == kInfeasible;
-      });
-      for (; full != 0; full &= full - 1) cells_.remove(nodes[Warp::first_lane(full)]);
+    Key* keys = job_.layout.chunk_keys.in(placements_.memory);
+    for (std::int32_t first = from / kChunkNodes * kChunkNodes; first < placements_.count; first += kChunkNodes) {
+      const NodeId* nodes = placements_.journal() + first;
+      const Range unread{greater(from - first, 0), lesser(placements_.count - first, kChunkNodes)};
+      const LaneMask changed = Warp::ballot(unread.size(),
+                                            [&](int index) {
+                                              const NodeId node = nodes[unread.begin + index];
+                                              return (node != kNoNode) & cells_.is_feasible(greater(node, 0));
+                                            })
+                               << unread.begin;
+      const LaneMask fitting = Warp::score_chunk(scorer, placements_.copy_for(first), changed, keys);
+      Warp::each_lane(fitting, [&](int lane) { cells_.set_key(nodes[lane], keys[lane]); });
+      for (LaneMask full = changed & ~fitting; full != 0; full &= full - 1)
+        cells_.remove(nodes[Warp::first_lane(full)]);
     }
   }
 

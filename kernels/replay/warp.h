@@ -6,8 +6,9 @@
 //   max(n, f), sum(n, f), or_of(n, f) combine f(0) to f(n - 1), which are never negative
 //   find(n, f)                        the first number for which f holds, or n
 //   ballot(n, f)                      a bit for each number below n <= 32 for which f holds
-//   score_chunk(scorer, chunk, keys)  write a chunk's keys, and return which nodes fit
-//   rescore(scorer, nodes, mask, f)   call f(node, key) for the listed nodes in the mask, and return a ballot of it
+//   each_lane(mask, f)                call f(lane) for each lane in the mask
+//   score_chunk(scorer, first, mask, keys)
+//                                     return which of a chunk's nodes in the mask have room, and write their keys
 //   best_key(keys, mask)              the greatest of a chunk's keys in the mask
 //   greatest(keys, n)                 the greatest of n keys, where n is a multiple of kWidestVector
 //

@@ -32,6 +32,7 @@ struct ScalarMath {
 };
 
 struct OneNode : ScalarMath {
+  static constexpr Int kLaneBits = 1;
   NodeId node;
 
   BERTH_RULE explicit OneNode(NodeId id) : node(id) {}

@@ -114,10 +114,34 @@ class Scorer {
   /// For a caller that knows the nodes' preference_total() already.
   template <class Lanes>
   BERTH_RULE typename Lanes::Int key(const Lanes& lanes, typename Lanes::Num preferences) const {
-    const Tables& tables = matched_.tables;
-    const auto total = Lanes::to_int(preferences + resource_total(lanes));
-    const auto key = make_key(total, lanes.load(tables.column(kTieBreakColumn)) & scoring_.tie_mask);
-    return (fits(lanes, tables, asks_.fixed_fit) & fits(lanes, tables, asks_.fit)) ? key : typename Lanes::Int{};
+    const auto key = key_of(lanes, preferences + fit_points(lanes) + balance_points(lanes));
+    return has_room_on(lanes) ? key : typename Lanes::Int{};
+  }
+
+  // The parts of key(), for a caller that takes them in turn.
+
+  template <class Lanes>
+  BERTH_RULE typename Lanes::Mask has_room_on(const Lanes& lanes) const {
+    return fits(lanes, matched_.tables, asks_.fixed_fit) & fits(lanes, matched_.tables, asks_.fit);
+  }
+
+  template <class Lanes>
+  BERTH_RULE typename Lanes::Num fit_points(const Lanes& lanes) const {
+    const auto curve = slice(matched_.tables.curves, scoring_.curve);
+    return Lanes::num(scoring_.fit_weight) *
+           fit_score<Lanes>(scoring_.strategy, curve, asks_.scored, UsageOf<Lanes>{lanes, matched_.tables});
+  }
+
+  template <class Lanes>
+  BERTH_RULE typename Lanes::Num balance_points(const Lanes& lanes) const {
+    if (asks_.balanced.empty()) return Lanes::num(0);
+    return Lanes::num(scoring_.balance_weight) *
+           balance_score<Lanes>(asks_.balanced, UsageOf<Lanes>{lanes, matched_.tables});
+  }
+
+  template <class Lanes>
+  BERTH_RULE typename Lanes::Int key_of(const Lanes& lanes, typename Lanes::Num total) const {
+    return make_key(Lanes::to_int(total), lanes.load(matched_.tables.column(kTieBreakColumn)) & scoring_.tie_mask);
   }
 
   template <class Lanes>
@@ -147,16 +171,6 @@ class Scorer {
                                 ask.amount);
     }
   };
-
-  template <class Lanes>
-  BERTH_RULE typename Lanes::Num resource_total(const Lanes& lanes) const {
-    const UsageOf<Lanes> usage_of{lanes, matched_.tables};
-    const auto curve = slice(matched_.tables.curves, scoring_.curve);
-    auto total = Lanes::num(scoring_.fit_weight) * fit_score<Lanes>(scoring_.strategy, curve, asks_.scored, usage_of);
-    if (!asks_.balanced.empty())
-      total += Lanes::num(scoring_.balance_weight) * balance_score<Lanes>(asks_.balanced, usage_of);
-    return total;
-  }
 
   MatchedShape matched_;
   Scoring scoring_;
