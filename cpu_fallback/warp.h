@@ -48,15 +48,13 @@ struct HostWarp {
 
   static LaneMask score_chunk(const auto& scorer, NodeId first, LaneMask among, Key* keys) {
     LaneMask fitting = 0;
-    each_lane(vectors_in(among),
-              [&](int lane) { fitting |= Target::bits_of(scorer.has_room_on(Adjacent(first + lane))) << lane; });
+    each_vector(among,
+                [&](int lane) { fitting |= Target::bits_of(scorer.has_room_on(Adjacent(first + lane))) << lane; });
     fitting &= among;
     // A key is one long chain of divisions. In short loops, the processor overlaps more of them.
-    const LaneMask vectors = vectors_in(fitting);
     std::array<typename Adjacent::Num, kLanes / Target::kWidth> for_fit;
-    each_lane(vectors,
-              [&](unsigned lane) { for_fit[lane / Target::kWidth] = scorer.fit_points(Adjacent(first + lane)); });
-    each_lane(vectors, [&](unsigned lane) {
+    each_vector(fitting, [&](int lane) { for_fit[lane / Target::kWidth] = scorer.fit_points(Adjacent(first + lane)); });
+    each_vector(fitting, [&](int lane) {
       const Adjacent lanes(first + lane);
       const Keys some = scorer.key_of(lanes, for_fit[lane / Target::kWidth] + scorer.balance_points(lanes));
       std::memcpy(keys + lane, &some, sizeof some);
@@ -93,10 +91,10 @@ struct HostWarp {
   static int count_lanes(LaneMask mask) { return std::popcount(mask); }
 
  private:
-  /// The first lane of each vector that has a lane in the mask.
-  static LaneMask vectors_in(LaneMask mask) {
-    for (int distance = 1; distance < Target::kWidth; distance *= 2) mask |= mask >> distance;
-    return mask & ~LaneMask{0} / ((LaneMask{1} << Target::kWidth) - 1);
+  /// Visits the first lane of each vector from the mask's first lane to its last.
+  static void each_vector(LaneMask mask, const auto& visit) {
+    const int end = std::bit_width(mask);
+    for (int lane = first_lane(mask) & -Target::kWidth; lane < end; lane += Target::kWidth) visit(lane);
   }
 };
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import argparse
+import itertools
 import json
 import os
 import platform
@@ -13,7 +14,7 @@ from pathlib import Path
 from lab import case, manifests, race
 from lab.api import Object
 
-from . import chart, live, measure, workloads
+from . import chart, live, measure, replays, workloads
 
 BUILD = Path(__file__).resolve().parents[2] / "build"
 
@@ -38,6 +39,11 @@ HEADINGS = {
     "times_faster": "× ALL NODES",
     "sweep_seconds": "SWEEP s",
     "times_place": "× PLACE",
+    "question": "QUESTION".ljust(17),
+    "variants": "VARIANTS",
+    "milliseconds_per_variant": "ms/VARIANT",
+    "place_milliseconds": "PLACE ms",
+    "handed_back": "HANDED BACK",
     "figure": "FIGURE".ljust(60),
     "value": "VALUE",
 }
@@ -99,6 +105,15 @@ def _sweep(arguments: argparse.Namespace) -> Iterator[Object]:
         yield {**row, "sweep_seconds": round(seconds, 3), "times_place": round(seconds / place.seconds["solve"], 1)}
 
 
+def _replay(arguments: argparse.Namespace) -> Iterator[Object]:
+    asked = [(each.name, "orders", each, replays.orders_of(each)) for each in arguments.cases]
+    for row, folder in [] if asked else _cases(arguments):
+        asked += [(row["workload"], name, folder, replays.QUESTIONS[name]) for name in arguments.questions]
+    for (workload, name, folder, question), threads in itertools.product(asked, arguments.threads):
+        rows = replays.time_question(arguments.berth, folder, question, arguments.variants, threads, arguments.repeat)
+        yield from ({"workload": workload, "question": name, **each} for each in rows)
+
+
 def _live(arguments: argparse.Namespace) -> Iterator[Object]:
     for nodes in arguments.nodes:
         for figure, value in live.measure(arguments.berth, nodes, arguments.seed, arguments.burst, arguments.minutes):
@@ -116,7 +131,13 @@ def _parse(argv: list[str]) -> argparse.Namespace:
         )
     run.add_argument("--chart", type=Path, help="write an SVG of the CPU's time against the number of nodes")
     cores = len(os.sched_getaffinity(0))
-    run.add_argument("--threads", type=int, nargs="+", default=[cores], help="by default, one for each core")
+    replay = verbs.add_parser("replay", prog="bench/replay")
+    replay.set_defaults(rows=_replay, chart=None, workloads=["rollouts"])
+    replay.add_argument("--questions", nargs="+", choices=replays.QUESTIONS, default=list(replays.QUESTIONS))
+    replay.add_argument("--variants", type=int, default=500, help="a multiple of 10")
+    replay.add_argument("--cases", type=Path, nargs="+", default=[], help="shuffle these recorded cases instead")
+    for verb in (run, replay):
+        verb.add_argument("--threads", type=int, nargs="+", default=[cores], help="by default, one for each core")
     race_verb.add_argument("--first", type=int, default=500, help="pods that kube-scheduler is timed on")
     live_verb = verbs.add_parser("live", prog="bench/live")
     live_verb.set_defaults(rows=_live, chart=None, repeat=1)
@@ -124,10 +145,10 @@ def _parse(argv: list[str]) -> argparse.Namespace:
     live_verb.add_argument("--minutes", type=float, default=10, help="of churn")
     sweep = verbs.add_parser("sweep", prog="bench/sweep")
     sweep.set_defaults(rows=_sweep, chart=None, workloads=["rollouts"])
-    for verb in (run, race_verb, sweep):
+    for verb in (run, race_verb, sweep, replay):
         verb.add_argument("--repeat", type=int, default=5, help="runs of berth, of which the quickest counts")
         verb.add_argument("--cache", type=Path, default=BUILD / "workloads", help="where generated files are kept")
-    for verb in (run, race_verb, sweep, live_verb):
+    for verb in (run, race_verb, sweep, replay, live_verb):
         verb.add_argument("--nodes", type=int, nargs="+", default=[10000], help="sizes; pods grow in proportion")
         verb.add_argument("--seed", type=int, default=1)
         verb.add_argument("--berth", type=Path, default=BUILD / "berth")

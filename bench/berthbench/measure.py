@@ -5,6 +5,7 @@ from __future__ import annotations
 import hashlib
 import itertools
 import json
+import shlex
 import subprocess
 import tempfile
 import time
@@ -55,24 +56,36 @@ def _command(berth: Path, each: case.Case, backend: str) -> list[str]:
     return [str(berth), "place", "-o", "json", "--backend", backend, *inputs, *config]
 
 
-def _run_once(berth: Path, each: case.Case, backend: str, threads: int | None) -> tuple[Run, Object]:
+@dataclass(frozen=True)
+class Timed:
+    text: bytes
+    answer: Object
+    seconds: float
+    peak_megabytes: int
+
+
+def run_timed(command: list[str]) -> Timed:
+    """The caller must check the answer."""
     with tempfile.TemporaryFile() as output, tempfile.NamedTemporaryFile("r") as usage:
         # A child of this process would report this process's memory as its own peak.
-        command = ["time", "--quiet", "--format=%M", f"--output={usage.name}", *_command(berth, each, backend)]
-        command += ["--threads", str(threads)] if threads else []
+        measured = ["time", "--quiet", "--format=%M", f"--output={usage.name}", *command]
         started = time.monotonic()
-        status = subprocess.run(command, stdout=output).returncode
+        done = subprocess.run(measured, stdout=output, stderr=subprocess.PIPE, text=True)
         elapsed = time.monotonic() - started
-        if status not in (0, 1):
-            raise WrongAnswer(f"{each.folder.name}: berth exited with {status}")
-        peak = int(usage.read()) * 1024 // 10**6
+        if done.returncode not in (0, 1):
+            raise WrongAnswer(f"{shlex.join(command)} exited with {done.returncode}: {done.stderr}")
         output.seek(0)
         text = output.read()
-    answer: Object = json.loads(text)
-    digest = hashlib.sha256(text[text.index(b'"placements"') :]).hexdigest()
+        return Timed(text, json.loads(text), elapsed, int(usage.read()) * 1024 // 10**6)
+
+
+def _run_once(berth: Path, each: case.Case, backend: str, threads: int | None) -> tuple[Run, Object]:
+    timed = run_timed([*_command(berth, each, backend), *([f"--threads={threads}"] if threads else [])])
+    answer = timed.answer
+    digest = hashlib.sha256(timed.text[timed.text.index(b'"placements"') :]).hexdigest()
     size = sum(path.stat().st_size for path in each.inputs) / 1e6
-    seconds = {**answer["seconds"], "process": elapsed}
-    return Run(answer["backend"], len(answer["placements"]), seconds, peak, size, digest), answer
+    seconds = {**answer["seconds"], "process": timed.seconds}
+    return Run(answer["backend"], len(answer["placements"]), seconds, timed.peak_megabytes, size, digest), answer
 
 
 def _plain_evaluators_first(berth: Path, each: case.Case, count: int) -> list[Object]:

@@ -91,7 +91,8 @@ std::string_view OfflineRun::name_space() const {
 }
 
 plan::VariantFlags OfflineRun::variant_flags(std::span<const std::string> more_models) const {
-  plan::VariantFlags flags{arguments_.configs, arguments_.weights, arguments_.what_if, arguments_.shuffle};
+  plan::VariantFlags flags{arguments_.configs, arguments_.weights, arguments_.what_if, arguments_.shuffle,
+                           arguments_.scales};
   std::vector<std::string> models(more_models.begin(), more_models.end());
   for (const std::string& each : flags.what_if.add_nodes) models.push_back(each.substr(0, each.rfind('=')));
   for (const std::string& path : models) {

@@ -31,6 +31,7 @@ std::vector<std::string> VariantFlags::words() const {
   add("--cordon", what_if.cordon);
   add("--taint", what_if.taint);
   add("--remove-nodes", what_if.remove_nodes);
+  add("--scale", scales);
   if (what_if.repack) words.emplace_back("--repack");
   if (shuffle != 0) add("--shuffle", {{fmt::to_string(shuffle)}});
   return words;

@@ -13,6 +13,7 @@ struct VariantFlags {
   std::vector<std::string> weights;  ///< PLUGIN=N
   WhatIf what_if;
   std::uint64_t shuffle = 0;
+  std::vector<std::string> scales;  ///< Only for words(), since loading has applied them.
 
   /// The words that make `place` do the same.
   std::vector<std::string> words() const;

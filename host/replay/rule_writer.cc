@@ -139,7 +139,8 @@ Range RuleWriter::write_subsets(const Shape& shape, const PodSpec& spec) {
     split(subsets, evaluate(each.expression),
           [&](RawScores& raw) { raw.images.push_back(&each - preferences.data()); });
 
-  const auto images = lookup_.images_of(spec);
+  // Only an image that the shape prefers is known already. Asking for another would move the sets.
+  const auto images = shape.images.empty() ? NodeLookup::Images() : lookup_.images_of(spec);
   return appended(arrays_.subsets, [&] {
     for (auto& [raw, nodes] : subsets) {
       const std::int32_t first = next_id(arrays_.images);

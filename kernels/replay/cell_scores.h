@@ -20,8 +20,9 @@ class CellScores {
     for (std::int32_t term = kind_.terms.begin; term < kind_.terms.end; ++term) filter(term);
     const bool is_spread = !kind_.terms.empty() && job_.terms[kind_.terms.end - 1].role == Term::Role::kSoftSpread;
     const RawBounds spread = is_spread ? add_spread_parts() : RawBounds{};
-    const std::int32_t taints = most_of(&Cell::taints);
-    const std::int32_t affinity = most_of(&Cell::affinity);
+    const Shape& shape = job_.tables.shapes[kind_.shape];
+    const std::int32_t taints = shape.taints.empty() ? 0 : most_of(&Cell::taints);
+    const std::int32_t affinity = shape.affinity.empty() ? 0 : most_of(&Cell::affinity);
     each_cell([&](Cell& cell) {
       if (cell.standing == Standing::kRejected) return;
       std::int64_t points = scoring.taint_weight * taint_score<ScalarMath>(cell.taints, taints) +

@@ -33,7 +33,8 @@ class Counts {
   /// The term's count for the cell's nodes, which must have its label.
   BERTH_WARP std::int64_t reading(const Term& term, const Cell& cell) const {
     if (term.is_by_node()) return static_cast<std::uint32_t>(cell.levels >> term.level_shift);
-    return counts(term)[job_.domain(term, cell.chunks.begin)];
+    const std::int32_t count = counts(term)[job_.domain(term, cell.chunks.begin)];
+    return count != kNoDomain ? count : 0;
   }
 
   BERTH_WARP std::int64_t baseline(std::int32_t term) const {

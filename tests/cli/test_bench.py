@@ -46,6 +46,14 @@ def test_a_sweep_is_timed(tmp_path, capsys):
     assert "rollouts" in capsys.readouterr().out
 
 
+def test_replays_are_timed(tmp_path):
+    results = tmp_path / "results.json"
+    common = [f"--berth={BUILD / 'berth'}", f"--cache={tmp_path}", f"--json={results}", "--repeat=1"]
+    assert cli.main(["replay", *common, "--nodes=12", "--variants=20"]) == 0
+    rows = [row for row in json.loads(results.read_text())["results"] if row["backend"] == "cpu"]
+    assert [(row["variants"], row["handed_back"]) for row in rows] == [(20, 0)] * 5
+
+
 def test_figures_are_kept_when_a_later_workload_fails(tmp_path):
     wrong = workloads.prepare("identical", workloads.Size(5, 1), tmp_path)
     (wrong / "expected.json").write_text('{"placements": []}')

@@ -60,7 +60,7 @@ def on_cuda(verb, objects, fault=""):
 
 
 def test_a_sweep_that_names_cuda_has_launched_kernels():
-    objects = [node("a"), node("b"), workload("ReplicaSet", "web", 1), owned("web-0", "a")]
+    objects = [node("a"), node("b"), node("c"), workload("ReplicaSet", "web", 1), owned("web-0", "a")]
     assert json.loads(on_cuda(SWEEP, objects).stdout)["backend"] == "cuda"
     assert on_cuda(SWEEP, objects, "launch").returncode == 3
 

@@ -51,6 +51,18 @@ def test_every_verb_has_a_page(show, question):
     assert not re.search(r"\b(src|href)=|url\(", page)
 
 
+@pytest.mark.parametrize(
+    ("question", "cost"),
+    [(["compare", "--add-nodes=big-1=0..2", "--shuffles=9"], "Nodes added"), (["size", "--offer=big-1=3"], "Price")],
+)
+def test_the_plot_has_cost_against_pods_placed(show, question, cost):
+    shown = show(run(*question, "-f", ROOT / "configs/questions/gpu-cluster.yaml", "-o", "html").stdout, "")
+    [plot] = re.findall("<svg.*?</svg>", shown, flags=re.S)
+    assert cost in plot
+    assert "Pods placed" in plot
+    assert plot.count("<title>") >= 2
+
+
 def test_names_and_labels_stay_text(show):
     odd = '</script><!--<img id="injected">'
     shown = show(run_on("place", [node(odd, **{"rack": odd}), pod(odd)], "-o", "html").stdout, "injected")

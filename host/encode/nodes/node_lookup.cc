@@ -20,8 +20,8 @@ const NodeIndex::LabelSets& NodeLookup::label(Symbol key) {
   return *(labels_[key] = &index_.label(key));
 }
 
-absl::InlinedVector<NodeLookup::Image, 2> NodeLookup::images_of(const PodSpec& spec) {
-  absl::InlinedVector<Image, 2> images;
+NodeLookup::Images NodeLookup::images_of(const PodSpec& spec) {
+  Images images;
   for (const auto* containers : {&spec.init_containers, &spec.containers}) {
     for (const Container& container : *containers) {
       if (const std::optional<Image> held = image(container.image)) images.push_back(*held);

@@ -14,6 +14,7 @@ class NodeLookup {
     std::int64_t bytes;
     std::int64_t holders;
   };
+  using Images = absl::InlinedVector<Image, 2>;
   struct Resource {
     ResourceId id;
     std::int64_t most_allocatable;
@@ -31,7 +32,7 @@ class NodeLookup {
   SetId named(Symbol name);
   const NodeIndex::LabelSets& label(Symbol key);
   /// One for each container whose image some node has.
-  absl::InlinedVector<Image, 2> images_of(const PodSpec& spec);
+  Images images_of(const PodSpec& spec);
   Resource resource(Symbol name);
 
   /// Makes the set readable by kernels.
