@@ -46,7 +46,7 @@ std::string_view text_of(Reason reason);
 bool eviction_may_lift(Reason reason);
 
 struct Objection {
-  Reason reason;
+  Reason reason{};
   Symbol detail;  ///< The resource of kInsufficient, or the text of kStated.
   bool resolvable = eviction_may_lift(reason);
 

@@ -10,7 +10,7 @@ namespace {
 
 /// The cluster of the last variant, which has the greatest of every number. The others are parts of it.
 struct LargestCluster {
-  LargestCluster(const VariantSpace& space, const Cluster& input) : cluster(input), fewest(space.nodes_added(0)) {
+  LargestCluster(const VariantSpace& space, Cluster input) : cluster(std::move(input)), fewest(space.nodes_added(0)) {
     WhatIf what_if = space.at(space.size() - 1).what_if;
     const std::vector<std::int64_t> most = space.nodes_added(space.size() - 1);
     absl::flat_hash_set<Symbol> varied;

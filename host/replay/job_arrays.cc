@@ -40,6 +40,7 @@ Layout lay_out(const Job& job, std::int32_t log_entries, std::int64_t rows) {
   rows = std::max<std::int64_t>(std::min(rows, kBytesForRows / std::max<std::int64_t>(layout.row_bytes, 1)), 1);
   layout.row_count = static_cast<std::int32_t>(rows);
   std::int64_t& end = layout.bytes;
+  allot(layout.totals, 1, end);
   allot(layout.columns, std::ssize(job.tables.columns), end);
   allot(layout.journal, std::ssize(job.pods), end);
   allot(layout.latest_entry, job.tables.padded_nodes(), end);

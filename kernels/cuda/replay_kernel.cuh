@@ -14,11 +14,11 @@ inline constexpr int kReplayBlocksPerProcessor = 2;
 /// Each of the first `warps` warps has its own part of `memory`, and replays variants until none is left. No warp
 /// waits for another.
 __global__ void __launch_bounds__(kBlockThreads, kReplayBlocksPerProcessor)
-    replay_variants(const __grid_constant__ replay::Job job, std::byte* memory, std::size_t warps,
+    replay_variants(const __grid_constant__ replay::Job job, std::byte* memory, unsigned warps,
                     replay::Totals* totals) {
-  const std::size_t warp = (blockIdx.x * kBlockThreads + threadIdx.x) / DeviceWarp::kLanes;
+  const unsigned warp = (blockIdx.x * kBlockThreads + threadIdx.x) / DeviceWarp::kLanes;
   if (warp >= warps) return;
-  for (std::size_t index = warp; index < job.variants.size(); index += warps) {
+  for (unsigned index = warp; index < job.variants.size(); index += warps) {
     const replay::Totals own =
         replay::Replay<DeviceWarp>(job, job.variants[index], memory + warp * job.layout.bytes).run();
     DeviceWarp::once([&] { totals[index] = own; });
@@ -43,7 +43,7 @@ class ReplayTrip {
     replay::Totals* results = totals_.device.resize(totals.size()).data();
     const std::size_t warps = make_room(std::min<std::size_t>(totals.size(), most_warps()), job.layout.bytes);
     launch("replaying variants", stream_, replay_variants, blocks_for(warps * DeviceWarp::kLanes), job,
-           memory_.span().data(), warps, results);
+           memory_.span().data(), static_cast<unsigned>(warps), results);
     totals_.download_async(stream_);
     stream_.wait();
     std::copy_n(totals_.host.begin(), totals.size(), totals.begin());

@@ -150,6 +150,7 @@ struct LeastCount {
 /// The memory of one replay. A row is what it keeps for one kind while that has pods to come.
 struct Layout {
   std::int64_t bytes = 0;
+  Offset<Totals> totals;
   Offset<std::int64_t> columns;
   Offset<NodeId> journal;             ///< The node of each placement.
   Offset<std::int32_t> latest_entry;  ///< For each node.

@@ -14,24 +14,28 @@ class Replay {
 
   BERTH_WARP Totals run() {
     clear();
-    for (const Range run : slice(job_.runs, placements_.variant.runs)) {
-      for (const KindId kind : slice(job_.pods, run)) {
-        place(kind);
-        if (totals_.end != End::kFinished) return totals_;
+    // Numbers take half as many of a GPU's registers as iterators would.
+    for (std::int32_t run = placements_.variant.runs.begin; run < placements_.variant.runs.end; ++run) {
+      for (std::int32_t pod = job_.runs[run].begin; pod < job_.runs[run].end; ++pod) {
+        const End end = place(job_.pods[pod]);
+        if (end != End::kFinished) return {.end = end};
       }
     }
-    return totals_;
+    return totals();
   }
 
  private:
   static constexpr std::int32_t kNoEntry = Placements<Warp>::kNoEntry;
   static constexpr KindId kNoKind = -1;
+  static constexpr NodeId kOutOfCells = kNoNode - 1;
 
   BERTH_WARP std::int32_t* journal_read() const { return job_.layout.journal_read.in(memory_); }
+  BERTH_WARP Totals& totals() const { return *job_.layout.totals.in(memory_); }
   BERTH_WARP KindId* kind_in() const { return job_.layout.kind_in.in(memory_); }
 
   BERTH_WARP void clear() const {
     placements_.clear();
+    Warp::once([&] { totals() = {}; });
     Warp::each(static_cast<std::int32_t>(job_.kinds.size()), [&](KindId kind) {
       job_.layout.pods_left.in(memory_)[kind] = job_.kinds[kind].pods;
       job_.layout.row_of.in(memory_)[kind] = 0;
@@ -43,17 +47,19 @@ class Replay {
     });
   }
 
-  BERTH_WARP void place(KindId id) {
+  /// kFinished if the replay may go on.
+  BERTH_WARP End place(KindId id) {
     const Kind& kind = job_.kinds[id];
-    if (kind.comes_with != kNoNode && !contains(placements_.present(), kind.comes_with)) return;
+    if (kind.comes_with != kNoNode && !contains(placements_.present(), kind.comes_with)) return End::kFinished;
     const NodeId node = kind.groups.empty() ? kNoNode : choose(id);
-    if (totals_.end != End::kFinished) return;
-    totals_.add(node != kNoNode, node != kNoNode ? job_.name_hashes[node] : 0);
-    if (node == kNoNode) {
-      totals_.end = kind.on_failure;
-    } else if (placements_.add(kind, node)) {
-      ++totals_.nodes_used;
-    }
+    if (node == kOutOfCells) return End::kOutOfCells;
+    const bool is_placed = node != kNoNode;
+    const bool is_first_there = is_placed && placements_.add(kind, node);
+    Warp::once([&] {
+      totals().add(is_placed, is_placed ? job_.name_hashes[node] : 0);
+      totals().nodes_used += is_first_there ? 1 : 0;
+    });
+    return is_placed ? End::kFinished : kind.on_failure;
   }
 
   /// A free row, or else the one that has gone unused for longest.
@@ -72,8 +78,7 @@ class Replay {
                   layout.cells_used.in(memory_)[index]);
     row.catch_up(has_row ? journal_read()[index] : kNoEntry);
     if (row.cells().have_overflowed()) {
-      totals_.end = End::kOutOfCells;
-      return kNoNode;
+      return kOutOfCells;
     }
     Warp::once([&] {
       layout.row_of.in(memory_)[id] = index;
@@ -87,7 +92,6 @@ class Replay {
   const Job& job_;
   std::byte* memory_;
   Placements<Warp> placements_;
-  Totals totals_;
 };
 
 }  // namespace berth::replay

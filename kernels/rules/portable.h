@@ -12,7 +12,9 @@
 #endif
 
 // For a loop over cpu and memory whose body is too large for the compiler to unroll by itself.
-#ifdef __CUDACC__
+#if defined(__CUDA_ARCH__)
+#define BERTH_UNROLL_TWICE _Pragma("unroll")
+#elif defined(__CUDACC__)
 #define BERTH_UNROLL_TWICE
 #else
 #define BERTH_UNROLL_TWICE _Pragma("GCC unroll 2")
