@@ -19,7 +19,7 @@ target_link_libraries(berth_device_tests PRIVATE berth_property_tests berth_test
 
 add_executable(berth_tests
   unit/config_test.cc unit/filters_test.cc unit/gangs_test.cc unit/manifest_test.cc
-  unit/preemption_test.cc unit/quantity_test.cc unit/routes_test.cc unit/scores_test.cc unit/selector_test.cc unit/volumes_test.cc
+  unit/preemption_test.cc unit/quantity_test.cc unit/routes_test.cc unit/scores_test.cc unit/selector_test.cc unit/symbol_test.cc unit/volumes_test.cc
   unit/workloads_test.cc)
 target_link_libraries(berth_tests PRIVATE berth_property_tests berth_test_support)
 if(berth_with_cuda)

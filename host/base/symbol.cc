@@ -7,20 +7,44 @@
 #include <cstring>
 #include <mutex>
 
+#include "host/base/symbol_lease.h"
+
 namespace berth {
 namespace {
 
-struct Shard {
-  std::mutex mutex;
-  absl::node_hash_set<std::string> texts;
+using Entry = Symbol::Entry;
+
+struct ByText {
+  using is_transparent = void;
+
+  static absl::string_view text_of(absl::string_view text) { return text; }
+  static absl::string_view text_of(const Entry& entry) { return entry.text; }
+  std::size_t operator()(const auto& key) const { return absl::HashOf(text_of(key)); }
+  bool operator()(const auto& a, const auto& b) const { return text_of(a) == text_of(b); }
 };
 
-const std::string* intern_shared(absl::string_view text) {
+struct Shard {
+  std::mutex mutex;
+  absl::node_hash_set<Entry, ByText, ByText> entries;
+};
+
+std::array<Shard, 64>& shards() {
   // Never destroyed: static symbols may outlive any destructor.
-  static auto& shards = *new std::array<Shard, 64>;
-  Shard& shard = shards[(absl::HashOf(text) >> 32) % shards.size()];
+  static auto& all = *new std::array<Shard, 64>;
+  return all;
+}
+
+bool is_reclaiming = false;
+thread_local SymbolLease* lease_in_scope = nullptr;
+
+/// The lease takes it under the lock, before anyone can reclaim it.
+const Entry* intern_shared(absl::string_view text) {
+  Shard& shard = shards()[(absl::HashOf(text) >> 32) % shards().size()];
   const std::scoped_lock lock(shard.mutex);
-  return &*shard.texts.emplace(text).first;
+  const Entry& entry =
+      *shard.entries.lazy_emplace(text, [&](const auto& make) { make(std::string(text), !is_reclaiming); });
+  if (lease_in_scope != nullptr) lease_in_scope->hold(&entry);
+  return &entry;
 }
 
 /// A text's length and both of its ends, which for up to 16 bytes is all of it.
@@ -48,24 +72,57 @@ Outline outline_of(std::string_view text) {
 }
 
 /// Most texts were seen a moment ago, and need no lock.
-const std::string* intern(std::string_view text) {
+const Entry* intern(std::string_view text) {
   struct Recent {
     Outline outline;
-    const std::string* text = nullptr;
+    const Entry* entry = nullptr;
   };
-  thread_local std::array<Recent, 2048> recent{};
+  thread_local std::array<Recent, 2048> all{};
   const Outline outline = outline_of(text);
   constexpr std::uint64_t kGoldenRatio = 0x9E3779B97F4A7C15;
   const std::uint64_t mixed = (outline.head + outline.size + std::rotl(outline.tail, 29)) * kGoldenRatio;
-  Recent& entry = recent[mixed >> (64 - std::countr_zero(recent.size()))];
-  if (entry.outline != outline || (text.size() > 16 && *entry.text != text)) {
-    entry = {outline, intern_shared({text.data(), text.size()})};
-  }
-  return entry.text;
+  Recent& recent = all[mixed >> (64 - std::countr_zero(all.size()))];
+  if (recent.outline == outline && (text.size() <= 16 || recent.entry->text == text)) return recent.entry;
+  const Entry* entry = intern_shared({text.data(), text.size()});
+  if (entry->is_permanent) recent = {outline, entry};
+  return entry;
 }
 
 }  // namespace
 
-Symbol::Symbol(std::string_view text) : text_(text.empty() ? nullptr : intern(text)) {}
+Symbol::Symbol(std::string_view text) : entry_(text.empty() ? nullptr : intern(text)) {}
+
+void start_reclaiming_symbols() { is_reclaiming = true; }
+
+void reclaim_symbols() {
+  if (!is_reclaiming) return;
+  for (Shard& shard : shards()) {
+    const std::scoped_lock lock(shard.mutex);
+    absl::erase_if(shard.entries, [](const Entry& each) { return each.leases == 0 && !each.is_permanent; });
+  }
+}
+
+Symbol keep_for_good(Symbol symbol) {
+  if (!symbol.empty()) symbol.fields()->is_permanent = true;
+  return symbol;
+}
+
+SymbolLease::Scope::Scope(SymbolLease& lease) { lease_in_scope = &lease; }
+
+SymbolLease::Scope::~Scope() { std::exchange(lease_in_scope, nullptr)->held_.shrink_to_fit(); }
+
+SymbolLease::SymbolLease(const SymbolLease& other) {
+  for (const Entry* each : other.held_) hold(each);
+}
+
+SymbolLease::~SymbolLease() {
+  for (const Entry* each : held_) --each->leases;
+}
+
+void SymbolLease::hold(const Entry* entry) {
+  if (entry == nullptr || entry->is_permanent) return;
+  ++entry->leases;
+  held_.push_back(entry);
+}
 
 }  // namespace berth

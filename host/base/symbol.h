@@ -2,6 +2,7 @@
 
 #include <absl/base/config.h>
 
+#include <atomic>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -9,24 +10,32 @@
 
 namespace berth {
 
-/// Text that recurs, such as a label or a namespace. Each text is stored once, for the life of the
-/// process, so symbols compare and hash as pointers. Any thread may make one.
+/// Text that recurs, such as a label or a namespace. Each text is stored once, so symbols compare and hash as pointers.
+/// Any thread may make one. It lasts as long as the process, except in `berth run`: see symbol_lease.h.
 class Symbol {
  public:
+  struct Entry {
+    Entry(std::string of, bool lasts) : text(std::move(of)), is_permanent(lasts) {}
+
+    std::string text;
+    mutable std::atomic<std::int32_t> leases = 0;
+    mutable std::atomic<bool> is_permanent;
+  };
+
   Symbol() = default;
   explicit Symbol(std::string_view text);
 
-  std::string_view text() const { return text_ != nullptr ? std::string_view(*text_) : std::string_view(""); }
-  bool empty() const { return text_ == nullptr; }
+  std::string_view text() const { return entry_ != nullptr ? std::string_view(entry_->text) : std::string_view(""); }
+  bool empty() const { return entry_ == nullptr; }
 
   bool operator==(const Symbol&) const = default;
   /// By text, so that no result depends on an address.
-  bool operator<(Symbol other) const { return text_ != other.text_ && text() < other.text(); }
+  bool operator<(Symbol other) const { return entry_ != other.entry_ && text() < other.text(); }
 
-  auto fields() const { return text_; }
+  const Entry* fields() const { return entry_; }
 
  private:
-  const std::string* text_ = nullptr;
+  const Entry* entry_ = nullptr;
 };
 
 /// Lets Abseil hash any type of berth's that lists its `fields()`.

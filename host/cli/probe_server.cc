@@ -37,8 +37,12 @@ ProbeServer::ProbeServer(const std::string& address, const Answers& answers)
   server_->set_socket_options([](int socket) {
     const int on = 1;
     setsockopt(socket, SOL_SOCKET, SO_REUSEADDR, &on, sizeof on);
+    const int off = 0;
+    setsockopt(socket, IPPROTO_IPV6, IPV6_V6ONLY, &off, sizeof off);
   });
-  if (!server_->bind_to_port(host.empty() ? "0.0.0.0" : host, static_cast<int>(*port))) {
+  // As in Go, no host means IPv6 and IPv4, or only the latter on a machine that lacks the former.
+  const auto binds = [&](const std::string& to) { return server_->bind_to_port(to, static_cast<int>(*port)); };
+  if (host.empty() ? !binds("::") && !binds("0.0.0.0") : !binds(host)) {
     throw std::runtime_error(fmt::format("cannot listen on {}; choose another --metrics-address", address));
   }
   thread_ = std::jthread([this] { server_->listen_after_bind(); });

@@ -158,7 +158,10 @@ void decode_args(Plugin plugin, const Field& args, Profile& profile) {
     case Plugin::kInterPodAffinity: return decode_pod_affinity_args(args, profile);
     case Plugin::kDefaultPreemption: return check_preemption(args);
     case Plugin::kVolumeBinding:
-      args["bindTimeoutSeconds"].integer(0, INT64_MAX);
+      // A year is as good as for ever, and cannot overflow a clock.
+      if (const Field timeout = args["bindTimeoutSeconds"])
+        profile.bind_timeout =
+            std::min<std::chrono::seconds>(std::chrono::seconds(timeout.integer(0, INT64_MAX)), std::chrono::years(1));
       return args.allow_only({"apiVersion", "kind", "bindTimeoutSeconds"});
     case Plugin::kDynamicResources: return args.allow_only({"apiVersion", "kind", "filterTimeout"});
     default: return start_custom_plugin(info(plugin), args, profile);

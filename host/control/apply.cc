@@ -27,12 +27,13 @@ void add_annotated_gangs(Cluster& cluster) {
     cluster.gangs.try_emplace({each->name_space, each->gang}, Gang{each->name_space, each->gang, each->gang_minimum});
 }
 
-void count_succeeded_members(Cluster& cluster) {
+/// With their replicas, and their succeeded members.
+void complete_gangs(Cluster& cluster) {
   if (cluster.gangs.empty()) return;
+  for (const Workload& each : cluster.workloads) add_gang_replica({each.name_space, each.gang}, cluster.gangs);
   for (const Pod& pod : cluster.pods) {
-    const auto gang = pod.has_succeeded ? cluster.gangs.find(gang_key(pod)) : cluster.gangs.end();
-    if (gang != cluster.gangs.end() && gang->second.counts_succeeded)
-      ++gang->second.succeeded_by_role[pod.pod_template->gang_role];
+    add_gang_replica(gang_key(pod), cluster.gangs);
+    count_succeeded_member(pod, cluster.gangs);
   }
 }
 
@@ -68,7 +69,7 @@ void infer_admission(Cluster& cluster) {
 
 void start_controllers(Cluster& cluster, Problems& problems, std::vector<std::string>& warnings) {
   apply_quotas(cluster, warnings);
-  count_succeeded_members(cluster);
+  complete_gangs(cluster);
   if (cluster.workloads.empty()) return;
   adopt(cluster);
 

@@ -188,7 +188,8 @@ std::vector<GangMember> ClusterState::members_of(const Gang& gang) const {
   if (const auto* members = find_in(gang_members_, {gang.name_space, gang.name})) {
     for (const PodId id : *members) {
       const NodeId slot = pods_.at(id).slot;
-      if (nodes_.is_present(slot)) found.push_back({pods_.at(id).pod, nodes_.last_node(slot).get()});
+      if (nodes_.is_present(slot))
+        found.push_back({pods_.at(id).pod, nodes_.last_node(slot).get(), pods_.at(id).placed_in_solve == solves_});
     }
   }
   return found;

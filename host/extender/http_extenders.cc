@@ -115,6 +115,7 @@ std::vector<Eviction> read_preempt_reply(const Extender& extender, const json& r
 std::string post_json(Transfer& transfer, const std::string& verb, const std::string& body,
                       std::chrono::milliseconds timeout) {
   const std::string header = "Content-Type: application/json";
+  transfer.follow_redirects();
   transfer.prepare("POST", "/" + verb, {&header, 1}, body, timeout.count());
   if (const CURLcode code = curl_easy_perform(transfer.handle())) throw std::runtime_error(curl_easy_strerror(code));
   if (transfer.status() != 200) throw std::runtime_error(fmt::format("the reply has status {}", transfer.status()));

@@ -2,9 +2,8 @@
 
 #include <fmt/format.h>
 
-#include <cstdlib>
-
-#include "host/base/text.h"
+#include "host/http/proxy.h"
+#include "host/http/url.h"
 
 namespace berth {
 namespace {
@@ -27,7 +26,8 @@ Transfer::Transfer(const Endpoint& endpoint) : url_(endpoint.url) {
   set(CURLOPT_USERAGENT, "berth");
   set(CURLOPT_WRITEFUNCTION, append_reply);
   set(CURLOPT_WRITEDATA, &received_);
-  set_proxy(endpoint.proxy);
+  set(CURLOPT_PROXY, proxy_for(endpoint).c_str());
+  set(CURLOPT_NOPROXY, "");
 
   const Tls& tls = endpoint.tls;
   set(CURLOPT_SSL_VERIFYPEER, tls.insecure ? 0L : 1L);
@@ -37,20 +37,6 @@ Transfer::Transfer(const Endpoint& endpoint) : url_(endpoint.url) {
   set_pem(tls.certificate, CURLOPT_SSLCERT, CURLOPT_SSLCERT_BLOB);
   set_pem(tls.key, CURLOPT_SSLKEY, CURLOPT_SSLKEY_BLOB);
   if (!tls.server_name.empty()) expect_name(tls.server_name);
-}
-
-/// As in Go, the environment's proxy is never used for loopback.
-void Transfer::set_proxy(const std::string& proxy) {
-  if (!proxy.empty()) {
-    set(CURLOPT_PROXY, proxy.c_str());
-    set(CURLOPT_NOPROXY, "");
-    return;
-  }
-  std::string direct = "localhost,127.0.0.1,::1";
-  for (const char* name : {"NO_PROXY", "no_proxy"}) {
-    if (const std::string listed = from_environment(name); !listed.empty()) direct += "," + listed;
-  }
-  set(CURLOPT_NOPROXY, (direct + ",").find(",*,") != std::string::npos ? "*" : direct.c_str());
 }
 
 void Transfer::set_pem(const Pem& pem, CURLoption as_file, CURLoption as_data) {
@@ -65,18 +51,19 @@ void Transfer::set_pem(const Pem& pem, CURLoption as_file, CURLoption as_data) {
 
 /// libcurl verifies the name in the URL, so the URL takes the expected name and is routed to the real host.
 void Transfer::expect_name(const std::string& server_name) {
-  const std::unique_ptr<CURLU, decltype(&curl_url_cleanup)> url(curl_url(), curl_url_cleanup);
-  const auto part = [&](CURLUPart which) {
-    char* text = nullptr;
-    curl_url_get(url.get(), which, &text, 0);
-    return std::string(std::unique_ptr<char, decltype(&curl_free)>(text, curl_free).get());
-  };
-  if (curl_url_set(url.get(), CURLUPART_URL, url_.c_str(), 0) != CURLUE_OK) return;  // Each request reports it.
-  routes_.reset(curl_slist_append(nullptr, fmt::format("::{}:", part(CURLUPART_HOST)).c_str()));
+  Url url(url_);
+  if (url.get(CURLUPART_HOST).empty()) return;
+  routes_.reset(curl_slist_append(nullptr, fmt::format("::{}:", url.get(CURLUPART_HOST)).c_str()));
   set(CURLOPT_CONNECT_TO, routes_.get());
-  curl_url_set(url.get(), CURLUPART_HOST, server_name.c_str(), 0);
-  url_ = part(CURLUPART_URL);
+  url.set(CURLUPART_HOST, server_name);
+  url_ = url.get(CURLUPART_URL);
   if (url_.ends_with('/')) url_.pop_back();
+}
+
+void Transfer::follow_redirects() {
+  constexpr long kAsInGo = 10;
+  set(CURLOPT_FOLLOWLOCATION, 1L);
+  set(CURLOPT_MAXREDIRS, kAsInGo);
 }
 
 void Transfer::prepare(const char* method, std::string_view path, std::span<const std::string> headers,

@@ -20,6 +20,8 @@ class Transfer {
   Transfer(const Transfer&) = delete;
   Transfer& operator=(const Transfer&) = delete;
 
+  /// Only for requests that carry no token.
+  void follow_redirects();
   void prepare(const char* method, std::string_view path, std::span<const std::string> headers, std::string body,
                long timeout_milliseconds);
 
@@ -40,7 +42,6 @@ class Transfer {
   using StringList = std::unique_ptr<curl_slist, decltype(&curl_slist_free_all)>;
 
   void set_pem(const Pem& pem, CURLoption as_file, CURLoption as_data);
-  void set_proxy(const std::string& proxy);
   void expect_name(const std::string& server_name);
 
   std::string url_;

@@ -2,6 +2,7 @@
 
 #include <absl/time/time.h>
 
+#include <atomic>
 #include <functional>
 #include <future>
 #include <memory>
@@ -51,6 +52,8 @@ struct Connection {
   Endpoint server;
   std::shared_ptr<Credentials> credentials;
   std::string name_space;  ///< The context's. Empty if it names none.
+  /// Shared by its copies: see Reactor.
+  std::shared_ptr<std::atomic<std::uint64_t>> timeouts = std::make_shared<std::atomic<std::uint64_t>>();
 };
 
 }  // namespace berth::kube

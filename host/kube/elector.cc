@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 
-#include "host/base/json.h"
 #include "host/base/text.h"
 #include "host/manifest/parse/field.h"
 
@@ -17,7 +16,8 @@ std::optional<Elector::Record> Elector::decode(const Reply& reply) {
     const Field metadata = lease["metadata"];
     const Field spec = lease["spec"];
     return Record{std::string(metadata["resourceVersion"].required_text()), std::string(spec["holderIdentity"].text()),
-                  std::chrono::seconds(spec["leaseDurationSeconds"].int32()), spec["leaseTransitions"].int32()};
+                  std::chrono::seconds(spec["leaseDurationSeconds"].int32()), spec["leaseTransitions"].int32(),
+                  reply.body};
   } catch (const FieldError&) {
     return std::nullopt;
   }
@@ -28,7 +28,21 @@ std::string Elector::path(bool of_lease) const {
                      of_lease ? "/" + terms_.name : "");
 }
 
+/// With PUT, which is all that kube-scheduler's role allows. What others keep in the Lease stays.
+Request Elector::write(const Record& record, const Json& spec, Duration timeout) const {
+  Json lease = Json::parse(record.json);
+  lease.merge_patch({{"metadata", {{"name", terms_.name}}}, {"spec", spec}});
+  const bool exists = !record.version.empty();
+  return {.method = exists ? "PUT" : "POST", .path = path(exists), .body = to_text(lease), .timeout = timeout};
+}
+
 void Elector::campaign() {
+  if (const std::string why(unfitness_()); !why.empty()) {
+    if (!is_leader_) return end_round("");
+    step_down("giving it up, as " + why);
+    round_ = loop_.after(terms_.duration - terms_.renew_deadline, [this] { hand_over([this] { end_round(""); }); });
+    return;
+  }
   round_ = loop_.send({.path = path(true), .timeout = terms_.renew_deadline / 2},
                       [this, began = loop_.now()](const Reply& reply) { consider(reply, began); });
 }
@@ -55,18 +69,16 @@ void Elector::claim(const Record& record, Time began) {
     spec["acquireTime"] = date;
     spec["leaseTransitions"] = exists ? record.transitions + 1 : 0;
   }
-  Request request{exists ? "PATCH" : "POST", path(exists),
-                  to_text({{"metadata", {{"name", terms_.name}, {"resourceVersion", record.version}}}, {"spec", spec}}),
-                  exists ? kMergePatch : "application/json", terms_.renew_deadline / 2};
-  round_ = loop_.send(std::move(request), [this, until = began + terms_.renew_deadline](const Reply& reply) {
-    if (!reply.ok()) return end_round(reply.status == Reply::kConflict ? "" : reply.describe());
-    const auto expire = [this] { step_down("the Lease could not be renewed in time"); };
-    if (is_leader_ && !leads(loop_.now())) return expire();
-    is_leader_ = true;
-    leads_until_ = until;
-    deadline_ = loop_.after(until - loop_.now(), expire);
-    end_round("");
-  });
+  round_ = loop_.send(write(record, spec, terms_.renew_deadline / 2),
+                      [this, until = began + terms_.renew_deadline](const Reply& reply) {
+                        if (!reply.ok()) return end_round(reply.status == Reply::kConflict ? "" : reply.describe());
+                        const auto expire = [this] { step_down("the Lease could not be renewed in time"); };
+                        if (is_leader_ && !leads(loop_.now())) return expire();
+                        is_leader_ = true;
+                        leads_until_ = until;
+                        deadline_ = loop_.after(until - loop_.now(), expire);
+                        end_round("");
+                      });
 }
 
 void Elector::end_round(const std::string& trouble) {
@@ -89,13 +101,14 @@ void Elector::release(Task done) {
   leads_until_ = Time{};
   deadline_ = {};
   round_ = {};
-  if (!std::exchange(is_leader_, false)) return done();
+  std::exchange(is_leader_, false) ? hand_over(std::move(done)) : done();
+}
+
+void Elector::hand_over(Task done) {
   round_ = loop_.send({.path = path(true), .timeout = 2s}, [this, done = std::move(done)](const Reply& reply) {
     const std::optional<Record> record = decode(reply);
     if (!record || record->holder != identity_) return done();
-    const std::string body =
-        to_text({{"metadata", {{"resourceVersion", record->version}}}, {"spec", {{"holderIdentity", ""}}}});
-    round_ = loop_.send({"PATCH", path(true), body, kMergePatch, 2s}, [done](const Reply&) { done(); });
+    round_ = loop_.send(write(*record, {{"holderIdentity", ""}}, 2s), [done](const Reply&) { done(); });
   });
 }
 

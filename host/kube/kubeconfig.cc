@@ -5,6 +5,7 @@
 #include <absl/strings/str_split.h>
 #include <absl/time/clock.h>
 #include <fmt/format.h>
+#include <unistd.h>
 
 #include <cstdlib>
 #include <deque>
@@ -85,7 +86,12 @@ Pem decode_pem_in(const fs::path& folder, const Field& entry, const std::string&
   return decode_pem(entry[name], entry[data_name], folder);
 }
 
-Endpoint decode_cluster(const Field& cluster, const fs::path& folder) {
+struct ClusterEntry {
+  Endpoint server;
+  Json config_for_plugin;
+};
+
+ClusterEntry decode_cluster(const Field& cluster, const fs::path& folder) {
   Endpoint server{std::string(cluster["server"].required_text()),
                   {cluster["insecure-skip-tls-verify"].flag(), std::string(cluster["tls-server-name"].text()),
                    decode_pem_in(folder, cluster, "certificate-authority")},
@@ -94,20 +100,27 @@ Endpoint decode_cluster(const Field& cluster, const fs::path& folder) {
   if (server.url.find("://") == std::string::npos) server.url.insert(0, "https://");
   std::transform(server.url.begin(), server.url.begin() + server.url.find("://"), server.url.begin(),
                  absl::ascii_tolower);
-  return server;
+  Json config;
+  cluster["extensions"].for_each([&](const Field& each) {
+    if (each["name"].text() == "client.authentication.k8s.io/exec") config = Json::parse(each["extension"].json());
+  });
+  return {server, config};
 }
 
 /// What `provideClusterInfo` asks for.
-Json cluster_info(const Endpoint& server) {
+Json cluster_info(const ClusterEntry& cluster) {
+  const Endpoint& server = cluster.server;
   const Pem& authority = server.tls.authority;
   const std::string pem = authority.data.empty() && !authority.empty() ? read_text(authority.file) : authority.data;
   return {{"server", server.url},
           {"tls-server-name", server.tls.server_name},
           {"insecure-skip-tls-verify", server.tls.insecure},
-          {"certificate-authority-data", absl::Base64Escape(pem)}};
+          {"certificate-authority-data", absl::Base64Escape(pem)},
+          {"proxy-url", server.proxy},
+          {"config", cluster.config_for_plugin}};
 }
 
-ExecPlugin decode_exec(const Field& exec, const fs::path& folder, const Endpoint& server) {
+ExecPlugin decode_exec(const Field& exec, const fs::path& folder, const ClusterEntry& cluster) {
   const fs::path program(exec["command"].required_text());
   ExecPlugin plugin{
       {program.has_parent_path() ? folder / program : program}, {}, std::string(exec["installHint"].text())};
@@ -115,10 +128,15 @@ ExecPlugin decode_exec(const Field& exec, const fs::path& folder, const Endpoint
   exec["env"].for_each([&](const Field& each) {
     plugin.environment.push_back(fmt::format("{}={}", each["name"].required_text(), each["value"].text()));
   });
+  const Field mode = exec["interactiveMode"];
+  const bool wants_terminal =
+      mode.one_of<bool>({{"", true}, {"Never", false}, {"IfAvailable", true}, {"Always", true}});
+  plugin.is_interactive = wants_terminal && isatty(STDIN_FILENO) != 0;
+  if (mode.text() == "Always" && !plugin.is_interactive) mode.fail("is Always, but standard input is not a terminal");
   Json request{{"kind", "ExecCredential"},
                {"apiVersion", exec["apiVersion"].required_text()},
-               {"spec", {{"interactive", false}}}};
-  if (exec["provideClusterInfo"].flag()) request["spec"]["cluster"] = cluster_info(server);
+               {"spec", {{"interactive", plugin.is_interactive}}}};
+  if (exec["provideClusterInfo"].flag()) request["spec"]["cluster"] = cluster_info(cluster);
   plugin.environment.push_back("KUBERNETES_EXEC_INFO=" + to_text(request));
   return plugin;
 }
@@ -140,7 +158,7 @@ bool is_blank(const Field& field) {
   return !field || (field.is_text() && field.text().empty()) || (field.is_list() && field.size() == 0);
 }
 
-Fetch decode_user(const Field& user, const fs::path& folder, const Endpoint& server) {
+Fetch decode_user(const Field& user, const fs::path& folder, const ClusterEntry& cluster) {
   for (const char* name : {"auth-provider", "as", "as-groups", "username"}) {
     if (!is_blank(user[name])) user[name].fail("is not supported; use a token, a client certificate or an exec plugin");
   }
@@ -148,7 +166,7 @@ Fetch decode_user(const Field& user, const fs::path& folder, const Endpoint& ser
                         decode_pem_in(folder, user, "client-key")};
   if (!is_blank(user["tokenFile"]))
     return [stated, path = folder / user["tokenFile"].text()] { return with_token_from(path, stated); };
-  if (user["exec"] && stated.token.empty() && stated.key.empty()) return decode_exec(user["exec"], folder, server);
+  if (user["exec"] && stated.token.empty() && stated.key.empty()) return decode_exec(user["exec"], folder, cluster);
   return [stated] { return Identity(stated); };
 }
 
@@ -166,12 +184,14 @@ Context decode_context(const Field& context, const fs::path& /*folder*/) {
 Connection from_files(const std::vector<std::string>& paths, const std::string& context) {
   const Kubeconfig config(paths);
   const Context chosen = config.find("context", context.empty() ? config.current_context() : context, decode_context);
-  const Endpoint server = config.find("cluster", chosen.cluster, decode_cluster);
+  const ClusterEntry cluster = config.find("cluster", chosen.cluster, decode_cluster);
+  const Endpoint& server = cluster.server;
   Fetch fetch = [] { return Identity{}; };
   // Like kubectl, berth sends no credentials in the clear.
   if (!chosen.user.empty() && server.url.starts_with("https://")) {
-    fetch = config.find("user", chosen.user,
-                        [&](const Field& entry, const fs::path& folder) { return decode_user(entry, folder, server); });
+    fetch = config.find("user", chosen.user, [&](const Field& entry, const fs::path& folder) {
+      return decode_user(entry, folder, cluster);
+    });
   }
   return {server, std::make_shared<Credentials>(fetch), chosen.name_space};
 }

@@ -1,5 +1,6 @@
 #include "host/kube/loop.h"
 
+#include <curl/curl.h>
 #include <fmt/format.h>
 #include <simdjson.h>
 
@@ -37,6 +38,10 @@ Duration Loop::retry_delay(const Reply& reply, int failures) {
   const Duration growing = 200ms * (1 << std::clamp(failures - 1, 0, kMostDoublings));
   const Duration least = reply.retry_after > 0s ? std::min<Duration>(reply.retry_after, 1min) : growing;
   return std::chrono::duration_cast<Duration>(least * (1 + random() / 2));
+}
+
+std::string escaped_for_url(const std::string& text) {
+  return std::unique_ptr<char, decltype(&curl_free)>(curl_easy_escape(nullptr, text.c_str(), 0), curl_free).get();
 }
 
 std::string whole_second_time(absl::Time date) {

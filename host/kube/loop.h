@@ -30,7 +30,7 @@ struct Request {
   std::string path;
   std::string body;
   std::string_view content_type = "application/json";
-  Duration timeout = 20s;
+  Duration timeout = 20s;  ///< With on_bytes, it is for the silence between them.
   /// A server other than the API server. It is sent no credentials.
   const Endpoint* elsewhere = nullptr;
   /// If set, takes the body of a 200 reply as it comes.
@@ -52,6 +52,7 @@ struct Reply {
   int status = kNone;
   std::string body;  ///< With kNone, what went wrong.
   Duration retry_after{};
+  bool has_timed_out = false;
 
   bool ok() const { return status / 100 == 2; }
   /// The request may have been applied, or may yet be.
@@ -104,6 +105,8 @@ class Loop {
   /// Does nothing to an errand that has ended.
   virtual void cancel(std::uint64_t id) = 0;
 };
+
+std::string escaped_for_url(const std::string& text);
 
 /// With the six fraction digits that the API server insists on.
 std::string micro_time(absl::Time date);

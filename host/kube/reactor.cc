@@ -54,6 +54,12 @@ std::unique_ptr<Transfer> Reactor::transfer_to_server() {
     identity_ = std::move(identity);
     idle_.clear();
   }
+  if (const std::uint64_t timeouts = *connection_.timeouts; !pool_ || timeouts != timeouts_before_pool_) {
+    timeouts_before_pool_ = timeouts;
+    idle_.clear();
+    pool_ = ConnectionPool(curl_share_init(), curl_share_cleanup);
+    curl_share_setopt(pool_.get(), CURLSHOPT_SHARE, CURL_LOCK_DATA_CONNECT);
+  }
   if (!idle_.empty()) {
     std::unique_ptr<Transfer> reused = std::move(idle_.back());
     idle_.pop_back();
@@ -63,6 +69,7 @@ std::unique_ptr<Transfer> Reactor::transfer_to_server() {
   server.tls.certificate = identity_->certificate;
   server.tls.key = identity_->key;
   auto transfer = std::make_unique<Transfer>(server);
+  transfer->set(CURLOPT_SHARE, pool_.get());
   transfer->set(CURLOPT_CONNECTTIMEOUT, 10L);
   transfer->set(CURLOPT_TCP_KEEPALIVE, 1L);
   transfer->set(CURLOPT_TCP_KEEPIDLE, 15L);
@@ -79,7 +86,12 @@ CancelHandle Reactor::send(Request request, OnReply on_reply) {
   } catch (const std::runtime_error& error) {
     return after(0s, [on_reply = std::move(on_reply), reply = Reply{.body = error.what()}] { on_reply(reply); });
   }
-  if (request.elsewhere == nullptr) call.identity = identity_;
+  if (request.elsewhere == nullptr) {
+    call.identity = identity_;
+    call.pool = pool_;
+  } else {
+    call.transfer->follow_redirects();
+  }
   call.on_bytes = std::move(request.on_bytes);
   call.on_reply = std::move(on_reply);
 
@@ -91,7 +103,10 @@ CancelHandle Reactor::send(Request request, OnReply on_reply) {
   // A burst of writes waits to share one connection. Reads must not: over HTTP/1.1 a watch could wait for ever.
   transfer.set(CURLOPT_PIPEWAIT, request.body.empty() ? 0L : 1L);
   transfer.set(CURLOPT_ACCEPT_ENCODING, request.body.empty() && !call.on_bytes ? "gzip" : nullptr);
-  transfer.prepare(request.method, request.path, headers, std::move(request.body), whole_milliseconds(request.timeout));
+  transfer.prepare(request.method, request.path, headers, std::move(request.body),
+                   call.on_bytes ? 0 : whole_milliseconds(request.timeout));
+  transfer.set(CURLOPT_LOW_SPEED_LIMIT, call.on_bytes ? 1L : 0L);
+  transfer.set(CURLOPT_LOW_SPEED_TIME, std::chrono::ceil<std::chrono::seconds>(request.timeout).count());
   transfer.set(CURLOPT_PRIVATE, &calls_.emplace(++last_id_, std::move(call)).first->first);
   curl_multi_add_handle(multi_.get(), transfer.handle());
   has_new_calls_ = true;
@@ -160,14 +175,15 @@ void Reactor::finish(std::uint64_t id, CURLcode result) {
   Transfer& transfer = *call.transfer;
   curl_off_t retry_after = 0;
   curl_easy_getinfo(transfer.handle(), CURLINFO_RETRY_AFTER, &retry_after);
-  Reply reply{.body = curl_easy_strerror(result)};
+  Reply reply{.body = curl_easy_strerror(result), .has_timed_out = result == CURLE_OPERATION_TIMEDOUT};
   if (result == CURLE_OK) {
     reply = {transfer.status(), transfer.take_received(),
              std::chrono::seconds(std::min<curl_off_t>(retry_after, 3600))};
   }
   curl_multi_remove_handle(multi_.get(), transfer.handle());
   if (call.identity && reply.status == Reply::kUnauthorized) connection_.credentials->note_refused(*call.identity);
-  if (call.identity && call.identity == identity_) idle_.push_back(std::move(call.transfer));
+  if (result == CURLE_OPERATION_TIMEDOUT && call.pool && call.pool == pool_) ++*connection_.timeouts;
+  if (call.identity && call.identity == identity_ && call.pool == pool_) idle_.push_back(std::move(call.transfer));
   call.on_reply(std::move(reply));
 }
 

@@ -16,6 +16,9 @@
 namespace berth::kube {
 
 /// The real loop: libcurl's multiplexer with timers. Each has connections of its own.
+///
+/// A balancer may keep a connection open after its server has hung. So once a request times out, no later one, from any
+/// reactor with this Connection, goes into a connection that was open then.
 class Reactor final : public Loop {
  public:
   explicit Reactor(Connection connection);
@@ -36,7 +39,11 @@ class Reactor final : public Loop {
   CancelHandle send(Request request, OnReply on_reply) override;
 
  private:
+  /// Its connections close when the last call that uses them has ended.
+  using ConnectionPool = std::shared_ptr<CURLSH>;
+
   struct Call {
+    ConnectionPool pool;
     std::unique_ptr<Transfer> transfer;
     std::shared_ptr<const Identity> identity;  ///< Null for a server other than the API server.
     std::function<void(std::string_view)> on_bytes;
@@ -58,7 +65,9 @@ class Reactor final : public Loop {
 
   std::map<std::uint64_t, Call> calls_;
   std::shared_ptr<const Identity> identity_;
-  std::vector<std::unique_ptr<Transfer>> idle_;  ///< Set up for identity_.
+  ConnectionPool pool_;
+  std::uint64_t timeouts_before_pool_ = 0;
+  std::vector<std::unique_ptr<Transfer>> idle_;  ///< Set up for identity_ and pool_.
   bool has_new_calls_ = false;
 
   std::map<std::pair<Time, std::uint64_t>, Task> timers_;

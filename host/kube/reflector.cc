@@ -1,16 +1,9 @@
 #include "host/kube/reflector.h"
 
-#include <curl/curl.h>
 #include <fmt/format.h>
-
-#include <memory>
 
 namespace berth::kube {
 namespace {
-
-std::string escaped_for_url(const std::string& text) {
-  return std::unique_ptr<char, decltype(&curl_free)>(curl_easy_escape(nullptr, text.c_str(), 0), curl_free).get();
-}
 
 Reply unreadable(const std::exception& error) {
   return {.body = fmt::format("the reply cannot be read: {}", error.what())};
@@ -32,21 +25,23 @@ void Reflector::list() {
 
 /// With no resourceVersion, since an older list would overbook nodes.
 void Reflector::ask_for_page(const std::string& token) {
-  const std::string query = token.empty() ? "limit=1000" : "limit=1000&continue=" + escaped_for_url(token);
+  const std::string query =
+      token.empty() ? (is_paged_ ? "limit=1000" : "") : "limit=1000&continue=" + escaped_for_url(token);
   handle_ =
       loop_.send({.path = path(query), .timeout = 70s}, [this, token](const Reply& reply) { read_page(reply, token); });
 }
 
 void Reflector::read_page(const Reply& reply, const std::string& token) {
-  if (resource_.is_optional && token.empty() &&
-      (reply.status == Reply::kNotFound || reply.status == Reply::kForbidden)) {
-    if (api_version_ + 1 < resource_.api_versions.size()) {
-      ++api_version_;
-      return ask_for_page("");
-    }
-    handle_ = loop_.after(30s, [this] { list(); });
-    return listener_.list_ends();
+  // A kind's own webhook or server may be down for long.
+  constexpr int kPatience = 2;
+  const bool is_missing = reply.status == Reply::kNotFound || reply.status == Reply::kForbidden;
+  if (resource_.is_optional && token.empty() && (is_missing || (reply.status >= 500 && failures_ >= kPatience))) {
+    if (!is_missing || api_version_ + 1 == resource_.api_versions.size()) return pass_over(reply);
+    ++api_version_;
+    return ask_for_page("");
   }
+  // The pages came slower than etcd compacts, and would again. client-go too then asks for all at once.
+  if (reply.status == Reply::kGone && !token.empty()) is_paged_ = false;
   if (!reply.ok()) return recover(reply, [this, token] { token.empty() ? list() : ask_for_page(token); });
 
   simdjson::dom::parser parser;  // A page needs far more room than an event, and not for long.
@@ -66,25 +61,41 @@ void Reflector::read_page(const Reply& reply, const std::string& token) {
     return recover(unreadable(error), [this] { list(); });
   }
   failures_ = 0;
-  if (next.empty()) listener_.list_ends();
+  last_heard_ = loop_.now();
+  if (!next.empty()) return;
+  is_paged_ = true;
+  listener_.list_ends();
 }
 
-void Reflector::watch() {
-  // Short, since only its end shows that a server has taken the request and hung.
-  const auto lifetime = std::chrono::seconds(static_cast<int>(40 + 20 * loop_.random()));
+void Reflector::pass_over(const Reply& reply) {
+  handle_ = loop_.after(30s, [this] { list(); });
+  reply.status == Reply::kNotFound ? listener_.list_ends() : listener_.is_unavailable(reply);
+}
+
+/// Watches are short, since only its end shows that a quiet one is alive. A probe is shorter still.
+void Reflector::watch(bool is_probe) {
+  const auto lifetime = std::chrono::seconds(is_probe ? 2 : static_cast<int>(10 + 5 * loop_.random()));
   unread_.clear();
   Request request{.path = path(fmt::format("watch=1&allowWatchBookmarks=true&timeoutSeconds={}&resourceVersion={}",
                                            lifetime.count(), escaped_for_url(version_))),
-                  .timeout = lifetime + 15s,
+                  .timeout = lifetime + 5s,
                   .on_bytes = [this](std::string_view bytes) { read_bytes(bytes); }};
-  handle_ = loop_.send(std::move(request), [this, began = loop_.now()](const Reply& reply) {
-    // A clean end may be the server dropping a slow reader, so it is only a reason to resume.
-    if (reply.ok()) {
-      handle_ = loop_.after(began + 1s - loop_.now(), [this] { watch(); });
-    } else {
-      recover(reply, [this, is_transient = reply.is_worth_retrying()] { is_transient ? watch() : list(); });
-    }
+  handle_ = loop_.send(std::move(request), [this, is_probe, began = loop_.now()](const Reply& reply) {
+    end_watch(reply, began, is_probe);
   });
+}
+
+void Reflector::end_watch(const Reply& reply, Time began, bool was_probe) {
+  // A clean end may be the server dropping a slow reader, so it is only a reason to resume.
+  if (reply.ok()) {
+    if (loop_.now() >= began + 1s) last_heard_ = loop_.now();
+    handle_ = loop_.after(began + 1s - loop_.now(), [this] { watch(); });
+    return;
+  }
+  // If a new connection is silent too, lists may still work.
+  const bool resumes = reply.is_worth_retrying() && !(was_probe && reply.has_timed_out);
+  if (reply.has_timed_out) failures_ = 0;  // It has waited long enough.
+  recover(reply, [this, resumes] { resumes ? watch(true) : list(); });
 }
 
 void Reflector::read_bytes(std::string_view bytes) {
@@ -115,6 +126,7 @@ bool Reflector::read_event(std::string_view line) {
     const Field metadata = object["metadata"];
     version_ = metadata["resourceVersion"].required_text();
     failures_ = 0;
+    last_heard_ = loop_.now();
     if (type != "BOOKMARK") listener_.object(object, resource_.api_versions[api_version_], type == "DELETED");
     return true;
   } catch (const simdjson::simdjson_error& error) {

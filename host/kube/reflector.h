@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <functional>
 #include <string>
 #include <string_view>
@@ -15,7 +16,7 @@ struct Resource {
   std::string_view kind;
   std::string_view plural;
   std::vector<std::string_view> api_versions;  ///< The first that is served is used.
-  /// If it is not served, or not allowed, there are taken to be none.
+  /// If it is not served there are none, and if it cannot be read the rest goes on without it.
   bool is_optional = false;
   std::string_view field_selector;  ///< Encoded for a URL.
 };
@@ -34,23 +35,29 @@ class Reflector {
     virtual void changes_end() = 0;
     /// The reflector will try again.
     virtual void failed(const Reply& reply) = 0;
+    /// In place of the end of an optional kind's list. The reflector will try again, but not soon.
+    virtual void is_unavailable(const Reply& reply) = 0;
 
    protected:
     ~Listener() = default;
   };
 
   Reflector(Loop& loop, const Resource& resource, Listener& listener)
-      : loop_(loop), resource_(resource), listener_(listener) {}
+      : loop_(loop), resource_(resource), listener_(listener), last_heard_(loop.now()) {}
 
   /// Starts, or starts again, with a list that is no older than this moment.
   void list();
   void stop() { handle_ = {}; }
+  /// From any thread: when the server last showed that it answers for this kind.
+  Time last_heard() const { return last_heard_; }
 
  private:
   std::string path(std::string_view query) const;
   void ask_for_page(const std::string& token);
   void read_page(const Reply& reply, const std::string& token);
-  void watch();
+  void pass_over(const Reply& reply);
+  void watch(bool is_probe = false);
+  void end_watch(const Reply& reply, Time began, bool was_probe);
   void read_bytes(std::string_view bytes);
   /// False if the watch is over.
   bool read_event(std::string_view line);
@@ -59,11 +66,13 @@ class Reflector {
   Loop& loop_;
   const Resource& resource_;
   Listener& listener_;
+  std::atomic<Time> last_heard_;
   std::size_t api_version_ = 0;
   std::string version_;
   std::string unread_;
   simdjson::dom::parser parser_;
   int failures_ = 0;
+  bool is_paged_ = true;
   CancelHandle handle_;
 };
 

@@ -47,10 +47,15 @@ void Binder::bind(Pending& pod, std::vector<VolumeChoice> claims, std::optional<
 void Binder::hold(const AssumptionPtr& assumption) {
   assumption->number = ++holds_;
   assumptions_[assumption->pod.arrival] = held_[assumption->pod.arrival] = assumption;
-  assumption->timer = loop_.after(10min, [this, weak = std::weak_ptr(assumption)] {
-    recall(weak.lock(), "binding volumes: timed out");
-    review();
-  });
+  for (const VolumeChoice& each : assumption->claims) {
+    assumption->symbols.hold(each.claim);
+    assumption->symbols.hold(each.volume);
+  }
+  assumption->timer = loop_.after(config_.profile_of(assumption->pod.pod().spec()).bind_timeout,
+                                  [this, weak = std::weak_ptr(assumption)] {
+                                    recall(weak.lock(), "binding volumes: timed out");
+                                    review();
+                                  });
 }
 
 void Binder::handle_event(const ClusterEvent& event) {
@@ -121,6 +126,7 @@ void Binder::send(const AssumptionPtr& assumption) {
     if (alive->pod.attempts == 1 && alive->failures == 0)
       metrics_.first_binding_sent(loop_.now() - alive->pod.received);
     alive->is_in_flight = true;
+    alive->sent = loop_.now();
     return binding_for(alive->pod.cached, extender_for(alive->pod.pod()));
   };
   const auto answered = [this, weak = std::weak_ptr(assumption)](const kube::Reply& reply) {
@@ -132,9 +138,14 @@ void Binder::send(const AssumptionPtr& assumption) {
   writer_.push(Writer::kDecisions, {make, answered});
 }
 
+std::optional<Time> Binder::failing_since() {
+  return failures_.since(has_unfinished(), loop_.now() - config_.live.longest_backoff - 5s);
+}
+
 bool Binder::take_reply(const AssumptionPtr& assumption, kube::Reply reply) {
   if (extender_for(assumption->pod.pod()) != nullptr) reply = with_extenders_error(std::move(reply));
   assumption->is_in_flight = false;
+  failures_.note(reply, assumption->sent, loop_.now());
   // Every conflict reads alike, and one may mean that an earlier try landed.
   assumption->may_land |= reply.ok() || reply.is_in_doubt() || reply.is_outdated();
   assumption->is_accepted = reply.ok();
@@ -186,7 +197,7 @@ void Binder::withdraw(const AssumptionPtr& assumption) {
     // Naming the version makes the patch a change, whatever the pod shows.
     const std::string message =
         fmt::format("the binding of version {} to node {} was withdrawn", pod.version, pod.holds.text());
-    return condition_patch(pod, {Symbol("SchedulerError"), message, pod.pod.nominated}, loop_.date());
+    return condition_patch(pod, {"SchedulerError", message, pod.pod.nominated}, loop_.date());
   };
   const auto answered = [this, weak = std::weak_ptr(assumption)](const kube::Reply& reply) {
     const AssumptionPtr alive = weak.lock();
@@ -231,6 +242,7 @@ void Binder::hand_back(const Assumption& assumption) {
 }
 
 void Binder::pod_ended(const Pending& pod, Symbol node) {
+  if (!node.empty() && node == pod.cached.holds) failures_.end();
   if (assumptions_.contains(pod.arrival)) end(pod, node == pod.cached.holds);
 }
 

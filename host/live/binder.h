@@ -36,6 +36,8 @@ class Binder {
   /// Recalls what changes have put in doubt, and sends what is ready.
   void review();
 
+  /// Of Bindings alone, which may fail while other writes go through.
+  std::optional<Time> failing_since();
   /// Some bind is on its way, or may yet land.
   bool has_unfinished() const { return assumptions_.size() > held_.size(); }
 
@@ -54,6 +56,8 @@ class Binder {
     std::optional<std::string> recalled_for;
     std::string last_error;
     kube::CancelHandle timer;
+    Time sent;
+    SymbolLease symbols;       ///< Of its claims.
     std::uint64_t number = 0;  ///< Bindings go out in the order of their decisions, and so by priority.
   };
   using AssumptionPtr = std::shared_ptr<Assumption>;
@@ -90,6 +94,7 @@ class Binder {
   std::map<std::uint64_t, AssumptionPtr> held_;  ///< Those that wait for volumes, or for the rest of their gang.
   std::uint64_t holds_ = 0;
   Doubts doubts_;
+  FailureStreak failures_;
 };
 
 }  // namespace berth::live

@@ -38,6 +38,8 @@ std::optional<ClusterEvent> event_between(const Object* before, const Object* af
     if (before == nullptr || std::get<Namespace>(*before).labels != name_space->labels) return ClusterEvent{kNamespace};
   } else if (const auto* gang = std::get_if<Gang>(&either)) {
     if (before == nullptr || after == nullptr || std::get<Gang>(*before) != *gang) return ClusterEvent{kGang};
+  } else if (std::holds_alternative<std::vector<Gang>>(either) || std::holds_alternative<PodObject>(either)) {
+    return ClusterEvent{kGang};
   } else if (std::holds_alternative<std::unique_ptr<StorageObject>>(either)) {
     return ClusterEvent{kStorage};
   }
@@ -79,9 +81,10 @@ bool Cache::is_synced() const { return listed_.size() == resources::kWatched.siz
 
 void Cache::apply(WatchEvents events) {
   const bool is_pods = events.resource == &resources::kPods;
+  if (events.listed || events.is_unavailable) listed_.insert(events.resource);
   if (events.listed) {
-    listed_.insert(events.resource);
-    is_pods ? add_deletions(pods_, events.changes) : add_deletions(objects_.of(*events.resource), events.changes);
+    add_deletions(objects_.of(*events.resource), events.changes);
+    if (is_pods) add_deletions(pods_, events.changes);
   }
   for (Change& change : events.changes) {
     if (!change.problem.empty()) {
@@ -115,6 +118,12 @@ void Cache::apply_pod(Change& change, Time received) {
   const CachedPod* known = find_pod(change.key);
   if (known != nullptr && change.object && known->uid == change.uid && known->version == change.version) return;
   Pod* next = change.object ? &std::get<PodObject>(*change.object).pod : nullptr;
+  if (next != nullptr && next->has_succeeded) {
+    erase_pod(change.key);
+    return apply_other(resources::kPods, change);
+  }
+  Change no_longer_succeeded{change.key};
+  apply_other(resources::kPods, no_longer_succeeded);
   if (next == nullptr || !(next->is_pending() || next->holds_node())) return erase_pod(change.key);
   // A pod loses its node only when etcd is restored.
   if (known != nullptr && (known->uid != change.uid || (known->pod.holds_node() && next->is_pending())))
@@ -140,7 +149,9 @@ void Cache::apply_pod(Change& change, Time received) {
             std::move(change.condition),
             std::move(change.problem),
             cached.holds,
-            cached.id};
+            cached.id,
+            std::move(change.symbols)};
+  if (is_redefined) updater_.note_new_pod(cached.pod);
   updater_.note_start_time(cached);
   nominate(cached, nominated);
   if (moves && !node.empty()) {
@@ -183,12 +194,16 @@ void Cache::nominate(CachedPod& pod, Symbol node) {
 void Cache::apply_other(const kube::Resource& resource, Change& change) {
   ObjectStore::Objects& objects = objects_.of(resource);
   const StoredObject* known = find_in(objects, change.key);
+  if (&resource == &resources::kCsiNodes && updater_.note_limits(change.key.name, change.problem.empty()))
+    event({ClusterEvent::Kind::kNodeChanged, Symbol(change.key.name)});
+  if (!change.object && !change.problem.empty()) return;
   if (change.object ? known != nullptr && known->version == change.version : known == nullptr) return;
   const auto old = objects.extract(change.key);
   const Object* before = old ? &old.mapped().object : nullptr;
   const Object* after = nullptr;
   if (change.object) {
-    StoredObject stored{std::move(change.version), std::move(*change.object)};
+    StoredObject stored{std::move(change.version), std::move(*change.object), std::move(change.gang_status),
+                        std::move(change.symbols)};
     after = &objects.emplace(change.key, std::move(stored)).first->second.object;
   }
   updater_.update(after != nullptr ? *after : *before, after != nullptr);
@@ -196,14 +211,22 @@ void Cache::apply_other(const kube::Resource& resource, Change& change) {
 }
 
 void Cache::assume_storage(const kube::Resource& resource, const ObjectKey& key, StorageObject object) {
-  objects_.of(resource).at(key).object = std::make_unique<StorageObject>(std::move(object));
+  StoredObject& stored = objects_.of(resource).at(key);
+  if (const auto* volume = std::get_if<PersistentVolume>(&object); volume != nullptr && volume->claim) {
+    stored.symbols.hold(volume->claim->name);
+    stored.symbols.hold(volume->claim->uid);
+  }
+  stored.object = std::make_unique<StorageObject>(std::move(object));
   updater_.note_stale_storage();
   event({ClusterEvent::Kind::kStorage});
 }
 
 Cluster Cache::copy() const {
   Cluster cluster = objects_.cluster_without_pods();
-  for (const auto& [key, each] : pods_) cluster.pods.emplace_back(each.pod).node = each.holds;
+  for (const auto& [key, each] : pods_) {
+    cluster.pods.emplace_back(each.pod).node = each.holds;
+    add_gang_replica(gang_key(each.pod), cluster.gangs);
+  }
   return cluster;
 }
 

@@ -64,8 +64,6 @@ class Cache {
 
   /// Its storage is brought up to date only on request, since that costs as much as there is of it.
   ClusterState& state(bool with_storage) { return updater_.state(with_storage); }
-  /// Counts work that leaves litter in the state, which is built anew after enough of it.
-  void note_wear(std::size_t pods) { updater_.note_wear(pods); }
   /// As model objects, for the plain evaluator. Assumed pods have their nodes.
   Cluster copy() const;
 

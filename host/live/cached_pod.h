@@ -16,6 +16,7 @@ struct CachedPod {
   std::string problem;           ///< Why berth cannot model it. Its node then takes no more pods.
   Symbol holds;                  ///< The node that it is bound to, or assumed on.
   PodId id = kNoPod;
+  SymbolLease symbols;
 
   bool is_assumed() const { return pod.node.empty() && !holds.empty(); }
   std::string path() const {

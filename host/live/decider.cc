@@ -38,7 +38,6 @@ std::vector<Choice> Decider::decide(std::span<CachedPod* const> pods, Cache& cac
   }
   const auto has_host_filters = [](const Pod* pod) { return host_filter_traits(*pod->pod_template).has_value(); };
   ClusterState& state = cache.state(std::ranges::any_of(queue, has_host_filters));
-  cache.note_wear(queue.size());
 
   std::vector<Choice> choices;
   {

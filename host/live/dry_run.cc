@@ -19,7 +19,7 @@ DryRun::~DryRun() {
 }
 
 void DryRun::pod_is_pending(CachedPod& pod, bool /*is_redefined*/, Time /*received*/) {
-  if (pod.condition.reason.text() == "Unschedulable" && refused_.insert(&pod).second) compare(pod, {});
+  if (pod.condition.reason == "Unschedulable" && refused_.insert(&pod).second) compare(pod, {});
 }
 
 void DryRun::pod_stops_pending(CachedPod& pod, Symbol node) {

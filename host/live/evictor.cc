@@ -39,7 +39,14 @@ bool Evictor::advance(const JobPtr& job) {
     if (!is_shown) return false;
     job->has_begun = true;
     for (const Victim& victim : job->victims) {
-      if (victim.in_favour_of) write(job, victim, false);
+      if (victim.in_favour_of && victim.is_elsewhere) write(job, victim, false);
+    }
+  }
+  if (std::ranges::any_of(job->victims, [this](const Victim& each) { return each.is_elsewhere && !is_leaving(each); }))
+    return false;
+  if (!std::exchange(job->has_reached_node, true)) {
+    for (const Victim& victim : job->victims) {
+      if (victim.in_favour_of && !victim.is_elsewhere) write(job, victim, false);
     }
   }
   return std::ranges::all_of(job->victims, [this](const Victim& each) { return is_leaving(each); });

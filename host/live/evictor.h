@@ -18,6 +18,8 @@ class Evictor {
     std::string message;  ///< For its DisruptionTarget condition.
     std::string note;     ///< For its event.
     Symbol assumed_on;    ///< If it is not bound yet, only the recall of its decision is awaited.
+    /// It goes only with its gang. Such pods go first, so that after a crash the need to evict the rest remains.
+    bool is_elsewhere = false;
   };
 
   Evictor(kube::Loop& loop, Cache& cache, Writer& writer, Reporter& reporter,
@@ -34,6 +36,7 @@ class Evictor {
     std::vector<Victim> victims;
     Symbol scheduler;
     bool has_begun = false;
+    bool has_reached_node = false;
     bool has_failed = false;
     kube::CancelHandle timer;
   };

@@ -3,6 +3,7 @@
 #include <spdlog/spdlog.h>
 
 #include "host/base/text.h"
+#include "host/live/outlines.h"
 #include "host/live/resources.h"
 #include "host/manifest/decode/decode_object.h"
 
@@ -10,19 +11,18 @@ namespace berth::live {
 namespace {
 
 ScheduledCondition decode_scheduled_condition(const Field& status) {
-  ScheduledCondition scheduled{.nominated = status["nominatedNodeName"].symbol()};
+  ScheduledCondition scheduled{.nominated = keep_for_good(status["nominatedNodeName"].symbol())};
   status["conditions"].for_each([&](const Field& condition) {
     if (condition["type"].text() != "PodScheduled" || condition["status"].text() != "False") return;
-    scheduled.reason = condition["reason"].symbol();
+    scheduled.reason = condition["reason"].text();
     scheduled.message = condition["message"].text();
   });
   return scheduled;
 }
 
-PodObject outline_of_pod(const ObjectKey& key, const Field& spec) {
-  auto outline = std::make_shared<const PodSpec>(PodSpec{.scheduler_name = spec["schedulerName"].symbol()});
-  return {{key.name, std::make_shared<const PodTemplate>(PodTemplate{.name_space = key.name_space, .spec = outline}),
-           spec["nodeName"].symbol()}};
+GangStatus decode_gang_status(const Field& status) {
+  const std::string_view phase = status["phase"].text();
+  return {std::string(phase), (!phase.empty() && phase != "Pending") || status["conditions"].size() > 0};
 }
 
 }  // namespace
@@ -34,13 +34,22 @@ Informers::Informers(kube::Loop& loop, Keep keep, std::function<void(WatchEvents
 
 void Informers::start() {
   for (Informer& informer : informers_) informer.reflector.list();
-  tidy();
 }
 
+Time Informers::last_heard() const {
+  Time oldest = Time::max();
+  for (const Informer& each : informers_) {
+    if (!each.resource.is_optional) oldest = std::min(oldest, each.reflector.last_heard());
+  }
+  return oldest;
+}
+
+/// By count and not by time, so that memory does not depend on how fast pods come and go.
 void Informers::tidy() {
-  pools_.templates.drop_unused();
+  constexpr std::size_t kFewest = 2000;
+  if (objects_until_tidying_-- > 0) return;
+  objects_until_tidying_ = kFewest + pools_.templates.drop_unused();
   pools_.specs.drop_unused();
-  tidying_ = loop_.after(1min, [this] { tidy(); });
 }
 
 void Informers::Informer::list_begins() {
@@ -50,30 +59,40 @@ void Informers::Informer::list_begins() {
 
 void Informers::Informer::object(const Field& object, std::string_view api_version, bool is_deleted) {
   if (events.changes.empty()) events.received = informers.loop_.now();
+  informers.tidy();
   const Field metadata = object["metadata"];
-  Change& change = events.changes.emplace_back(
-      Change{{metadata["namespace"].symbol(), std::string(metadata["name"].required_text())},
-             std::string(metadata["uid"].text()),
-             std::string(metadata["resourceVersion"].text()),
-             metadata["generation"].integer(0, INT64_MAX)});
+  Change& change = events.changes.emplace_back(Change{{{}, std::string(metadata["name"].required_text())},
+                                                      std::string(metadata["uid"].text()),
+                                                      std::string(metadata["resourceVersion"].text()),
+                                                      metadata["generation"].integer(0, INT64_MAX)});
+  const SymbolLease::Scope scope(change.symbols);
+  change.key.name_space = keep_for_good(metadata["namespace"].symbol());
   if (is_deleted) return;
-
-  const bool is_pod = events.resource == &resources::kPods;
-  const Field spec = object["spec"];
-  if (is_pod && spec["nodeName"].text().empty()) change.condition = decode_scheduled_condition(object["status"]);
-  const std::string list_kind = std::string(events.resource->kind) + "List";
+  const std::string list_kind = std::string(resource.kind) + "List";
+  const DecodeContext context{{}, {}, informers.keep_, informers.specs_, informers.templates_, api_version, list_kind};
+  const ObjectFields fields(object, context);
   try {
-    change.object = decode_object(
-        object, {{}, {}, informers.keep_, informers.specs_, informers.templates_, api_version, list_kind});
+    decode(fields, change);
   } catch (const FieldError& error) {
     change.problem = error.what();
-    if (is_pod) change.object = outline_of_pod(change.key, spec);
+    change.object = outline_of(fields, resource);
   }
+}
+
+void Informers::Informer::decode(const ObjectFields& object, Change& change) const {
+  if (&resource == &resources::kPods) {
+    if (object.spec["nodeName"].text().empty()) change.condition = decode_scheduled_condition(object.status);
+    if (object.status["phase"].text() == "Succeeded" && decode_gang_name(object.metadata, object.spec).empty()) return;
+  }
+  if (&resource == &resources::kNodes) keep_for_good(object.name());
+  if (&resource == &resources::kVolcanoGangs) change.gang_status = decode_gang_status(object.status);
+  change.object = decode_object(object.root, object.context);
 }
 
 void Informers::Informer::list_ends() {
   events.received = informers.loop_.now();
   informers.last_failure_.clear();
+  has_warned = false;
   informers.deliver_(std::exchange(events, {events.resource}));
 }
 
@@ -87,6 +106,13 @@ void Informers::Informer::failed(const kube::Reply& reply) {
   const bool is_repeat = std::exchange(informers.last_failure_, why) == why;
   spdlog::log(is_repeat ? spdlog::level::debug : spdlog::level::warn, "cannot read {}, and will try again: {}",
               events.resource->plural, why);
+}
+
+void Informers::Informer::is_unavailable(const kube::Reply& reply) {
+  if (!std::exchange(has_warned, true))
+    spdlog::warn("{}, so pods that need one will wait", resources::describe_unavailable(resource, reply));
+  events = {&resource};
+  informers.deliver_({.resource = &resource, .is_unavailable = true});
 }
 
 }  // namespace berth::live

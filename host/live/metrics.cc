@@ -54,6 +54,8 @@ struct Metrics::Families {
       add<Histogram>("berth_batch_duration_seconds", "Time to decide for one batch.").Add({}, doubling(0.0001, 16));
   Histogram& batch_pods = add<Histogram>("berth_batch_pods", "Pods in one batch.").Add({}, doubling(1, 12));
   Family<Counter>& writes = add<Counter>("berth_writes_total", "Writes, by status. Code 0 means that no reply came.");
+  Gauge& stuck_gangs =
+      add<Gauge>("berth_stuck_gangs", "Gangs that are half bound, and that berth may not release.").Add({});
   Counter& recalls =
       add<Counter>("berth_recalled_decisions_total", "Decisions taken back before they were bound.").Add({});
   Counter& dropped_events =
@@ -104,6 +106,7 @@ void Metrics::set_leading(std::string_view lease, bool leads) {
   families_->leading.Add({{"name", std::string(lease)}}).Set(leads ? 1 : 0);
 }
 
+void Metrics::set_stuck_gangs(std::size_t gangs) { families_->stuck_gangs.Set(static_cast<double>(gangs)); }
 void Metrics::decision_recalled() { families_->recalls.Increment(); }
 void Metrics::event_dropped() { families_->dropped_events.Increment(); }
 void Metrics::backend_failed() { families_->backend_failures.Increment(); }

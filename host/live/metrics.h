@@ -26,6 +26,7 @@ class Metrics {
   void write_answered(std::string_view method, int status);
   void set_waiting(std::string_view queue, std::size_t pods);
   void set_leading(std::string_view lease, bool leads);
+  void set_stuck_gangs(std::size_t gangs);
   void decision_recalled();
   void event_dropped();
   void backend_failed();

@@ -6,17 +6,20 @@
 
 namespace berth::live {
 
+ObjectStore::ObjectStore() {
+  for (const kube::Resource* resource : resources::kWatched) objects_[resource];
+}
+
 const StoredObject* ObjectStore::find(const kube::Resource& resource, const ObjectKey& key) const {
-  const auto* objects = find_in(objects_, &resource);
-  return objects != nullptr ? find_in(*objects, key) : nullptr;
+  return find_in(of(resource), key);
 }
 
 template <class T, class Visit>
 void ObjectStore::for_each(const Visit& visit) const {
   for (const kube::Resource* resource : resources::kWatched) {
-    const auto* objects = find_in(objects_, resource);
-    if (objects == nullptr || objects->empty() || !std::holds_alternative<T>(objects->begin()->second.object)) continue;
-    for (const auto& [key, stored] : *objects) visit(std::get<T>(stored.object));
+    const Objects& objects = of(*resource);
+    if (objects.empty() || !std::holds_alternative<T>(objects.begin()->second.object)) continue;
+    for (const auto& [key, stored] : objects) visit(std::get<T>(stored.object));
   }
 }
 
@@ -34,7 +37,10 @@ std::vector<DisruptionBudget> ObjectStore::budgets() const {
 
 Gangs ObjectStore::gangs() const {
   Gangs all;
-  for_each<Gang>([&](const Gang& each) { all[{each.name_space, each.name}] = each; });
+  const auto add = [&](const Gang& each) { all[{each.name_space, each.name}] = each; };
+  for_each<Gang>(add);
+  for_each<std::vector<Gang>>([&](const std::vector<Gang>& groups) { std::ranges::for_each(groups, add); });
+  for_each<PodObject>([&](const PodObject& member) { count_succeeded_member(member.pod, all); });
   return all;
 }
 

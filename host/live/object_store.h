@@ -10,14 +10,19 @@ namespace berth::live {
 struct StoredObject {
   std::string version;
   Object object;
+  GangStatus gang_status;
+  SymbolLease symbols;
 };
 
-/// The latest version of every watched object, other than pods.
+/// The latest readable version of every watched object. Of pods, it has only the succeeded members of gangs.
 class ObjectStore {
  public:
   using Objects = absl::flat_hash_map<ObjectKey, StoredObject>;
 
-  Objects& of(const kube::Resource& resource) { return objects_[&resource]; }
+  ObjectStore();
+
+  Objects& of(const kube::Resource& resource) { return objects_.at(&resource); }
+  const Objects& of(const kube::Resource& resource) const { return objects_.at(&resource); }
   const StoredObject* find(const kube::Resource& resource, const ObjectKey& key) const;
 
   std::shared_ptr<const Storage> storage() const;

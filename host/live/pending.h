@@ -21,6 +21,8 @@ struct Pending : std::enable_shared_from_this<Pending> {
   Time received;  ///< When its watch event came, or the last that changed it before it was tried, as by lifting a gate.
   Time last_tried;
   int attempts = 0;
+  bool has_failed = false;            ///< Its last attempt found no node.
+  ResourceList requests;              ///< Set while it is parked.
   std::optional<Time> gang_deadline;  ///< When its gang, which is stuck half bound, is to be released.
 };
 

@@ -32,18 +32,22 @@ void Preemptions::add_victims(const Choice& choice, std::vector<Evictor::Victim>
   spdlog::info("{} preempts {} pods on {}", printable(pod.full_name()), choice.victims.size(),
                printable(choice.node.text()));
   take_nominations_below(choice.node, pod.pod_template->priority);
-  std::vector<CachedPod*>& leaving = victims_on_[choice.node];
+  victims_on_.try_emplace(choice.node);
   for (CachedPod* each : choice.victims) {
     if (each->pod.is_pending()) {
-      victims.push_back({.pod = Reporter::Subject(*each), .assumed_on = choice.node});
+      if (each->holds.empty()) continue;  // The recall of another member has taken it along.
+      victims.push_back({.pod = Reporter::Subject(*each), .assumed_on = each->holds});
       around_.binder.recall(*around_.pending.find(*each));
       continue;
     }
-    leaving.push_back(each);
+    victims_on_[each->holds].push_back(each);
     victims.push_back(
-        {Reporter::Subject(*each), Reporter::Subject(*choice.pod),
+        {Reporter::Subject(*each),
+         Reporter::Subject(*choice.pod),
          fmt::format("{}: preempting to accommodate a higher priority pod", pod.spec().scheduler_name.text()),
-         fmt::format("Preempted by pod {} on node {}", choice.pod->uid, choice.node.text())});
+         fmt::format("Preempted by pod {} on node {}", choice.pod->uid, choice.node.text()),
+         {},
+         each->holds != choice.node});
   }
 }
 

@@ -21,15 +21,15 @@ Hints hints_for(const Pod& pod, const Failure& failure) {
   return hints;
 }
 
-void Queue::insert(Pending& pod, Place place, Hints hints, Time until) {
+void Queue::insert(Pending& pod, Place place, Wanted wanted, Time until) {
   remove(pod);
-  const Entry entry{pod.pod().spec().gated ? kGated : place, rank_of(pod), gang_key(pod.pod()), hints, until};
+  const Entry entry{pod.pod().spec().gated ? kGated : place, rank_of(pod), gang_key(pod.pod()), wanted, until};
   entries_.emplace(pod.arrival, entry);
   ++sizes_[entry.place];
   if (entry.place == kGated) return;
   if (place == kActive) active_.emplace(entry.rank, &pod);
   if (place != kActive) timed_.emplace(std::pair(until, pod.arrival), &pod);
-  if (place == kUnschedulable) parked_[hints].emplace(pod.arrival, &pod);
+  if (place == kUnschedulable) parked_[wanted].emplace(pod.arrival, &pod);
   if (!entry.gang.second.empty()) gangs_[entry.gang].emplace(pod.arrival, &pod);
 }
 
@@ -40,7 +40,7 @@ void Queue::remove(const Pending& pod) {
   --sizes_[entry.place];
   active_.erase(entry.rank);
   timed_.erase({entry.until, pod.arrival});
-  if (entry.place == kUnschedulable) parked_[entry.hints].erase(pod.arrival);
+  if (entry.place == kUnschedulable) parked_[entry.wanted].erase(pod.arrival);
   if (const auto gang = gangs_.find(entry.gang); gang != gangs_.end()) {
     gang->second.erase(pod.arrival);
     if (gang->second.empty()) gangs_.erase(gang);
@@ -57,11 +57,17 @@ void Queue::back_off(Pending& pod, Time now) {
   insert(pod, until > now ? kBackoff : kActive, {}, until);
 }
 
-void Queue::park(Pending& pod, Hints hints, Time until) { insert(pod, kUnschedulable, hints, until); }
+void Queue::park(Pending& pod, Hints hints, bool is_node_local, Time until) {
+  insert(pod, kUnschedulable, {hints, is_node_local}, until);
+}
 
-void Queue::wake(Hints hints, Time now) {
+void Queue::wake(Hints hints, const std::function<bool(const Pending&)>& may_fit, Time now) {
   for (auto& [wanted, pods] : parked_) {
-    while (wanted.overlaps(hints) && !pods.empty()) back_off(*pods.begin()->second, now);
+    const auto [kinds, is_node_local] = wanted;
+    for (auto next = pods.begin(); kinds.overlaps(hints) && next != pods.end();) {
+      Pending& pod = *next++->second;
+      if (!is_node_local || may_fit(pod)) back_off(pod, now);
+    }
   }
 }
 
@@ -72,8 +78,10 @@ std::optional<Time> Queue::expire(Time now) {
 
 std::vector<Pending*> Queue::take(std::size_t most, const std::function<bool(const GangKey&)>& is_gang) {
   std::vector<Pending*> taken;
-  while (!active_.empty() && taken.size() < most) {
+  constexpr int kMostRetries = 8;
+  for (int retries = 0; !active_.empty() && taken.size() < most && retries < kMostRetries;) {
     Pending& first = *taken.emplace_back(active_.begin()->second);
+    retries += std::exchange(first.has_failed, false) ? 1 : 0;
     remove(first);
     const GangKey gang = gang_key(first.pod());
     if (!gangs_.contains(gang) || !is_gang(gang)) continue;

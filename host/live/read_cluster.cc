@@ -55,6 +55,13 @@ class OneList final : kube::Reflector::Listener {
 
   void changes_end() override {}
 
+  /// The server says "forbidden" even for a kind that it does not have.
+  void is_unavailable(const kube::Reply& reply) override {
+    objects.emplace_back(
+        Remark{resources::describe_unavailable(resource_, reply), reply.status == kube::Reply::kForbidden});
+    list_ends();
+  }
+
   void failed(const kube::Reply& reply) override {
     const int patience = reply.status == kube::Reply::kTooManyRequests ? 10 : reply.is_worth_retrying() ? 2 : 0;
     if (++failures_ <= patience) return;

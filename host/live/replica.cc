@@ -28,10 +28,18 @@ Replica::Replica(const Loops& loops, const SchedulerConfig& config, SchedulerOpt
     loops.scheduling.post([this] { take_leadership(true, ""); });
     return;
   }
-  elector_.emplace(loops.leasing, config.live.lease, options_.identity, [this](bool leads, const std::string& trouble) {
-    loops_.scheduling.post([this, leads, trouble] { take_leadership(leads, trouble); });
-  });
+  elector_.emplace(
+      loops.leasing, config.live.lease, options_.identity, [this] { return unfitness(loops_.leasing.now()); },
+      [this](bool leads, const std::string& trouble) {
+        loops_.scheduling.post([this, leads, trouble] { take_leadership(leads, trouble); });
+      });
   loops.leasing.post([this] { elector_->campaign(); });
+}
+
+std::string_view Replica::unfitness(Time now) const {
+  if (is_blind(now)) return "the API server has shown nothing for too long";
+  if (now < cannot_bind_until_.load()) return "no binding has gone through for too long";
+  return now - last_beat_.load() > kPatience ? "the scheduling loop stands still" : "";
 }
 
 void Replica::take_leadership(bool leads, const std::string& trouble) {
@@ -96,6 +104,11 @@ void Replica::beat() {
   for (std::size_t place = 0; place < kNames.size(); ++place) {
     metrics_.set_waiting(kNames[place], scheduler_ ? scheduler_->waiting(static_cast<Queue::Place>(place)) : 0);
   }
+  metrics_.set_stuck_gangs(scheduler_ ? scheduler_->stuck_gangs() : 0);
+  // Only leading shows whether binds work again, so it leaves the Lease to a standby for a while, and then tries.
+  const Time now = loops_.scheduling.now();
+  if (scheduler_ && scheduler_->failing_since() < now - kPatience)
+    cannot_bind_until_ = now + (elector_ ? 2 * config_.live.lease.duration : 2s);
   // So that a standby's state is fresh too, and a rebuild seldom falls on a pod.
   if (is_ready_) cache_.state(false);
   beating_ = loops_.scheduling.after(1s, [this] { beat(); });

@@ -28,11 +28,17 @@ class Replica {
   // From any thread.
   /// Finishes the binds that are under way, and releases the Lease.
   void stop(const kube::Task& done);
-  bool is_ready() const { return is_ready_; }
-  /// The scheduling loop has turned lately.
-  bool is_alive(Time now) const { return now - last_beat_.load() < 5min; }
+  /// Why it may not lead, if there is a reason.
+  std::string_view unfitness(Time now) const;
+  bool is_ready(Time now) const { return is_ready_ && unfitness(now).empty(); }
+  /// A restart may help one that has lost its sight, but not one that has never had any.
+  bool is_alive(Time now) const { return now - last_beat_.load() < 5min && !(is_ready_ && is_blind(now)); }
 
  private:
+  /// With the elector's round and its pause, the Lease is free within 45 s.
+  static constexpr Duration kPatience = 35s;
+
+  bool is_blind(Time now) const { return now - informers_.last_heard() > kPatience; }
   void take_events(WatchEvents events);
   void take_leadership(bool leads, const std::string& trouble);
   void begin_work_if_due();
@@ -64,6 +70,7 @@ class Replica {
 
   std::atomic<bool> is_ready_ = false;
   std::atomic<Time> last_beat_;
+  std::atomic<Time> cannot_bind_until_{};
 };
 
 }  // namespace berth::live

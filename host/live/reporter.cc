@@ -42,7 +42,7 @@ void Reporter::failed(Pending& pod, const Failure& failure) {
   const bool lacks_room = failure.outcome == Outcome::kUnschedulable || failure.outcome == Outcome::kWaiting;
   Report& report = reports_[pod.arrival];
   const bool is_repeat = !report.event.empty() && report.wanted.message == failure.message;
-  report.wanted = {Symbol(lacks_room ? "Unschedulable" : "SchedulerError"), failure.message, pod.pod().nominated};
+  report.wanted = {lacks_room ? "Unschedulable" : "SchedulerError", failure.message, pod.pod().nominated};
   show_condition(pod);
   note_failure(pod, report, is_repeat);
 }
@@ -126,6 +126,11 @@ void Reporter::scheduled(const CachedPod& pod, Symbol node) {
 
 void Reporter::evicted(const Subject& victim, const Subject& preemptor, Symbol scheduler, std::string note) {
   record({"Normal", "Preempted", "Preempting", scheduler, victim, preemptor, std::move(note)});
+}
+
+void Reporter::gang_is_stuck(const CachedPod& member, std::string note) {
+  record(
+      {"Warning", "GangStuck", "Scheduling", member.pod.spec().scheduler_name, Subject(member), {}, std::move(note)});
 }
 
 std::string Reporter::record(Event event, std::function<bool(const std::string&)> is_wanted) {

@@ -31,6 +31,7 @@ class Reporter {
 
   void scheduled(const CachedPod& pod, Symbol node);
   void evicted(const Subject& victim, const Subject& preemptor, Symbol scheduler, std::string note);
+  void gang_is_stuck(const CachedPod& member, std::string note);
 
  private:
   struct Report {

@@ -1,6 +1,8 @@
 // The kinds that berth reads from a cluster.
 #pragma once
 
+#include <fmt/format.h>
+
 #include <array>
 
 #include "host/kube/reflector.h"
@@ -9,8 +11,8 @@ namespace berth::live::resources {
 
 using kube::Resource;
 
-/// One watch for bound and pending pods, as two would have no order between them.
-inline const Resource kPods{"Pod", "pods", {"v1"}, false, "status.phase%21%3DSucceeded,status.phase%21%3DFailed"};
+/// One watch for them all, as two would have no order between them. Those that have succeeded count for their gang.
+inline const Resource kPods{"Pod", "pods", {"v1"}, false, "status.phase%21%3DFailed"};
 inline const Resource kNodes{"Node", "nodes", {"v1"}};
 inline const Resource kNamespaces{"Namespace", "namespaces", {"v1"}};
 inline const Resource kServices{"Service", "services", {"v1"}};
@@ -31,14 +33,20 @@ inline const Resource kUpstreamGangs{
     "podgroups",
     {"scheduling.k8s.io/v1beta1", "scheduling.k8s.io/v1alpha3", "scheduling.k8s.io/v1alpha2"},
     true};
+inline const Resource kWorkloads{"Workload", "workloads", {"scheduling.k8s.io/v1alpha1"}, true};
 inline const Resource kPluginGangs{"PodGroup", "podgroups", {"scheduling.x-k8s.io/v1alpha1"}, true};
 inline const Resource kVolcanoGangs{"PodGroup", "podgroups", {"scheduling.volcano.sh/v1beta1"}, true};
 
 inline const std::array kWatched{
-    &kPods,           &kNodes,        &kNamespaces,  &kServices,   &kReplicationControllers,
-    &kReplicaSets,    &kStatefulSets, &kBudgets,     &kClaims,     &kVolumes,
-    &kStorageClasses, &kCsiNodes,     &kCsiDrivers,  &kCapacities, &kAttachments,
-    &kUpstreamGangs,  &kPluginGangs,  &kVolcanoGangs};
+    &kPods,           &kNodes,        &kNamespaces,   &kServices,   &kReplicationControllers,
+    &kReplicaSets,    &kStatefulSets, &kBudgets,      &kClaims,     &kVolumes,
+    &kStorageClasses, &kCsiNodes,     &kCsiDrivers,   &kCapacities, &kAttachments,
+    &kUpstreamGangs,  &kPluginGangs,  &kVolcanoGangs, &kWorkloads};
+
+inline std::string describe_unavailable(const Resource& resource, const kube::Reply& reply) {
+  const std::string_view version = resource.api_versions.front();
+  return fmt::format("cannot read {}.{} ({})", resource.plural, version.substr(0, version.find('/')), reply.describe());
+}
 
 /// What the offline verbs also need, to admit new pods and to make the ones that workloads lack.
 inline const std::array<Resource, 7> kOfflineOnly{{

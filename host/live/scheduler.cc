@@ -5,7 +5,9 @@
 #include "host/base/find_in.h"
 #include "host/base/input_error.h"
 #include "host/base/text.h"
+#include "host/live/eased_nodes.h"
 #include "host/live/preemptions.h"
+#include "host/model/requests.h"
 
 namespace berth::live {
 namespace {
@@ -33,7 +35,8 @@ Scheduler::Scheduler(const Surroundings& around)
                  victims_leave ? queue_.activate(pod) : queue_.back_off(pod, around_.loop.now());
                  plan_next_batch();
                }),
-      stuck_gangs_(around.cache, evictor_, reporter_, around.options.gang_timeout),
+      stuck_gangs_({around.loop, around.cache, evictor_, reporter_}, around.options.gang_timeout),
+      volcano_status_(around.loop, around.cache, writer_, around.config),
       batch_limit_(most_batch_pods(around.config)) {
   around.cache.observe(this, around.loop.now());
 }
@@ -74,13 +77,15 @@ void Scheduler::pod_stops_pending(CachedPod& pod, Symbol node) {
 
 void Scheduler::handle_event(const ClusterEvent& event) {
   hints_.insert(event.kind);
-  if (event.kind == ClusterEvent::Kind::kPodLeft && !around_.cache.nominees().empty()) eased_nodes_.insert(event.node);
+  if (event.kind == ClusterEvent::Kind::kPodLeft || event.kind == ClusterEvent::Kind::kNodeChanged)
+    eased_nodes_.insert(event.node);
   binder_.handle_event(event);
 }
 
 void Scheduler::settled() {
   binder_.review();
   evictor_.review();
+  volcano_status_.review_soon();
   plan_next_batch();
 }
 
@@ -98,7 +103,9 @@ void Scheduler::take_back(Pending& pod, const std::string& error) {
 
 void Scheduler::plan_next_batch() {
   const Time now = around_.loop.now();
-  queue_.wake(std::exchange(hints_, {}), now);
+  EasedNodes eased(around_.cache, around_.config, eased_nodes_);
+  queue_.wake(
+      std::exchange(hints_, {}), [&](const Pending& pod) { return eased.may_take(pod); }, now);
   // Room is being kept for a nominee, so it does not back off.
   if (!eased_nodes_.empty()) {
     for (const CachedPod* each : around_.cache.nominees()) {
@@ -170,7 +177,7 @@ std::size_t Scheduler::carry_out(std::span<Choice> choices) {
     used += size;
     std::vector<Pending*> members;
     for (const Choice& each : unit) ++members.emplace_back(pending_.find(*each.pod))->attempts;
-    if (!has_node && stuck_gangs_.release_if_stuck(members, *unit.front().failure, around_.loop.now())) continue;
+    if (!has_node && stuck_gangs_.release_if_stuck(members, *unit.front().failure)) continue;
     for (const Choice& each : unit) {
       if (has_node) pending_.find(*each.pod)->gang_deadline.reset();
       if (each.node.empty()) fail(*pending_.find(*each.pod), *each.failure);
@@ -199,7 +206,11 @@ void Scheduler::fail(Pending& pod, const Failure& failure) {
   if (!failure.keeps_nomination) around_.cache.nominate(pod.cached, {});
   reporter_.failed(pod, failure);
   if (failure.outcome == Outcome::kError) return queue_.back_off(pod, now);
-  queue_.park(pod, hints_for(pod.pod(), failure),
+  pod.has_failed = true;
+  pod.requests = total_requests(pod.pod().spec(), RequestUse::kFilter);
+  const bool is_local = !around_.config.extends(pod.pod().spec()) &&
+                        is_node_local(pod.pod(), around_.config.profile_of(pod.pod().spec()), failure);
+  queue_.park(pod, hints_for(pod.pod(), failure), is_local,
               std::min(now + kLongestPark, pod.gang_deadline.value_or(Time::max())));
 }
 

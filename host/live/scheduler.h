@@ -6,6 +6,7 @@
 #include "host/live/queue.h"
 #include "host/live/reporter.h"
 #include "host/live/stuck_gangs.h"
+#include "host/live/volcano_status.h"
 
 namespace berth::live {
 
@@ -39,6 +40,11 @@ class Scheduler final : Cache::Observer {
   void wind_down() { is_winding_down_ = true; }
   bool has_unfinished_binds() const { return binder_.has_unfinished(); }
   bool has_unfinished_writes() const { return !writer_.is_idle(); }
+  /// Since when no Binding, or no write at all, has gone through. Time::max() if all is well.
+  Time failing_since() {
+    return std::min(binder_.failing_since().value_or(Time::max()), writer_.failing_since().value_or(Time::max()));
+  }
+  std::size_t stuck_gangs() { return stuck_gangs_.count(); }
   std::size_t waiting(Queue::Place place) const { return queue_.size(place); }
 
  private:
@@ -67,6 +73,7 @@ class Scheduler final : Cache::Observer {
   Binder binder_;
   Evictor evictor_;
   StuckGangs stuck_gangs_;
+  VolcanoStatus volcano_status_;
 
   Hints hints_;
   absl::flat_hash_set<Symbol> eased_nodes_;

@@ -4,17 +4,19 @@
 
 #include "host/base/input_error.h"
 #include "host/base/text.h"
+#include "host/live/outlines.h"
 #include "host/live/resources.h"
 
 namespace berth::live {
 
 void StateUpdater::add_pod(CachedPod& pod) {
   const Symbol node = pod.holds;
-  ++wear_;
   try {
-    if (state_ && pod.problem.empty()) pod.id = state_->add_pod(pod.pod, node);
+    if (state_) pod.id = state_->add_pod(pod.pod, node);
   } catch (const InputError& error) {
     pod.problem = error.what();
+    pod.pod.pod_template = without_requests(*pod.pod.pod_template);
+    pod.id = state_->add_pod(pod.pod, node);
   }
   if (pod.problem.empty()) return;
   spdlog::warn("node {} takes no more pods while it has {}: {}", printable(node.text()), printable(pod.pod.full_name()),
@@ -35,6 +37,17 @@ void StateUpdater::note_start_time(const CachedPod& pod) {
   if (pod.id != kNoPod) state_->note_start_time(pod.id);
 }
 
+void StateUpdater::note_new_pod(const Pod& pod) {
+  ++wear_;
+  has_stale_gangs_ |= state_ && is_gang_replica(pod.pod_template->gang) && !state_->gangs().contains(gang_key(pod));
+}
+
+bool StateUpdater::note_limits(const std::string& node, bool are_readable) {
+  const bool has_changed = are_readable ? with_unread_limits_.erase(node) > 0 : with_unread_limits_.insert(node).second;
+  if (has_changed) update_node(Symbol(node));
+  return has_changed;
+}
+
 void StateUpdater::update(const Object& object, bool is_present) {
   ++wear_;
   if (!state_) return;
@@ -50,7 +63,8 @@ void StateUpdater::update(const Object& object, bool is_present) {
   }
   has_stale_storage_ |= std::holds_alternative<std::unique_ptr<StorageObject>>(object);
   has_stale_budgets_ |= std::holds_alternative<std::unique_ptr<DisruptionBudget>>(object);
-  has_stale_gangs_ |= std::holds_alternative<Gang>(object);
+  has_stale_gangs_ |= std::holds_alternative<Gang>(object) || std::holds_alternative<std::vector<Gang>>(object) ||
+                      std::holds_alternative<PodObject>(object);
 }
 
 void StateUpdater::update_node(Symbol name) {
@@ -58,7 +72,7 @@ void StateUpdater::update_node(Symbol name) {
   const StoredObject* stored = objects_.find(resources::kNodes, {{}, std::string(name.text())});
   if (stored == nullptr) return state_->remove_node(name);
   NodePtr node = std::get<NodePtr>(stored->object);
-  if (unmodelled_on_.contains(name)) {
+  if (unmodelled_on_.contains(name) || with_unread_limits_.contains(std::string(name.text()))) {
     Node closed = *node;
     closed.allocatable.erase(names::kPods);
     node = std::make_shared<const Node>(std::move(closed));
@@ -68,24 +82,35 @@ void StateUpdater::update_node(Symbol name) {
 
 void StateUpdater::rebuild() {
   state_.reset();
+  reclaim_symbols();  // Only the old state has kept those of objects that are gone.
   state_ = std::make_unique<ClusterState>(objects_.cluster_without_pods());
   unmodelled_on_.clear();
   for (auto& [key, each] : pods_) {
     each.id = kNoPod;
     if (!each.holds.empty()) add_pod(each);
   }
+  for (const std::string& node : with_unread_limits_) update_node(Symbol(node));
   state_->prepare();
   wear_ = 0;
-  has_stale_storage_ = has_stale_budgets_ = has_stale_gangs_ = false;
+  has_stale_storage_ = has_stale_budgets_ = false;
+  has_stale_gangs_ = true;
+}
+
+void StateUpdater::update_gangs() {
+  Gangs gangs = objects_.gangs();
+  if (!objects_.of(resources::kWorkloads).empty()) {
+    for (const auto& [key, each] : pods_) add_gang_replica(gang_key(each.pod), gangs);
+  }
+  state_->set_gangs(std::move(gangs));
 }
 
 ClusterState& StateUpdater::state(bool with_storage) {
   // The state keeps a slot for every node, and an index entry for every label, that it has ever seen.
-  constexpr std::size_t kLeastWear = 50'000;
-  if (!state_ || wear_ > kLeastWear + 2 * pods_.size()) rebuild();
+  constexpr std::size_t kLeastWear = 5'000;
+  if (!state_ || wear_ > kLeastWear + 2 * (pods_.size() + state_->nodes().node_count())) rebuild();
   if (with_storage && std::exchange(has_stale_storage_, false)) state_->set_storage(objects_.storage());
   if (std::exchange(has_stale_budgets_, false)) state_->set_budgets(objects_.budgets());
-  if (std::exchange(has_stale_gangs_, false)) state_->set_gangs(objects_.gangs());
+  if (std::exchange(has_stale_gangs_, false)) update_gangs();
   return *state_;
 }
 

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "host/base/symbol_lease.h"
 #include "host/kube/reflector.h"
 #include "host/manifest/decode/objects.h"
 
@@ -28,11 +29,17 @@ struct ObjectKey {
 
 /// What a scheduler says in a pending pod's status.
 struct ScheduledCondition {
-  Symbol reason;  ///< Empty unless PodScheduled is False.
+  std::string reason;  ///< Empty unless PodScheduled is False.
   std::string message;
   Symbol nominated;
 
   bool operator==(const ScheduledCondition&) const = default;
+};
+
+/// Of one of Volcano's PodGroups.
+struct GangStatus {
+  std::string phase;
+  bool is_claimed = false;  ///< Some scheduler has written it.
 };
 
 struct Change {
@@ -42,8 +49,9 @@ struct Change {
   std::int64_t generation = 0;
   ScheduledCondition condition;
   std::optional<Object> object;  ///< Nothing if it was deleted.
-  /// Why berth cannot read it. A pod then has only its name, its node and its scheduler; others count as deleted.
-  std::string problem;
+  std::string problem;           ///< Why berth cannot read it. The object is then its outline, if it has one.
+  GangStatus gang_status;
+  SymbolLease symbols;  ///< The object's. The names of namespaces and nodes are kept for good.
 };
 
 struct WatchEvents {
@@ -52,6 +60,7 @@ struct WatchEvents {
   /// If set, these are all the objects that there are, as of this moment or later.
   std::optional<Time> listed;
   Time received;
+  bool is_unavailable = false;  ///< It is optional, and nothing more will be heard of it for now.
 };
 
 }  // namespace berth::live

@@ -40,11 +40,12 @@ void Writer::pump() {
 void Writer::send(Lane lane, Write write, kube::Request request) {
   ++in_flight_;
   auto on_reply = [this, lane, write = std::move(write), id = ++last_handle_, method = request.method,
-                   is_to_server = request.elsewhere == nullptr](const kube::Reply& reply) mutable {
+                   sent = loop_.now(), is_to_server = request.elsewhere == nullptr](const kube::Reply& reply) mutable {
     --in_flight_;
     handles_.erase(id);
     metrics_.write_answered(method, reply.status);
     if (is_to_server) adapt_to(reply);
+    failures_.note(reply, sent, loop_.now());
     if (write.answered(reply)) {
       const kube::Duration delay = loop_.retry_delay(reply, ++write.failures);
       handles_[id] = loop_.after(delay, [this, lane, write, id] {

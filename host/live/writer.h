@@ -7,6 +7,7 @@
 #include <optional>
 
 #include "host/kube/loop.h"
+#include "host/live/failure_streak.h"
 #include "host/live/metrics.h"
 
 namespace berth::live {
@@ -37,6 +38,7 @@ class Writer {
   void push(Lane lane, Write write);
   std::size_t waiting(Lane lane) const { return lanes_[lane].size(); }
   bool is_idle() const;
+  std::optional<kube::Time> failing_since() { return failures_.since(!is_idle(), loop_.now()); }
 
  private:
   void pump_soon();
@@ -53,6 +55,7 @@ class Writer {
   int in_flight_ = 0;
   double window_;
   kube::Time paused_until_;
+  FailureStreak failures_;
   std::optional<kube::CancelHandle> pumping_;
 };
 

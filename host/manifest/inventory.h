@@ -60,6 +60,7 @@ class Inventory {
   Gangs gangs;
   StorageInventory storage;
   std::vector<std::string> unseen;
+  std::vector<std::string> unread_gangs;  ///< Why some kind of them could not be read.
 
   std::vector<std::string> slips;          ///< Misspelt fields, empty files and other likely mistakes.
   std::vector<std::string> skipped_files;  ///< A warning for each folder that has some.
@@ -101,11 +102,16 @@ class Inventory {
   void put(const RuntimeClass& object) { runtime_classes.put({}, object.name, object); }
   void put(const LimitRange& object) { limit_ranges.put(object.name_space, object.name, object); }
   void put(const Gang& gang) { gangs[{gang.name_space, gang.name}] = gang; }
+  void put(const std::vector<Gang>& all) {
+    for (const Gang& each : all) put(each);
+  }
   void put(std::unique_ptr<DisruptionBudget> budget) { budgets.put(budget->name_space, budget->name, *budget); }
   void put(std::unique_ptr<StorageObject> object) { storage.put(std::move(*object)); }
   void put(const UnseenPods& object) { unseen.push_back(object.object); }
   void put(std::unique_ptr<ResourceQuota> quota);
-  void put(const Remark& remark) { note_slips({&remark.text, 1}); }
+  void put(const Remark& remark) {
+    remark.is_about_gangs ? unread_gangs.push_back(remark.text) : note_slips({&remark.text, 1});
+  }
 
   absl::flat_hash_set<PodEntry, ByName, ByName> pod_index_;
   std::int64_t names_generated_ = 0;

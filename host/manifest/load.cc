@@ -138,6 +138,11 @@ Loaded load_cluster(const LoadOptions& options) {
   problems.throw_if_any();
   if (sample) loaded.sample = make_sample(options, *sample, loaded.cluster);
 
+  const auto lacks_its_gang = [&gangs = loaded.cluster.gangs](const Pod& pod) {
+    return !pod.pod_template->gang.empty() && !gangs.contains(gang_key(pod));
+  };
+  if (!inventory.unread_gangs.empty() && std::ranges::any_of(loaded.cluster.pods, lacks_its_gang))
+    inventory.note_slips(inventory.unread_gangs);
   inventory.note_slips(warnings);
   loaded.warnings = inventory.slips;
   std::ranges::copy(inventory.skipped_files, std::back_inserter(loaded.warnings));

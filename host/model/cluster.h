@@ -5,6 +5,7 @@
 
 #include "host/model/admission_policy.h"
 #include "host/model/disruption_budget.h"
+#include "host/model/gang.h"
 #include "host/model/node.h"
 #include "host/model/pod.h"
 #include "host/model/workload.h"
@@ -30,32 +31,6 @@ struct Controller {
   Owner id;
   LabelSelector selector;
 };
-
-/// A PodGroup, of any dialect.
-struct Gang {
-  Symbol name_space;
-  Symbol name;
-  std::int32_t min_members = 0;
-  Symbol topology_key;  ///< If set, the members must share a value of this label.
-
-  SymbolMap<std::int32_t> min_by_role;
-  ResourceList min_resources;  ///< That the whole cluster must have free for it.
-  Symbol unmodelled_field;
-  bool counts_succeeded = false;
-  SymbolMap<std::int32_t> succeeded_by_role;
-
-  bool asks_nothing() const {
-    return min_members <= 1 && topology_key.empty() && min_resources.empty() && unmodelled_field.empty();
-  }
-  bool operator==(const Gang&) const = default;
-};
-/// A pod of a gang that holds a node, and is not terminating.
-struct GangMember {
-  const Pod* pod;
-  const Node* node;
-};
-
-using Gangs = absl::flat_hash_map<std::pair<Symbol, Symbol>, Gang>;
 
 struct Cluster {
   std::vector<NodePtr> nodes;

@@ -20,6 +20,7 @@ struct Failure {
   std::size_t cause_size = std::string::npos;
   EnumSet<Reason> reasons;  ///< Those that some node gave.
   bool keeps_nomination = false;
+  EnumSet<Reason> reasons_without_victims;  ///< Those that preemption met.
 
   /// The message without its boilerplate.
   std::string_view cause() const { return std::string_view(message).substr(cause_begin, cause_size); }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <chrono>
 #include <map>
 #include <string_view>
 #include <vector>
@@ -63,6 +64,7 @@ class Profile {
 
   std::int32_t hard_affinity_weight = 1;
   bool ignores_existing_preferences = false;
+  std::chrono::seconds bind_timeout{600};  ///< For volumes, in `berth run`.
 
   std::map<Plugin, plugin::Instance> custom;
 

@@ -132,9 +132,12 @@ Decision Evaluator::preempt_or_fail(const Pod& pod, Attempt& attempt, const std:
   }
 
   const Symbol node = std::get<Eviction>(result).node->name;
-  std::vector<const Pod*>& victims = std::get<Eviction>(result).victims;
-  for (const Pod* victim : victims) {
-    snapshot_.find(node)->remove(*victim, *snapshot_.cluster->storage);
+  std::vector<GangMember> leaving = std::get<Eviction>(result).other_members;
+  for (const Pod* victim : std::get<Eviction>(result).victims)
+    leaving.push_back({victim, std::get<Eviction>(result).node});
+  std::vector<const Pod*> victims;
+  for (const auto [victim, from, is_new] : leaving) {
+    snapshot_.find(from->name)->remove(*victims.emplace_back(victim), *snapshot_.cluster->storage);
     for (const std::int32_t budget : budgets_of(snapshot_, *victim)) {
       if (snapshot_.disruptions_allowed[budget] > 0) --snapshot_.disruptions_allowed[budget];
     }
@@ -159,17 +162,7 @@ void Evaluator::roll_back() {
   saved_.pop_back();
 }
 
-std::vector<GangMember> Evaluator::members_of(const Gang& gang) const {
-  std::vector<GangMember> members;
-  for (const NodeInfo& node_info : snapshot_.node_infos) {
-    for (const Resident& each : node_info.residents) {
-      const PodTemplate& from = *each.pod->pod_template;
-      if (from.gang == gang.name && from.name_space == gang.name_space && !each.pod->terminating)
-        members.push_back({each.pod, node_info.node.get()});
-    }
-  }
-  return members;
-}
+std::vector<GangMember> Evaluator::members_of(const Gang& gang) const { return snapshot_.members_of(gang); }
 
 void Evaluator::for_each_node(const std::function<void(const NodeView&)>& visit) const {
   for (const NodeInfo& node_info : snapshot_.node_infos) visit(NodeInfoView(node_info));

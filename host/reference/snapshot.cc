@@ -49,6 +49,17 @@ NodeInfos Snapshot::all_node_infos() const {
   return all;
 }
 
+std::vector<GangMember> Snapshot::members_of(const Gang& gang) const {
+  std::vector<GangMember> members;
+  for (const NodeInfo& node_info : node_infos) {
+    for (const Resident& each : node_info.residents) {
+      if (gang_key(*each.pod) == GangKey(gang.name_space, gang.name) && !each.pod->terminating)
+        members.push_back({each.pod, node_info.node.get(), each.is_new});
+    }
+  }
+  return members;
+}
+
 NodeInfo* Snapshot::find(Symbol node) {
   const auto node_info = std::ranges::lower_bound(node_infos, node.text(), {}, name_of);
   return node_info != node_infos.end() && node_info->node->name == node ? &*node_info : nullptr;

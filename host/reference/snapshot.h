@@ -54,6 +54,7 @@ struct Snapshot {
   /// Null for an unknown node, on which pods are invisible.
   NodeInfo* find(Symbol node);
   NodeInfos all_node_infos() const;
+  std::vector<GangMember> members_of(const Gang& gang) const;
 
   const Cluster* cluster;
   std::vector<NodeInfo> node_infos;  ///< By name.

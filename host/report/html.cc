@@ -72,7 +72,8 @@ Json json_of_pods(const plan::PlayResult& played, const Cluster& cluster) {
   };
   played.for_each_decision([&](const Decision& each) {
     add(*each.pod, status_of(each), each.pod->displaced_from, each.node, why(each));
-    for (const Pod* victim : each.victims) add(*victim, "Preempted", each.node, {}, "for " + each.pod->full_name());
+    for (const Pod* victim : each.victims)
+      add(*victim, "Preempted", victim->holds_node() ? victim->node : each.node, {}, "for " + each.pod->full_name());
   });
   const absl::flat_hash_set<const Pod*> gone = played.gone_pods();
   for (const Pod& pod : cluster.pods) {

@@ -116,7 +116,8 @@ Section evictions(const plan::PlayResult& played) {
   return Section::listing("", {"NAMESPACE", "EVICTED", "NODE", "FOR"}, std::move(victims), [](const auto& each) {
     const auto [victim, decision] = each;
     return TextRow{std::string(victim->pod_template->name_space.text()), victim->name,
-                   std::string(decision->node.text()), decision->pod->full_name()};
+                   std::string((victim->holds_node() ? victim->node : decision->node).text()),
+                   decision->pod->full_name()};
   });
 }
 

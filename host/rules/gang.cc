@@ -5,34 +5,10 @@
 #include "host/base/find_in.h"
 #include "host/model/requests.h"
 #include "host/rules/pre_filter.h"
+#include "host/rules/room.h"
 
 namespace berth {
 namespace {
-
-constexpr std::int64_t kOneMember = 1000;
-
-/// No more copies of the pod than this fit on the node, in thousandths.
-std::int64_t room_for(const PodSpec& spec, const ResourceList& requests, const Profile& profile, const NodeView& view) {
-  constexpr std::int64_t kPlenty = kOneMember << 24;
-  const Node& node = view.node();
-  const auto filters = [&](Plugin plugin) { return profile.runs(plugin, Point::kFilter); };
-  if ((filters(Plugin::kNodeUnschedulable) && node.unschedulable && !is_tolerated(kCordonTaint, spec.tolerations)) ||
-      (filters(Plugin::kTaintToleration) && !tolerates_hard_taints(node.taints, spec.tolerations)) ||
-      (filters(Plugin::kNodeAffinity) && !spec.selects(node))) {
-    return 0;
-  }
-  if (!filters(Plugin::kNodeResourcesFit)) return kPlenty;
-  Quantity::Thousandths room = kPlenty;
-  const auto limit_by = [&](Symbol name, std::int64_t amount) {
-    const Quantity::Thousandths free = node.allocatable.get(name).amount(name) - view.held(name);
-    if (amount > 0) room = std::min(room, std::max<Quantity::Thousandths>(free, 0) * kOneMember / amount);
-  };
-  limit_by(names::kPods, 1);
-  for (const auto& [name, quantity] : requests) {
-    if (is_tracked(name) && !profile.ignores(name)) limit_by(name, quantity.amount(name));
-  }
-  return static_cast<std::int64_t>(room);
-}
 
 /// The first resource of which the nodes together have less than minResources, the members' own share aside.
 Symbol first_lacking(const Gang& gang, const GangTarget& target) {
@@ -82,22 +58,6 @@ class GangPlacer {
   }
 
  private:
-  std::int64_t succeeded() const {
-    std::int64_t pods = 0;
-    for (const auto& [role, count] : gang_.succeeded_by_role) pods += count;
-    return pods;
-  }
-
-  bool has_minimum(std::span<const GangMember> placed) {
-    short_role_ = {};
-    for (const auto& [role, least] : gang_.min_by_role) {
-      const auto pods =
-          std::ranges::count(placed, role, [](const GangMember& each) { return each.pod->pod_template->gang_role; });
-      if (pods + gang_.succeeded_by_role.get(role) < least) short_role_ = role;
-    }
-    return short_role_.empty() && std::ssize(placed) + succeeded() >= gang_.min_members;
-  }
-
   /// Keeps the placements if there are at least `goal` and the gang has its minimum.
   bool try_members(const AttemptLimits& terms, std::int64_t goal) {
     decisions_.clear();
@@ -107,7 +67,9 @@ class GangPlacer {
          ++index) {
       if (!decisions_.emplace_back(target_.attempt(first_ + index, terms)).failure) ++fitted_;
     }
-    const bool stays = fitted_ >= goal && has_minimum(target_.members_of(gang_));
+    const std::vector<GangMember> placed = target_.members_of(gang_);
+    short_role_ = fitted_ >= goal ? gang_.short_role(placed) : Symbol();
+    const bool stays = fitted_ >= goal && gang_.has_minimum(placed);
     stays ? target_.keep() : target_.roll_back();
     return stays;
   }
@@ -144,12 +106,12 @@ class GangPlacer {
     const bool are_alike = std::ranges::all_of(members_, [&](const Pod* each) { return each->spec() == *first.spec; });
     const auto try_domains = [&](std::int64_t goal, bool may_preempt) {
       return std::ranges::any_of(domains, [&](const GangDomain& domain) {
-        const bool is_too_small = are_alike && !may_preempt && domain.room < goal * kOneMember;
+        const bool is_too_small = are_alike && !may_preempt && domain.room < goal * kRoomForOne;
         return !is_too_small && try_members({&domain, may_preempt}, goal);
       });
     };
     const std::int64_t all = std::ssize(members_);
-    const std::int64_t needed = std::max<std::int64_t>(gang_.min_members - succeeded() - std::ssize(running_), 1);
+    const std::int64_t needed = std::max<std::int64_t>(gang_.min_members - gang_.succeeded() - std::ssize(running_), 1);
     if (needed <= all && (try_domains(all, false) || (needed < all && try_domains(needed, false)) ||
                           (target_.lowest_priority() < first.priority && try_domains(needed, true)))) {
       return;

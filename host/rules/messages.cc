@@ -108,6 +108,8 @@ std::shared_ptr<Failure> start_failure(const Rejections& rejections) {
 FailurePtr describe(const Rejections& rejections, const NoPreemption& preemption, const Profile& profile) {
   auto failure = start_failure(rejections);
   append_post_filters(*failure, preemption, profile, profile.runs(Plugin::kDynamicResources, Point::kPreFilter));
+  for (const Rejections::Count& each : preemption.rejections.counts)
+    failure->reasons_without_victims.insert(each.reason);
   return failure;
 }
 

@@ -17,6 +17,12 @@ struct NoPreemption {
   void note_needs_no_victim(Symbol node) {
     if (needs_no_victim.empty() || node < needs_no_victim) needs_no_victim = node;
   }
+  /// For a node where no victims could be chosen. With no objection once they have all gone, gangs are to blame.
+  void note_no_victims_help(const Objections& without_them) {
+    rejections.add(without_them.empty()
+                       ? Objections{{Reason::kStated, Symbol("node(s) had gangs that cannot be evicted whole")}}
+                       : without_them);
+  }
   /// A pod that may not preempt keeps its nominated node.
   bool keeps_nomination() const { return cause != Cause::kNoCandidate && cause != Cause::kExtendersRefused; }
 };

@@ -14,14 +14,17 @@ struct ZoneKey {
   Symbol fallback;
 };
 
-const std::array<ZoneKey, 4>& zone_keys() {
-  static const Symbol region("topology.kubernetes.io/region");
-  static const std::array<ZoneKey, 4> keys{{{Symbol("failure-domain.beta.kubernetes.io/zone"), names::kZone},
-                                            {Symbol("failure-domain.beta.kubernetes.io/region"), region},
-                                            {names::kZone},
-                                            {region}}};
-  return keys;
-}
+const Symbol kRegion("topology.kubernetes.io/region");
+const std::array<ZoneKey, 4> kZoneKeys{{{Symbol("failure-domain.beta.kubernetes.io/zone"), names::kZone},
+                                        {Symbol("failure-domain.beta.kubernetes.io/region"), kRegion},
+                                        {names::kZone},
+                                        {kRegion}}};
+
+const SymbolMap<Symbol> kMigratedDrivers{{Symbol("kubernetes.io/aws-ebs"), Symbol("ebs.csi.aws.com")},
+                                         {Symbol("kubernetes.io/gce-pd"), Symbol("pd.csi.storage.gke.io")},
+                                         {Symbol("kubernetes.io/azure-disk"), Symbol("disk.csi.azure.com")},
+                                         {Symbol("kubernetes.io/cinder"), Symbol("cinder.csi.openstack.org")},
+                                         {Symbol("kubernetes.io/portworx-volume"), Symbol("pxd.portworx.com")}};
 
 const VolumeClaim* find_claim(const Pod& pod, const Volume& volume, const Storage& storage) {
   const Symbol name = claim_name(pod, volume);
@@ -78,12 +81,7 @@ bool disks_conflict(const Volume& a, const Volume& b) {
 }  // namespace
 
 Symbol csi_driver_of(Symbol provisioner) {
-  static const SymbolMap<Symbol> drivers{{Symbol("kubernetes.io/aws-ebs"), Symbol("ebs.csi.aws.com")},
-                                         {Symbol("kubernetes.io/gce-pd"), Symbol("pd.csi.storage.gke.io")},
-                                         {Symbol("kubernetes.io/azure-disk"), Symbol("disk.csi.azure.com")},
-                                         {Symbol("kubernetes.io/cinder"), Symbol("cinder.csi.openstack.org")},
-                                         {Symbol("kubernetes.io/portworx-volume"), Symbol("pxd.portworx.com")}};
-  return drivers.contains(provisioner) ? drivers.get(provisioner) : provisioner;
+  return kMigratedDrivers.contains(provisioner) ? kMigratedDrivers.get(provisioner) : provisioner;
 }
 
 Symbol claim_name(const Pod& pod, const Volume& volume) {
@@ -149,7 +147,7 @@ void PodVolumes::add_claim(const Volume& volume, const VolumeClaim& claim, const
 
 std::vector<NodeRule> zone_rules(const PersistentVolume& volume) {
   std::vector<NodeRule> rules;
-  for (const auto& [key, fallback] : zone_keys()) {
+  for (const auto& [key, fallback] : kZoneKeys) {
     if (!volume.labels.contains(key)) continue;
     std::vector<Symbol> zones;
     for (const absl::string_view part : absl::StrSplit(std::string(volume.labels.get(key).text()), "__")) {
@@ -157,7 +155,7 @@ std::vector<NodeRule> zone_rules(const PersistentVolume& volume) {
     }
     if (std::ranges::any_of(zones, &Symbol::empty)) continue;
     NodeRule& rule = rules.emplace_back(NodeRule{{}, {{{key, Operator::kIn, zones}}}});
-    for (const ZoneKey& each : zone_keys()) rule.front().on_labels.push_back({each.key, Operator::kDoesNotExist});
+    for (const ZoneKey& each : kZoneKeys) rule.front().on_labels.push_back({each.key, Operator::kDoesNotExist});
     if (!fallback.empty()) rule.push_back({{{key, Operator::kDoesNotExist}, {fallback, Operator::kIn, zones}}});
   }
   return rules;

@@ -11,8 +11,14 @@ bool is_more_important(const Pod& a, const Pod& b) {
 }
 
 EvictionCost Eviction::cost() const {
-  EvictionCost cost{violations};
-  for (const Pod* victim : victims) cost.add_victims(victim->pod_template->priority, victim->started);
+  EvictionCost cost{
+      .violations = violations, .gangs_past_one = std::max(broken_gangs - 1, 0), .breaks_a_gang = broken_gangs > 0};
+  std::vector<const Pod*> all = victims;
+  for (const GangMember& each : other_members) all.push_back(each.pod);
+  if (!other_members.empty())
+    std::ranges::iter_swap(all.begin(), std::ranges::min_element(
+                                            all, [](const Pod* a, const Pod* b) { return is_more_important(*a, *b); }));
+  for (const Pod* victim : all) cost.add_victims(victim->pod_template->priority, victim->started);
   return cost;
 }
 
@@ -21,12 +27,14 @@ bool is_making_way(const Pod& pod, std::int32_t priority) {
 }
 
 std::optional<Eviction> choose_eviction(const Pod& pod, std::vector<Eviction> candidates, const SchedulerConfig& config,
-                                        const std::function<bool(const Eviction&)>& makes_room) {
+                                        const std::function<bool(Eviction&)>& review) {
   if (config.extends(pod.spec())) {
     if (!config.extender_calls) throw AttemptError(Outcome::kNotModelled, kExtenderNotCalled);
     std::ranges::sort(candidates, {}, [](const Eviction& each) { return each.node->name.text(); });
     config.extender_calls->preempt(pod, candidates);
-    std::erase_if(candidates, [&](const Eviction& each) { return !makes_room(each); });
+    for (Eviction& each : std::exchange(candidates, {})) {
+      if (review(each)) candidates.push_back(std::move(each));
+    }
 
     // kube-scheduler would ask the filters only after the victims had gone, and perhaps in vain.
     std::vector<const Node*> nodes;

@@ -5,6 +5,7 @@
 
 #include "host/model/decision.h"
 #include "host/model/disruption_budget.h"
+#include "host/model/gang.h"
 #include "host/model/scheduler_config.h"
 
 namespace berth {
@@ -15,13 +16,18 @@ bool is_more_important(const Pod& a, const Pod& b);
 /// What evicting a node's victims would cost. Less is better, and a tie goes to the first name.
 struct EvictionCost {
   std::int32_t violations = 0;
+  std::int32_t gangs_past_one = 0;  ///< Breaking one gang is better than breaking two, whatever their priorities.
   std::int32_t top_priority = 0;
+  bool breaks_a_gang = false;
   std::int64_t priority_sum = 0;
   std::int32_t victims = 0;
   std::int64_t top_age = 0;  ///< Of the most important victim: its start time, negated.
 
   /// More than any eviction costs.
   static constexpr EvictionCost never() { return {.violations = INT32_MAX}; }
+
+  /// Then only a node with victims of no higher priority can cost less.
+  bool starts_with_priority() const { return violations == 0 && gangs_past_one == 0; }
 
   /// The most important first.
   void add_victims(std::int32_t priority, std::int64_t started, std::int32_t count = 1) {
@@ -100,6 +106,8 @@ struct Eviction {
   std::vector<const Pod*> potential_victims;  ///< Those of lower priority, the most important first.
   std::vector<const Pod*> victims;            ///< Some of them, in the same order.
   std::int32_t violations = 0;
+  std::int32_t broken_gangs = 0;
+  std::vector<GangMember> other_members;  ///< Of those gangs. They go too, wherever they are.
 
   EvictionCost cost() const;
 };
@@ -107,9 +115,9 @@ struct Eviction {
 /// Whether the pod is one that an earlier preemption is evicting, in favour of one of this priority.
 bool is_making_way(const Pod& pod, std::int32_t priority);
 
-/// The cheapest of the evictions that the extenders accept, if any. `makes_room` tests victims that
-/// an extender has changed.
+/// The cheapest of the evictions that the extenders accept, if any. `review` tests and completes one whose victims an
+/// extender may have changed.
 std::optional<Eviction> choose_eviction(const Pod& pod, std::vector<Eviction> candidates, const SchedulerConfig& config,
-                                        const std::function<bool(const Eviction&)>& makes_room);
+                                        const std::function<bool(Eviction&)>& review);
 
 }  // namespace berth

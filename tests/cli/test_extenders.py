@@ -18,6 +18,10 @@ class Handler(BaseHTTPRequestHandler):
     def do_POST(self):
         request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
         self.server.requests.append((self.path, request))
+        if self.path.startswith("/moved/"):
+            self.send_response(307)
+            self.send_header("Location", self.path.removeprefix("/moved"))
+            return self.end_headers()
         reply = self.server.replies[self.path.rsplit("/", 1)[1]]
         reply = reply(request) if callable(reply) else reply
         body = reply if isinstance(reply, bytes) else json.dumps(reply).encode()
@@ -64,6 +68,12 @@ def test_is_called_only_when_asked(extender):
     extender.replies["filter"] = {"NodeNames": ["n1"]}
     [answer] = place_objects([*NODES, pod("p")], "--config", extender.config())
     assert (answer["node"], answer["reason"], extender.requests) == (None, "NotModelled", [])
+
+
+def test_a_redirect_is_followed(extender):
+    extender.replies["filter"] = {"NodeNames": ["n2"]}
+    moved = f"http://127.0.0.1:{extender.server_port}/moved/api"
+    assert extender.place([*NODES, pod("p")], urlPrefix=moved, nodeCacheCapable=True)[0]["node"] == "n2"
 
 
 def test_filter_gets_whole_objects(extender):

@@ -18,7 +18,7 @@ def programs():
 @pytest.fixture(scope="session")
 def cluster(programs):
     with Cluster() as started:
-        started.start_controllers("deployment", "replicaset", "persistentvolume-binder")
+        started.start_controllers("deployment", "replicaset", "job", "persistentvolume-binder")
         yield started
 
 

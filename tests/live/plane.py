@@ -8,11 +8,15 @@ from concurrent.futures import ThreadPoolExecutor
 import command
 from lab.cluster import free_port, wait_for
 
+# ThreadSanitizer cannot see into the system's TBB, so only berth's own threads run.
+SANITIZER_FLAGS = ["--threads=1"] if command.BUILD.name == "build-tsan" else []
 DEPLOY = command.ROOT / "configs" / "deploy"
 GANGS = "scheduling.x-k8s.io"
 GANG_LABEL = f"{GANGS}/pod-group"
 LEASE = "/apis/coordination.k8s.io/v1/namespaces/kube-system/leases/berth"
 PODS = "/api/v1/namespaces/default/pods"
+JOBS = "/apis/batch/v1/namespaces/default/jobs"
+VOLCANO_GROUPS = "/apis/scheduling.volcano.sh/v1beta1/namespaces/default/podgroups"
 QUICK_LEASE = {"leaseDuration": "4s", "renewDeadline": "3s", "retryPeriod": "300ms"}
 COLLECTIONS = [
     "/apis/apps/v1/namespaces/default/deployments",
@@ -20,6 +24,8 @@ COLLECTIONS = [
     "/apis/apps/v1/namespaces/default/daemonsets",
     "/apis/policy/v1/namespaces/default/poddisruptionbudgets",
     f"/apis/{GANGS}/v1alpha1/namespaces/default/podgroups",
+    VOLCANO_GROUPS,
+    JOBS,
     PODS,
     "/api/v1/namespaces/shop/pods",
     "/api/v1/namespaces/default/events",
@@ -37,14 +43,17 @@ def install_berth(cluster):
     cluster.kubectl("delete", "-n", "kube-system", "deploy,rs,pods", "--all", "--wait=false")
     cluster.kubectl("create", "priorityclass", "high", "--value=1000")
     schema = {"openAPIV3Schema": {"type": "object", "x-kubernetes-preserve-unknown-fields": True}}
-    spec = {
-        "group": GANGS,
-        "scope": "Namespaced",
-        "names": {"kind": "PodGroup", "plural": "podgroups"},
-        "versions": [{"name": "v1alpha1", "served": True, "storage": True, "schema": schema}],
-    }
-    cluster.api.create(thing("apiextensions.k8s.io/v1", "CustomResourceDefinition", f"podgroups.{GANGS}", spec=spec))
-    wait_for("PodGroups", lambda: cluster.api.raw("GET", f"/apis/{GANGS}/v1alpha1/podgroups"))
+    for group, version in ((GANGS, "v1alpha1"), ("scheduling.volcano.sh", "v1beta1")):
+        spec = {
+            "group": group,
+            "scope": "Namespaced",
+            "names": {"kind": "PodGroup", "plural": "podgroups"},
+            "versions": [{"name": version, "served": True, "storage": True, "schema": schema}],
+        }
+        cluster.api.create(
+            thing("apiextensions.k8s.io/v1", "CustomResourceDefinition", f"podgroups.{group}", spec=spec)
+        )
+        wait_for("PodGroups", lambda path=f"/apis/{group}/{version}/podgroups": cluster.api.raw("GET", path))
     return cluster.kubectl("create", "token", "berth", "-n", "kube-system", "--duration=24h").strip()
 
 
@@ -101,7 +110,7 @@ class Plane:
     def __init__(self, cluster, token, folder):
         self.cluster, self.api, self.token, self.folder = cluster, cluster.api, token, folder
         self.replicas, self.others = [], []
-        self.never_logged = {token, "forbidden"}
+        self.never_logged = {token, "forbidden", "Sanitizer"}
 
     def __enter__(self):
         return self
@@ -117,7 +126,7 @@ class Plane:
         assert not any(text in log for log in logs for text in self.never_logged)
 
     def _empty(self, path):
-        self.api.raw("DELETE", f"{path}?gracePeriodSeconds=0")
+        self.api.raw("DELETE", f"{path}?gracePeriodSeconds=0&propagationPolicy=Background")
         return not self.list(path)
 
     def kubeconfig(self, user=None, port=None, **cluster):
@@ -133,7 +142,7 @@ class Plane:
         head = {"apiVersion": "kubescheduler.config.k8s.io/v1", "kind": "KubeSchedulerConfiguration"}
         config.write_text(json.dumps({**head, "leaderElection": QUICK_LEASE, **settings}))
         kubeconfig = kubeconfig or self.kubeconfig(port=proxy and proxy.server_port)
-        arguments = [f"--kubeconfig={kubeconfig}", f"--config={config}", *flags]
+        arguments = [f"--kubeconfig={kubeconfig}", f"--config={config}", *flags, *SANITIZER_FLAGS]
         self.replicas.append(Berth(arguments, self.folder / f"berth-{len(self.replicas)}.log", env))
         return self.replicas[-1]
 

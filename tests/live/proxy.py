@@ -67,7 +67,7 @@ class Handler(BaseHTTPRequestHandler):
         elif fault != LOSE_REPLY:
             self.answer(reply.status, reply.read(), {})
 
-    do_GET = do_POST = do_PATCH = do_DELETE = forward
+    do_GET = do_POST = do_PUT = do_PATCH = do_DELETE = forward
 
     def answer(self, status, body, headers):
         self.send_response(status)

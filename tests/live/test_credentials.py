@@ -8,7 +8,7 @@ import pytest
 
 from command import node, run
 from lab.cluster import free_port, wait_for
-from plane import pod
+from plane import LEASE, pod, thing
 
 
 def test_a_rotated_token_file_is_read_again(plane):
@@ -57,16 +57,43 @@ def test_a_slow_exec_plugin_holds_nothing_up_while_its_last_token_serves(plane):
         released.touch()
 
 
-def test_a_client_certificate(plane):
+def certified(plane, name):
     key, certificate = plane.folder / "client.key", plane.folder / "client.crt"
     authority = ["-CA", plane.cluster.client_ca_file, "-CAkey", plane.cluster.client_ca_file.with_suffix(".key")]
-    subject = ["-subj", "/CN=system:serviceaccount:kube-system:berth"]
     request = ["openssl", "req", "-x509", "-newkey", "rsa:2048", "-noenc", "-keyout", key, "-out", certificate]
-    subprocess.run([*request, *subject, *authority], check=True, capture_output=True)
+    subprocess.run([*request, "-subj", f"/CN={name}", *authority], check=True, capture_output=True)
     user = {"client-certificate": certificate.name, "client-key-data": base64.b64encode(key.read_bytes()).decode()}
+    return plane.kubeconfig(user)
+
+
+def test_a_client_certificate(plane):
     plane.add(node("n1"), pod("p"))
-    plane.start(kubeconfig=plane.kubeconfig(user))
+    plane.start(kubeconfig=certified(plane, "system:serviceaccount:kube-system:berth"))
     assert plane.await_node("p") == "n1"
+
+
+def test_kube_schedulers_own_role_is_enough(plane):
+    def lease():
+        return plane.api.call("GET", LEASE.removesuffix("berth") + "kube-scheduler")
+
+    plane.never_logged.remove("forbidden")  # It has no right to PodGroups.
+    theirs = thing("coordination.k8s.io/v1", "Lease", "kube-scheduler", spec={})
+    theirs["metadata"].update(namespace="kube-system", labels={"owner": "platform"})
+    ours = {"schedulerName": "default-scheduler"}
+    plane.add(theirs, node("n1"), pod("low", "4", **ours))
+    berth = plane.start("--scheduler-name=default-scheduler", kubeconfig=certified(plane, "system:kube-scheduler"))
+    plane.await_node("low")
+    first = lease()["spec"]
+    wait_for("a renewal", lambda: lease()["spec"]["renewTime"] != first["renewTime"])
+    plane.add(pod("urgent", "4", priorityClassName="high", **ours))
+    plane.await_event("urgent", "Scheduled")
+    assert (lease()["spec"]["acquireTime"], lease()["metadata"]["labels"]) == (
+        first["acquireTime"],
+        {"owner": "platform"},
+    )
+    assert berth.log().count("cannot read podgroups.scheduling.volcano.sh") == 1
+    assert berth.stop() == 0
+    assert lease()["spec"]["holderIdentity"] == ""
 
 
 @pytest.mark.parametrize(

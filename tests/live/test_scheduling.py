@@ -169,15 +169,22 @@ def test_a_gang_is_held_until_all_of_it_fits(plane):
     assert sorted(plane.await_bound(3).values()) == ["n1", "n2", "n3"]
 
 
-def test_a_gang_that_is_stuck_half_bound_is_released(plane):
-    group, early, late = gang("train", 2, "3")
-    early["spec"]["nodeName"] = "n1"
-    owner = {"apiVersion": "batch/v1", "kind": "Job", "name": "train", "uid": "u", "controller": True}
-    early["metadata"]["ownerReferences"] = [owner]
-    plane.add(node("n1"), group, early, late)
-    plane.start("--gang-timeout=1")
-    assert "has 1 of the 2 pods" in plane.await_event("train-0", "Preempted")
-    assert plane.bound() == {}
+def test_the_wait_for_a_volume_ends_after_bind_timeout_seconds(plane):
+    plane.add(storage_class("example.com/disk"), node("n1"), *claim("a"))
+    arguments = {"name": "VolumeBinding", "args": {"bindTimeoutSeconds": 1}}
+    plane.start(profiles=[{"schedulerName": "berth", "pluginConfig": [arguments]}])
+    plane.await_refusal("a", "binding volumes: timed out")
+
+
+def test_a_change_wakes_only_the_pods_that_its_node_could_take(plane):
+    _, small, _ = plane.add(node("n1"), pod("small", "1", nodeName="n1"), pod("large", "3", nodeName="n1"))
+    plane.add(pod("hopeless", "2"), pod("modest", "1"))
+    berth = plane.start()
+    for name in ("hopeless", "modest"):
+        plane.await_refusal(name, "Insufficient cpu")
+    plane.api.delete(small)
+    plane.await_node("modest")
+    assert berth.metric('scheduler_schedule_attempts_total{profile="berth",result="unschedulable"}') == 2
 
 
 def test_an_extender_binds(plane):

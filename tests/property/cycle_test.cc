@@ -26,7 +26,7 @@ struct Scenario {
 /// Follows decisions with nothing but a set of pods for each node.
 class Ledger {
  public:
-  explicit Ledger(const Cluster& cluster) {
+  explicit Ledger(const Cluster& cluster) : gangs_(cluster.gangs) {
     for (const NodePtr& node : cluster.nodes) nodes_[node->name] = node.get();
     for (const Pod& pod : cluster.pods) {
       if (pod.holds_node()) pods_[pod.node].insert(&pod);
@@ -40,7 +40,13 @@ class Ledger {
     }
     for (const Pod* victim : decision.victims) {
       EXPECT_LT(victim->pod_template->priority, decision.pod->pod_template->priority);
-      EXPECT_EQ(pods_[decision.node].erase(victim), 1U);
+      EXPECT_EQ(pods_[victim->node].erase(victim), 1U);
+      EXPECT_TRUE(victim->node == decision.node || !victim->pod_template->gang.empty());
+    }
+    for (const Pod* victim : decision.victims) {
+      const Gang* gang = victim->terminating ? nullptr : find_in(gangs_, gang_key(*victim));
+      if (gang == nullptr || members_of(*gang) == 0) continue;
+      EXPECT_TRUE(members_of(*gang) >= gang->min_members && !gang->is_disrupted_whole) << gang->name.text();
     }
     const std::set<const Pod*>& others = pods_[decision.node];
     const ResourceList& allocatable = nodes_.at(decision.node)->allocatable;
@@ -56,7 +62,7 @@ class Ledger {
   std::int32_t members_of(const Gang& gang) const {
     std::int32_t members = 0;
     for (const auto& [node, pods] : pods_) {
-      for (const Pod* pod : pods) members += pod->pod_template->gang == gang.name ? 1 : 0;
+      for (const Pod* pod : pods) members += pod->pod_template->gang == gang.name && !pod->terminating ? 1 : 0;
     }
     return members;
   }
@@ -64,6 +70,7 @@ class Ledger {
   Symbol label(Symbol node, Symbol key) const { return nodes_.at(node)->labels.get(key); }
 
  private:
+  const Gangs& gangs_;
   std::map<Symbol, const Node*> nodes_;
   std::map<Symbol, std::set<const Pod*>> pods_;
 };

@@ -40,6 +40,15 @@ void Auditor::check_eviction(const FakePod& pod) {
   if (pod.priority == kTopPriority && pod.gang.empty()) faults.push_back(pod.name + " was evicted for no higher pod");
 }
 
+void Auditor::check_progress(const Process& replica, Time now) {
+  const std::string work = unfinished_work();
+  if (api_.lease_holder != replica.identity() || work.empty() || std::exchange(idle_with_, work) != work)
+    idle_since_ = now;
+  const Duration idle = now - idle_since_.value_or(now);
+  if (idle > 45s) faults.push_back("the leader neither makes progress nor steps down, although " + work);
+  if (idle > 42s && replica.is_ready()) faults.push_back("a silent leader is ready");
+}
+
 std::string Auditor::unfinished_work() const {
   std::map<std::string, int> bound_members;
   for (const auto& entry : api_.pods) {

@@ -27,7 +27,7 @@ std::string json_of(const FakePod& pod) {
   return fmt::format(
       R"({{"metadata":{{"namespace":"default","name":"{}","uid":"{}","resourceVersion":"{}",)"
       R"("labels":{{"apart":"{}","scheduling.x-k8s.io/pod-group":"{}"}},{})"
-      R"("ownerReferences":[{{"apiVersion":"batch/v1","kind":"Job","name":"job","controller":true}}]}},)"
+      R"("ownerReferences":[{{"apiVersion":"apps/v1","kind":"ReplicaSet","name":"set","controller":true}}]}},)"
       R"("spec":{{"nodeName":"{}","priority":{},{}"containers":[{{"resources":{{"requests":{{"cpu":"{}"}}}}}}]}},)"
       R"("status":{{"nominatedNodeName":"{}","conditions":[{}]}}}})",
       pod.name, pod.created, pod.version, pod.keeps_apart, pod.gang,

@@ -24,7 +24,10 @@ class Process::Thread final : public kube::Loop {
   kube::CancelHandle send(kube::Request request, kube::OnReply on_reply) override {
     const std::uint64_t id = ++last_id_;
     calls_[id] = std::move(on_reply);
-    answer(id, now() + request.timeout, {.body = "timed out"});
+    answer(id, now() + request.timeout, {.body = "timed out", .has_timed_out = true});
+    if (request.path.find("/leases") == std::string::npos &&
+        is_cut_off(request.body.empty() ? Loss::kReads : Loss::kWrites))
+      return {*this, id};
     if (now() < network_.down_until || is_unlucky()) {
       if (timeline_.chance(70)) answer(id, now() + delay(), {timeline_.one_of({0, 500, 503})});
     } else if (now() < network_.flooded_until) {
@@ -32,6 +35,10 @@ class Process::Thread final : public kube::Loop {
     } else if (request.on_bytes) {
       const std::string& path = request.path;
       const Version version = std::stoll(path.substr(path.find("resourceVersion=") + 16));
+      const std::chrono::seconds lifetime(std::stoi(path.substr(path.find("timeoutSeconds=") + 15)));
+      process_.at(now() + lifetime, [this, id] {
+        if (!is_cut_off(Loss::kReads)) answer(id, now(), {200});
+      });
       stream({id, path.substr(0, path.find('?')), version, request.on_bytes});
     } else {
       exchange(id, std::move(request));
@@ -47,6 +54,7 @@ class Process::Thread final : public kube::Loop {
     std::function<void(std::string_view)> on_bytes;
   };
 
+  bool is_cut_off(Loss loss) { return now() < process_.cut_until_[loss]; }
   bool is_unlucky() { return timeline_.chance(network_.fault_percent); }
   /// Less than the margin between a Lease's renewal deadline and its end, as the Lease itself assumes.
   Duration delay() { return timeline_.up_to(is_unlucky() ? 3s : Duration(40ms)); }
@@ -84,6 +92,7 @@ class Process::Thread final : public kube::Loop {
     const Duration pause = watch.collection == kPodsPath ? delay() * 5 : delay() * 20;
     process_.at(now() + std::min<Duration>(pause, 4s) + 1ms, [this, watch]() mutable {
       if (!calls_.contains(watch.id)) return;
+      if (is_cut_off(Loss::kReads)) return stream(std::move(watch));
       if (now() < network_.down_until || (is_unlucky() && timeline_.chance(20))) {
         return answer(watch.id, now(), {timeline_.one_of({0, 200, 410})});
       }

@@ -29,6 +29,10 @@ class Process {
   ~Process();
 
   void freeze(Duration length) { frozen_until_ = network_.timeline.now() + length; }
+  /// As by a balancer: its requests for the Lease go through, and these others are never answered.
+  enum class Loss : std::uint8_t { kReads, kWrites };
+  void cut_off(Loss loss, Duration length) { cut_until_[loss] = network_.timeline.now() + length; }
+  bool is_ready() const { return replica_->is_ready(network_.timeline.now()); }
   void terminate(const Task& done) { replica_->stop(done); }
 
   const std::string& identity() const { return identity_; }
@@ -48,6 +52,7 @@ class Process {
   std::string identity_;
   std::shared_ptr<bool> alive_ = std::make_shared<bool>();
   Time frozen_until_;
+  std::map<Loss, Time> cut_until_;
   std::vector<Task> overdue_;
   std::map<std::string, Version> seen_;
   std::vector<std::unique_ptr<Thread>> threads_;

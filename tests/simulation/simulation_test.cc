@@ -45,6 +45,7 @@ class Scenario {
       timeline_.run_for(10s);
       calm_checks = auditor_.unfinished_work().empty() ? calm_checks + 1 : 0;
     }
+    if (timeline_.chance(20)) cut_the_leader_off();
     if (const std::string work = auditor_.unfinished_work(); !work.empty()) auditor_.faults.push_back(work);
     return auditor_.faults;
   }
@@ -56,6 +57,21 @@ class Scenario {
     replica.reset();
     replica = std::make_unique<Process>(network_, config_,
                                         live::SchedulerOptions{new_name("berth"), timeline_.one_of({1, 4, 64}), 20s});
+  }
+
+  /// It keeps its way to the Lease, and a pod comes that fits.
+  void cut_the_leader_off() {
+    timeline_.run_for(60s);
+    Process& leader = *replicas_[replicas_[0]->identity() == api_.lease_holder ? 0 : 1];
+    leader.cut_off(timeline_.one_of({Process::Loss::kReads, Process::Loss::kWrites}), 1h);
+    ++tally["leaders cut off"];
+    api_.put("n1", {9});
+    timeline_.run_for(1s);
+    api_.put({new_name("pod"), 1, kTopPriority});
+    for (int second = 0; second < 120; ++second) {
+      auditor_.check_progress(leader, timeline_.now());
+      timeline_.run_for(1s);
+    }
   }
 
   std::string new_name(std::string_view prefix) { return fmt::format("{}{}", prefix, ++names_); }
@@ -139,7 +155,8 @@ TEST_P(Simulation, NothingIsOverfilledLostOrLeftPartial) {
     EXPECT_NO_THROW(EXPECT_THAT(scenario.run(), testing::IsEmpty()));
     for (const auto& [what, count] : scenario.tally) tally[what] += count;
   }
-  for (const char* what : {"binds", "binds of gangs", "preemptions", "releases of gangs", "withdrawals"}) {
+  for (const char* what :
+       {"binds", "binds of gangs", "preemptions", "releases of gangs", "withdrawals", "leaders cut off"}) {
     EXPECT_GT(tally[what], 0) << "no run had any " << what;
   }
 }

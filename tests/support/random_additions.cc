@@ -172,14 +172,15 @@ void add_gangs(RandomCluster& random, Cluster& cluster) {
     if (gang.name.empty() || random.chance(8)) {
       gang = {pod.pod_template->name_space, Symbol("g" + pod.name), 1 + random.below(6),
               random.one_of({Symbol(), Symbol(), names::kZone, Symbol("rack")})};
+      gang.is_disrupted_whole = random.chance(15);
       if (random.chance(95)) cluster.gangs[{gang.name_space, gang.name}] = gang;
       last_member = nullptr;
     }
-    if (!pod.is_pending() || pod.pod_template->name_space != gang.name_space || random.chance(30)) continue;
+    if (pod.pod_template->name_space != gang.name_space || random.chance(30)) continue;
     if (last_member && random.chance(70)) pod.pod_template = last_member;
     change_template(pod, [&](PodTemplate& from) { from.gang = gang.name; });
     last_member = pod.pod_template;
-    if (random.chance(5)) pod.node = random.node_name();
+    if (pod.is_pending() && random.chance(5)) pod.node = random.node_name();
   }
 }
 

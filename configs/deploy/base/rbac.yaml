@@ -18,12 +18,16 @@ rules:
   - apiGroups: [scheduling.k8s.io, scheduling.x-k8s.io, scheduling.volcano.sh]
     resources: [podgroups]
     verbs: [list, watch]
+  - {apiGroups: [scheduling.k8s.io], resources: [workloads], verbs: [list, watch]}
+  # Volcano's Jobs wait for their PodGroup's phase. Its older definitions have no status subresource.
+  - {apiGroups: [scheduling.volcano.sh], resources: [podgroups, podgroups/status], verbs: [patch]}
   # Binding, and saying why not.
   - {apiGroups: [""], resources: [pods/binding], verbs: [create]}
   - {apiGroups: [""], resources: [pods/status], verbs: [patch]}
   - {apiGroups: [events.k8s.io], resources: [events], verbs: [create, patch]}
-  # Preemption, and releasing a stuck gang.
+  # Preemption, and releasing a stuck gang if its Job allows that.
   - {apiGroups: [""], resources: [pods], verbs: [delete]}
+  - {apiGroups: [batch], resources: [jobs], verbs: [get]}
   # WaitForFirstConsumer claims.
   - {apiGroups: [""], resources: [persistentvolumeclaims, persistentvolumes], verbs: [patch]}
 ---
@@ -40,7 +44,7 @@ metadata: {name: berth}
 rules:
   # RBAC cannot limit a create by name.
   - {apiGroups: [coordination.k8s.io], resources: [leases], verbs: [create]}
-  - {apiGroups: [coordination.k8s.io], resources: [leases], resourceNames: [berth], verbs: [get, patch]}
+  - {apiGroups: [coordination.k8s.io], resources: [leases], resourceNames: [berth], verbs: [get, update]}
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: RoleBinding

@@ -8,6 +8,7 @@
 
 #include "cpu_fallback/cpu_backend.h"
 #include "host/base/input_error.h"
+#include "host/base/symbol_lease.h"
 #include "host/base/text.h"
 #include "host/cli/backends.h"
 #include "host/cli/probe_server.h"
@@ -116,6 +117,7 @@ ExitStatus run_scheduler(const RunArguments& arguments) {
       if (std::puts(line.c_str()) < 0 || std::fflush(stdout) != 0) kill(getpid(), SIGTERM);
     };
   }
+  start_reclaiming_symbols();
   std::array reactors{kube::Reactor(connection), kube::Reactor(connection), kube::Reactor(connection)};
   live::Replica replica({reactors[0], reactors[1], reactors[2]}, config,
                         {new_identity(), arguments.most_writes, std::chrono::seconds(arguments.gang_timeout_seconds)},
@@ -124,7 +126,8 @@ ExitStatus run_scheduler(const RunArguments& arguments) {
   if (arguments.metrics_address != "0") {
     probes.emplace(arguments.metrics_address,
                    ProbeServer::Answers{[&] { return replica.is_alive(std::chrono::steady_clock::now()); },
-                                        [&] { return replica.is_ready(); }, [&] { return metrics.text(); }});
+                                        [&] { return replica.is_ready(std::chrono::steady_clock::now()); },
+                                        [&] { return metrics.text(); }});
   }
   run_until_signalled(reactors, replica, signals);
   return kAllFit;

@@ -1,6 +1,17 @@
 #include "host/manifest/decode/decode_gang.h"
 
+#include <fmt/format.h>
+
 namespace berth {
+namespace {
+
+std::int32_t decode_min_count(const Field& policy) {
+  const Field all_or_nothing = policy["gang"];
+  if (!all_or_nothing && !policy["basic"]) policy.fail("must have gang or basic");
+  return all_or_nothing ? all_or_nothing["minCount"].int32(1) : 0;
+}
+
+}  // namespace
 
 Gang decode_coscheduling_gang(const ObjectFields& object) {
   const Field annotations = object.metadata["annotations"];
@@ -37,15 +48,22 @@ Gang decode_volcano_gang(const ObjectFields& object) {
 }
 
 Gang decode_upstream_gang(const ObjectFields& object) {
-  const Field policy = object.spec["schedulingPolicy"];
-  const Field all_or_nothing = policy["gang"];
-  if (!all_or_nothing && !policy["basic"]) policy.fail("must have gang or basic");
-  Gang gang{object.name_space(), object.name(), all_or_nothing ? all_or_nothing["minCount"].int32(1) : 0};
+  Gang gang{object.name_space(), object.name(), decode_min_count(object.spec["schedulingPolicy"])};
+  const Field mode = object.spec["disruptionMode"];
+  gang.is_disrupted_whole = mode.is_text() ? mode.one_of<bool>({{"", false}, {"Pod", false}, {"PodGroup", true}})
+                                           : static_cast<bool>(mode["all"]);
   const Field constraints = object.spec["schedulingConstraints"];
   constraints["topology"].for_each([&](const Field& item) {
     if (!std::exchange(gang.topology_key, item["key"].required_symbol()).empty()) item.fail("only one key is allowed");
   });
   return gang;
+}
+
+std::vector<Gang> decode_workload_gangs(const ObjectFields& object) {
+  return object.spec["podGroups"].list([&](const Field& group) {
+    return Gang{object.name_space(), Symbol(fmt::format("{}/{}", object.name().text(), group["name"].required_text())),
+                decode_min_count(group["policy"])};
+  });
 }
 
 }  // namespace berth

@@ -73,6 +73,7 @@ constexpr std::array kKinds{
     Kind{"node.k8s.io", "RuntimeClass", as_object<decode_runtime_class>},
     Kind{"scheduling.k8s.io", "PriorityClass", as_object<decode_priority_class>},
     Kind{"scheduling.k8s.io", "PodGroup", as_object<decode_upstream_gang>},
+    Kind{"scheduling.k8s.io", "Workload", as_object<decode_workload_gangs>},
     Kind{"scheduling.x-k8s.io", "PodGroup", as_object<decode_coscheduling_gang>},
     Kind{"scheduling.volcano.sh", "PodGroup", as_object<decode_volcano_gang>},
     Kind{"autoscaling", "HorizontalPodAutoscaler", decode_autoscaler},

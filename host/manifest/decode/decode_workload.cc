@@ -51,21 +51,6 @@ std::int32_t active_pods_of_job(const Field& spec, const Field& status) {
   return static_cast<std::int32_t>(std::clamp<std::int64_t>(open, 0, parallelism));
 }
 
-JobRun::OnDisruption decode_failure_policy(const Field& policy) {
-  using enum JobRun::OnDisruption;
-  std::optional<JobRun::OnDisruption> first;
-  policy["rules"].for_each([&](const Field& rule) {
-    rule["onPodConditions"].for_each([&](const Field& condition) {
-      if (first || condition["type"].text() != "DisruptionTarget" ||
-          (condition["status"] && condition["status"].text() != "True"))
-        return;
-      first = rule["action"].one_of<JobRun::OnDisruption>(
-          {{"Count", kCount}, {"Ignore", kIgnore}, {"FailJob", kFailJob}, {"FailIndex", kFailIndex}});
-    });
-  });
-  return first.value_or(kCount);
-}
-
 void decode_job(const Field& spec, const Field& status, Workload& workload) {
   constexpr std::int32_t kUsualBackoffLimit = 6;
   const Field per_index = spec["backoffLimitPerIndex"];
@@ -189,6 +174,21 @@ std::optional<Object> decode_cron_job(const ObjectFields& object) {
   // The runs that a dump's CronJob has started are Jobs of their own.
   if (workload->from_server) workload->replicas = 0;
   return workload;
+}
+
+JobRun::OnDisruption decode_failure_policy(const Field& policy) {
+  using enum JobRun::OnDisruption;
+  std::optional<JobRun::OnDisruption> first;
+  policy["rules"].for_each([&](const Field& rule) {
+    rule["onPodConditions"].for_each([&](const Field& condition) {
+      if (first || condition["type"].text() != "DisruptionTarget" ||
+          (condition["status"] && condition["status"].text() != "True"))
+        return;
+      first = rule["action"].one_of<JobRun::OnDisruption>(
+          {{"Count", kCount}, {"Ignore", kIgnore}, {"FailJob", kFailJob}, {"FailIndex", kFailIndex}});
+    });
+  });
+  return first.value_or(kCount);
 }
 
 }  // namespace berth

@@ -10,6 +10,9 @@ std::unique_ptr<Workload> decode_workload(const ObjectFields& object, OwnerKind 
 /// As one run of its Job.
 std::optional<Object> decode_cron_job(const ObjectFields& object);
 
+/// What a Job's podFailurePolicy does with a pod that has the DisruptionTarget condition.
+JobRun::OnDisruption decode_failure_policy(const Field& policy);
+
 // For kinds that keep their templates elsewhere.
 
 /// With only what the object's metadata says.

@@ -12,6 +12,11 @@ std::string_view group_of(std::string_view api_version) {
 Symbol decode_gang_name(const Field& metadata, const Field& spec) {
   const Field group = spec["schedulingGroup"];
   if (const Field name = group["podGroupName"]) return name.symbol();
+  if (const Field reference = spec["workloadRef"]) {
+    const std::string_view key = reference["podGroupReplicaKey"].text();
+    return Symbol(fmt::format("{}/{}{}{}", reference["name"].required_text(), reference["podGroup"].required_text(),
+                              key.empty() ? "" : "/", key));
+  }
   const Field labels = metadata["labels"];
   if (const Field name = labels["scheduling.x-k8s.io/pod-group"]) return name.symbol();
   const Field annotations = metadata["annotations"];

@@ -58,14 +58,15 @@ struct UnseenPods {
   std::string object;
 };
 
-/// A warning, in place of an object that is in the input by mistake.
+/// A warning, in place of an object that is in the input by mistake, or of some that could not be read.
 struct Remark {
   std::string text;
+  bool is_about_gangs = false;  ///< It matters only if a pod's gang is missing.
 };
 
-using Object =
-    std::variant<PodObject, NodePtr, Namespace, Service, PriorityClass, RuntimeClass, LimitRange,
-                 std::unique_ptr<ResourceQuota>, Gang, std::unique_ptr<WorkloadGroup>, std::unique_ptr<Workload>,
-                 std::unique_ptr<DisruptionBudget>, std::unique_ptr<StorageObject>, UnseenPods, Remark>;
+using Object = std::variant<PodObject, NodePtr, Namespace, Service, PriorityClass, RuntimeClass, LimitRange,
+                            std::unique_ptr<ResourceQuota>, Gang, std::vector<Gang>, std::unique_ptr<WorkloadGroup>,
+                            std::unique_ptr<Workload>, std::unique_ptr<DisruptionBudget>,
+                            std::unique_ptr<StorageObject>, UnseenPods, Remark>;
 
 }  // namespace berth

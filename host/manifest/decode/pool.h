@@ -32,12 +32,15 @@ class Pool {
     std::array<std::pair<std::size_t, std::shared_ptr<const T>>, 1024> recent_;
   };
 
-  /// Forgets the values that only the pool still holds.
-  void drop_unused() {
+  /// Forgets the values that only the pool still holds, and gives how many are left.
+  std::size_t drop_unused() {
+    std::size_t left = 0;
     for (Shard& shard : shards_) {
       const std::scoped_lock lock(shard.mutex);
       absl::erase_if(shard.entries, [](const Entry& entry) { return entry.owner.use_count() == 1; });
+      left += shard.entries.size();
     }
+    return left;
   }
 
  private:

@@ -24,7 +24,13 @@ NodeSearch::NodeSearch(const Attempt& attempt, std::span<const EvictionCost> flo
 
 void NodeSearch::weigh(NodeId node, PotentialVictims& victims) {
   if (victims.lowest_priority() >= priority_) return;
-  if (best_.cost.violations == 0 && victims.lowest_priority() > best_.cost.top_priority) return;
+  if (best_.cost.starts_with_priority() && victims.lowest_priority() > best_.cost.top_priority) return;
+  if (victims.has_gang_members()) {
+    if (!among_gangs_) among_gangs_.emplace(attempt_);
+    const std::optional<Eviction> eviction = among_gangs_->choose(node, victims, trial_);
+    if (eviction && !eviction->victims.empty()) best_ = std::min(best_, at(node, eviction->cost()));
+    return;
+  }
   // If the non-violating victims are not enough, a budget is violated, which cannot beat a node where none is.
   if (lacks_only_resources(node) && (try_non_violating(node, victims) || best_.cost.violations == 0)) return;
   trial_.start(node);

@@ -1,7 +1,6 @@
 #pragma once
 
-#include "host/solver/filters/node_trial.h"
-#include "host/solver/preemption/potential_victims.h"
+#include "host/solver/preemption/node_eviction.h"
 
 namespace berth {
 
@@ -20,7 +19,8 @@ class NodeSearch {
   NodeSearch(const Attempt& attempt, std::span<const EvictionCost> floors, const Candidate& best);
 
   void consider(NodeId node, PotentialVictims& victims) {
-    if (floors_.empty() || at(node, floors_[node]) < best_ || !lacks_only_resources(node)) weigh(node, victims);
+    if (floors_.empty() || at(node, floors_[node]) < best_ || victims.has_gang_members() || !lacks_only_resources(node))
+      weigh(node, victims);
   }
   const Candidate& best() const { return best_; }
 
@@ -40,6 +40,7 @@ class NodeSearch {
   bool evictions_only_help_;  ///< Unlike with pod affinity, or a port that PortSet has lost.
   std::span<const Ask> fit_;
   NodeTrial trial_;
+  std::optional<NodeEviction> among_gangs_;
   Candidate best_;
 };
 

@@ -12,6 +12,8 @@ bool PotentialVictims::list(ClusterState& state, NodeId node) {
   });
   std::ranges::sort(pods_, [](const PodInfo& a, const PodInfo& b) { return is_more_important(*a.pod, *b.pod); });
   lowest_priority_ = pods_.empty() ? INT32_MAX : pods_.back().priority;
+  has_gang_members_ =
+      std::ranges::any_of(pods_, [](const PodInfo& each) { return !each.pod->pod_template->gang.empty(); });
   forget_non_violating();
   return is_complete;
 }

@@ -43,6 +43,8 @@ class PotentialVictims {
     }
   }
 
+  /// Then the shortcuts that know only single pods do not hold.
+  bool has_gang_members() const { return has_gang_members_; }
   /// The highest priority there is, if there are no potential victims.
   std::int32_t lowest_priority() const { return lowest_priority_; }
 
@@ -52,6 +54,7 @@ class PotentialVictims {
   std::vector<PodInfo> pods_;
   std::vector<NonViolatingVictim> non_violating_;
   std::int32_t lowest_priority_ = INT32_MAX;
+  bool has_gang_members_ = false;
   // The priorities for which the non-violating victims hold.
   std::int32_t listed_above_ = INT32_MAX;
   std::int32_t listed_up_to_ = INT32_MAX;

@@ -7,14 +7,6 @@
 
 namespace berth {
 
-/// Nothing unless there are victims.
-std::optional<VictimChoice> Preemptor::try_node(NodeTrial& trial, NodeId node, std::int32_t priority) const {
-  trial.start(node);
-  std::optional<VictimChoice> choice =
-      choose_victims(trial, potential_victims_[node].below(priority), state_.budgets().allowed());
-  return choice && !choice->victims.empty() ? std::move(choice) : std::nullopt;
-}
-
 NodeId Preemptor::search(const Attempt& attempt, std::span<const Word> resolvable) {
   using Candidate = NodeSearch::Candidate;
   constexpr NodeId kLead = 4;
@@ -37,35 +29,23 @@ NodeId Preemptor::search(const Attempt& attempt, std::span<const Word> resolvabl
   return tbb::parallel_reduce(all, Candidate{}, search_words, better).node;
 }
 
-std::optional<Preemptor::Choice> Preemptor::ask_extenders(const Attempt& attempt,
-                                                          std::span<const Word> resolvable) const {
-  const std::int32_t priority = attempt.pod.pod_template->priority;
+const PodInfo& Preemptor::info_of(const Pod& victim, const Node& node) const {
+  return *std::ranges::find(potential_victims_[state_.nodes().find_slot(node.name)].all(), &victim, &PodInfo::pod);
+}
+
+std::optional<Eviction> Preemptor::ask_extenders(const Attempt& attempt, std::span<const Word> resolvable) const {
   NodeTrial trial(attempt);
+  NodeEviction evictions(attempt);
   std::vector<Eviction> candidates;
   for_each_node(resolvable, [&](NodeId node) {
-    const std::optional<VictimChoice> choice = try_node(trial, node, priority);
-    if (!choice) return;
-    Eviction& eviction =
-        candidates.emplace_back(Eviction{state_.nodes().last_node(node).get(), {}, {}, choice->violations});
-    for (const PodInfo& info : potential_victims_[node].below(priority)) eviction.potential_victims.push_back(info.pod);
-    for (const std::int32_t place : choice->victims) eviction.victims.push_back(eviction.potential_victims[place]);
+    std::optional<Eviction> eviction = evictions.choose(node, potential_victims_[node], trial);
+    if (eviction && !eviction->victims.empty()) candidates.push_back(std::move(*eviction));
   });
-  const auto for_each_victim = [&](const Eviction& eviction, const auto& visit) {
-    const std::span<const PodInfo> potential_victims =
-        potential_victims_[state_.nodes().find_slot(eviction.node->name)].all();
-    for (const Pod* victim : eviction.victims) visit(*std::ranges::find(potential_victims, victim, &PodInfo::pod));
-  };
-  const auto makes_room = [&](const Eviction& eviction) {
+  return choose_eviction(attempt.pod, std::move(candidates), context_.config, [&](Eviction& eviction) {
     trial.start(state_.nodes().find_slot(eviction.node->name));
-    for_each_victim(eviction, [&](const PodInfo& victim) { trial.move(victim, -1); });
-    return trial.passes();
-  };
-  const std::optional<Eviction> chosen =
-      choose_eviction(attempt.pod, std::move(candidates), context_.config, makes_room);
-  if (!chosen) return std::nullopt;
-  Choice choice{state_.nodes().find_slot(chosen->node->name)};
-  for_each_victim(*chosen, [&](const PodInfo& victim) { choice.victims.push_back(victim.id); });
-  return choice;
+    for (const Pod* victim : eviction.victims) trial.move(info_of(*victim, *eviction.node), -1);
+    return trial.passes() && evictions.gangs().complete(eviction);
+  });
 }
 
 NoPreemption Preemptor::explain(const Attempt& attempt, std::span<const Word> resolvable) const {
@@ -81,8 +61,8 @@ NoPreemption Preemptor::explain(const Attempt& attempt, std::span<const Word> re
       trial.start(node);
       for (const PodInfo& info : potential_victims_[node].below(priority)) trial.move(info, -1);
       const Objections objections = trial.objections();
-      why.rejections.add(objections);
-      if (objections.empty()) why.note_needs_no_victim(state_.nodes().name(node));
+      const bool needs_none = objections.empty() && NodeEviction(attempt).choose(node, potential_victims_[node], trial);
+      needs_none ? why.note_needs_no_victim(state_.nodes().name(node)) : why.note_no_victims_help(objections);
     });
   }
   why.rejections.add(Reason::kNoVictims, tried - with_candidates);
@@ -100,15 +80,14 @@ std::variant<Preemptor::Choice, NoPreemption> Preemptor::find_room(const Attempt
   if (!floors_) floors_.emplace(context_, index);
   const NodeId best = search(attempt, resolvable);
   if (best == kNoNode) return explain(attempt, resolvable);
-  if (context_.config.extends(attempt.pod.spec())) {
-    if (std::optional<Choice> choice = ask_extenders(attempt, resolvable)) return std::move(*choice);
-    return NoPreemption{NoPreemption::Cause::kExtendersRefused};
-  }
   NodeTrial trial(attempt);
-  const VictimChoice places = try_node(trial, best, priority).value();
-  Choice choice{best};
-  for (const std::int32_t place : places.victims)
-    choice.victims.push_back(potential_victims_[best].below(priority)[place].id);
+  const std::optional<Eviction> eviction = context_.config.extends(attempt.pod.spec())
+                                               ? ask_extenders(attempt, resolvable)
+                                               : NodeEviction(attempt).choose(best, potential_victims_[best], trial);
+  if (!eviction) return NoPreemption{NoPreemption::Cause::kExtendersRefused};
+  Choice choice{state_.nodes().find_slot(eviction->node->name)};
+  for (const Pod* victim : eviction->victims) choice.victims.push_back(info_of(*victim, *eviction->node).id);
+  for (const GangMember& each : eviction->other_members) choice.victims.push_back(info_of(*each.pod, *each.node).id);
   return choice;
 }
 

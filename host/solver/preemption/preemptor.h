@@ -13,7 +13,7 @@ class Preemptor {
  public:
   struct Choice {
     NodeId node;
-    std::vector<PodId> victims;
+    std::vector<PodId> victims;  ///< The members of a gang may be on other nodes.
   };
 
   Preemptor(const ReserveContext& context, ClusterState& state) : context_(context), state_(state) {}
@@ -22,9 +22,9 @@ class Preemptor {
   std::variant<Choice, NoPreemption> find_room(const Attempt& attempt, std::span<const Word> resolvable);
 
  private:
-  std::optional<VictimChoice> try_node(NodeTrial& trial, NodeId node, std::int32_t priority) const;
+  const PodInfo& info_of(const Pod& victim, const Node& node) const;
   NodeId search(const Attempt& attempt, std::span<const Word> resolvable);
-  std::optional<Choice> ask_extenders(const Attempt& attempt, std::span<const Word> resolvable) const;
+  std::optional<Eviction> ask_extenders(const Attempt& attempt, std::span<const Word> resolvable) const;
   NoPreemption explain(const Attempt& attempt, std::span<const Word> resolvable) const;
 
   const ReserveContext& context_;
