@@ -105,7 +105,7 @@ def _burst(cluster: Cluster, berth: Path, pods: list[Object]) -> tuple[Running, 
     listed = cluster.api.call("GET", "/api/v1/pods?fieldSelector=spec.schedulerName%3Dberth")["items"]
     if {key_of(pod): pod["spec"].get("nodeName") for pod in listed} != expected:
         raise WrongAnswer("the live decisions differ from those of berth place")
-    return running, rate, cpu / (len(pods) - early)
+    return running, rate, cpu / max(len(pods) - early, 1)
 
 
 def _lone_pods(cluster: Cluster, running: Running, pods: list[Object], minutes: float) -> Figures:

@@ -45,8 +45,9 @@ std::string in_either_case(const std::string& name) {
 
 std::string from_variables(const Url& url) {
   const std::string host = absl::AsciiStrToLower(url.get(CURLUPART_HOST));
+  if (host == "localhost") return "";
   const std::string port = url.get(CURLUPART_PORT, CURLU_DEFAULT_PORT);
-  const std::string direct = "localhost,127.0.0.0/8,::1," + absl::AsciiStrToLower(in_either_case("NO_PROXY"));
+  const std::string direct = "127.0.0.0/8,::1," + absl::AsciiStrToLower(in_either_case("NO_PROXY"));
   for (const absl::string_view entry : absl::StrSplit(direct, ',', absl::SkipWhitespace())) {
     if (covers(std::string(absl::StripAsciiWhitespace(entry)), host, port)) return "";
   }

@@ -5,6 +5,8 @@
 namespace berth::kube {
 namespace {
 
+constexpr std::chrono::seconds kProbeLifetime = 2s;
+
 Reply unreadable(const std::exception& error) {
   return {.body = fmt::format("the reply cannot be read: {}", error.what())};
 }
@@ -74,26 +76,28 @@ void Reflector::pass_over(const Reply& reply) {
 
 /// Watches are short, since only its end shows that a quiet one is alive. A probe is shorter still.
 void Reflector::watch(bool is_probe) {
-  const auto lifetime = std::chrono::seconds(is_probe ? 2 : static_cast<int>(10 + 5 * loop_.random()));
+  const auto lifetime = is_probe ? kProbeLifetime : std::chrono::seconds(static_cast<int>(10 + 5 * loop_.random()));
   unread_.clear();
   Request request{.path = path(fmt::format("watch=1&allowWatchBookmarks=true&timeoutSeconds={}&resourceVersion={}",
                                            lifetime.count(), escaped_for_url(version_))),
                   .timeout = lifetime + 5s,
                   .on_bytes = [this](std::string_view bytes) { read_bytes(bytes); }};
-  handle_ = loop_.send(std::move(request), [this, is_probe, began = loop_.now()](const Reply& reply) {
-    end_watch(reply, began, is_probe);
+  handle_ = loop_.send(std::move(request), [this, lifetime, began = loop_.now()](const Reply& reply) {
+    end_watch(reply, began, lifetime);
   });
 }
 
-void Reflector::end_watch(const Reply& reply, Time began, bool was_probe) {
+void Reflector::end_watch(const Reply& reply, Time began, Duration lifetime) {
+  // Some proxies hang up where the server ends the reply.
+  const bool has_run_its_time = reply.status == Reply::kNone && !reply.has_timed_out && loop_.now() >= began + lifetime;
   // A clean end may be the server dropping a slow reader, so it is only a reason to resume.
-  if (reply.ok()) {
+  if (reply.ok() || has_run_its_time) {
     if (loop_.now() >= began + 1s) last_heard_ = loop_.now();
     handle_ = loop_.after(began + 1s - loop_.now(), [this] { watch(); });
     return;
   }
   // If a new connection is silent too, lists may still work.
-  const bool resumes = reply.is_worth_retrying() && !(was_probe && reply.has_timed_out);
+  const bool resumes = reply.is_worth_retrying() && !(lifetime == kProbeLifetime && reply.has_timed_out);
   if (reply.has_timed_out) failures_ = 0;  // It has waited long enough.
   recover(reply, [this, resumes] { resumes ? watch(true) : list(); });
 }

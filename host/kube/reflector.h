@@ -57,7 +57,7 @@ class Reflector {
   void read_page(const Reply& reply, const std::string& token);
   void pass_over(const Reply& reply);
   void watch(bool is_probe = false);
-  void end_watch(const Reply& reply, Time began, bool was_probe);
+  void end_watch(const Reply& reply, Time began, Duration lifetime);
   void read_bytes(std::string_view bytes);
   /// False if the watch is over.
   bool read_event(std::string_view line);

@@ -22,6 +22,7 @@ class Proxy(ThreadingHTTPServer):
         self.socket = tls.wrap_socket(self.socket, server_side=True, do_handshake_on_connect=False)
         # Given the method and the path. It may wait, and gives None, one of the two losses, or a status.
         self.fault = lambda method, path: None
+        self.edit = lambda body: body  # For replies other than watches.
         self.requests = []
         self.watches = []
         threading.Thread(target=self.serve_forever, args=[0.05], daemon=True).start()
@@ -65,7 +66,7 @@ class Handler(BaseHTTPRequestHandler):
         if "watch=1" in self.path and reply.status == 200:
             self.stream(reply)
         elif fault != LOSE_REPLY:
-            self.answer(reply.status, reply.read(), {})
+            self.answer(reply.status, self.server.edit(reply.read()), {})
 
     do_GET = do_POST = do_PUT = do_PATCH = do_DELETE = forward
 

@@ -25,7 +25,8 @@ def made_by_berth(path):
 
 
 def test_berth_makes_the_same_pods(programs, tmp_path):
-    expected = made_by_berth(HERE / "workloads.yaml")
+    # A suspended Job in a manifest is tried as one run, but one in a cluster makes no pod.
+    expected = [each for each in made_by_berth(HERE / "workloads.yaml") if "suspended" not in each]
     assert len(expected) == 13
     dump = tmp_path / "dump.json"
     with Cluster() as cluster:

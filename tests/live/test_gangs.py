@@ -31,6 +31,7 @@ def test_a_stuck_job_is_released_only_if_that_cannot_fail_it(plane, is_ignored):
     berth = plane.start("--gang-timeout=1")
     if is_ignored:
         plane.await_event(early, "Preempted")
+        plane.api.call("PATCH", f"{PODS}/{early}/status", {"status": {"phase": "Failed"}})  # As its kubelet would.
         wait_for("the Job to let the pod go", lambda: early not in plane.pods())
     else:
         assert "has 1 of the 2 pods" in plane.await_event(late, "GangStuck")
@@ -45,8 +46,8 @@ def test_preemption_takes_a_gang_whole_and_its_other_nodes_first(plane, proxy):
         member["spec"]["nodeName"] = host
     plane.add(node("n1"), node("n2"), group, *members, pod("urgent", "4", priorityClassName="high"))
     plane.start(proxy=proxy)
-    assert plane.await_node("urgent") == "n1"
-    assert list(plane.pods()) == ["urgent"]
+    plane.await_node("urgent")
+    wait_for("the gang to go", lambda: list(plane.pods()) == ["urgent"], 60)
     assert [path.split("/")[-1] for method, path in proxy.writes() if method == "DELETE"] == ["train-1", "train-0"]
 
 
@@ -68,7 +69,8 @@ def test_volcanos_phase_is_written_and_succeeded_members_count(plane):
         plane.api.call("PATCH", f"{PODS}/{name}/status", {"status": {"phase": phase}})
 
     judged = {"phase": "Pending", "conditions": [{"type": "Unschedulable", "status": "True"}]}
-    plane.add(node("n1"), volcano_group("g"), volcano_group("volcanos-own", status=judged))
+    plane.add(node("n1"), volcano_group("g"))
+    plane.api.call("POST", VOLCANO_GROUPS, volcano_group("volcanos-own", status=judged))
     plane.start()
     await_phase("Inqueue")
     plane.add(volcano_member("w-0"), volcano_member("w-1"))

@@ -50,7 +50,11 @@ class Churn:
     def pods_by_job(self):
         jobs, slots = {}, Counter()
         for name, each in self.plane.pods().items():
-            if each["status"]["phase"] in ("Succeeded", "Failed") or "deletionTimestamp" in each["metadata"]:
+            if each["status"]["phase"] == "Failed":
+                continue
+            if "deletionTimestamp" in each["metadata"]:
+                with contextlib.suppress(ApiError):
+                    self.plane.api.call("PATCH", f"{PODS}/{name}/status", {"status": {"phase": "Failed"}})
                 continue
             slots[each["spec"].get("nodeName")] += 1
             jobs.setdefault(each["metadata"]["labels"].get("job-name"), {})[name] = each

@@ -13,14 +13,26 @@ def apart_from(app):
     return {"podAntiAffinity": {"requiredDuringSchedulingIgnoredDuringExecution": [term]}}
 
 
-def test_an_unreadable_pod_still_repels_and_is_still_seen(plane):
-    odd = pod("odd", HUGE, {"app": "odd"}, nodeName="n1", affinity=apart_from("web"))
+def test_an_unreadable_pod_still_repels_and_is_still_seen(plane, proxy):
+    """It has an operator from a later version of Kubernetes."""
+    proxy.edit = lambda body: body.replace(b'"operator":"Equal"', b'"operator":"Later"')
+    later = [{"key": "k", "operator": "Equal"}]
+    odd = pod("odd", "1", {"app": "odd"}, nodeName="n1", tolerations=later, affinity=apart_from("web"))
     plane.add(node("n1", **{ZONE: "east"}), node("n2", **{ZONE: "east"}), odd)
     plane.add(pod("web", labels={"app": "web"}), pod("shy", affinity=apart_from("odd")), pod("plain"))
-    plane.start().await_log("cannot read Pod odd")
+    plane.start(proxy=proxy).await_log("cannot read Pod odd")
     plane.await_refusal("web", "existing pods anti-affinity")
     plane.await_refusal("shy", "didn't match pod anti-affinity")
     assert plane.await_node("plain") == "n2"
+
+
+def test_pods_that_add_up_past_the_limit_still_repel(plane):
+    plane.add(node("n1", **{ZONE: "east"}), node("n2", **{ZONE: "east"}))
+    plane.add(*(pod(f"huge-{index}", HUGE, nodeName="n1") for index in range(3)))
+    plane.start().await_log("takes no more pods")
+    plane.add(pod("last", HUGE, nodeName="n1", affinity=apart_from("web")))
+    plane.add(pod("web", labels={"app": "web"}))
+    plane.await_refusal("web", "existing pods anti-affinity")
 
 
 def test_an_unreadable_node_takes_nothing_and_its_pods_still_repel(plane):
