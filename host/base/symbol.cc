@@ -38,8 +38,8 @@ bool is_reclaiming = false;
 thread_local SymbolLease* lease_in_scope = nullptr;
 
 /// The lease takes it under the lock, before anyone can reclaim it.
-const Entry* intern_shared(absl::string_view text) {
-  Shard& shard = shards()[(absl::HashOf(text) >> 32) % shards().size()];
+const Entry* intern_shared(absl::string_view text, std::uint64_t hash) {
+  Shard& shard = shards()[(hash >> 32) % shards().size()];
   const std::scoped_lock lock(shard.mutex);
   const Entry& entry =
       *shard.entries.lazy_emplace(text, [&](const auto& make) { make(std::string(text), !is_reclaiming); });
@@ -77,13 +77,13 @@ const Entry* intern(std::string_view text) {
     Outline outline;
     const Entry* entry = nullptr;
   };
-  thread_local std::array<Recent, 2048> all{};
+  thread_local std::array<Recent, 8192> all{};
   const Outline outline = outline_of(text);
   constexpr std::uint64_t kGoldenRatio = 0x9E3779B97F4A7C15;
   const std::uint64_t mixed = (outline.head + outline.size + std::rotl(outline.tail, 29)) * kGoldenRatio;
   Recent& recent = all[mixed >> (64 - std::countr_zero(all.size()))];
   if (recent.outline == outline && (text.size() <= 16 || recent.entry->text == text)) return recent.entry;
-  const Entry* entry = intern_shared({text.data(), text.size()});
+  const Entry* entry = intern_shared({text.data(), text.size()}, mixed);
   if (entry->is_permanent) recent = {outline, entry};
   return entry;
 }

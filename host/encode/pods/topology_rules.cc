@@ -31,6 +31,12 @@ class TopologyRulesWriter {
   }
 
  private:
+  /// The pods that a spreading constraint selects.
+  struct Counted {
+    std::optional<CounterId> counter;
+    bool matches_self;
+  };
+
   PodCounters& counters() { return state_.counters(); }
 
   template <class Write>
@@ -66,17 +72,31 @@ class TopologyRulesWriter {
     if (uses_defaults && (shared = state_.spread_defaults().selector_for(pod_))->empty()) return;
     rules_.lenient = uses_defaults && profile_.uses_system_spread && soft;
     const std::vector<SpreadConstraint>& constraints = uses_defaults ? profile_.default_spread : spec_.spread;
+    std::optional<Counted> by_default;
     for (const SpreadConstraint& constraint : constraints) {
       if (!(constraint.hard ? hard : soft)) continue;
-      std::optional<LabelSelector> selector = uses_defaults ? shared : constraint.selector;
-      if (selector && !uses_defaults)
-        selector->require_own_values(constraint.match_label_keys, Operator::kIn, pod_.labels);
-      add_constraint(constraint, constraints, std::move(selector));
+      if (uses_defaults && !by_default) by_default = count_selected(std::exchange(shared, {}));
+      add_constraint(constraint, constraints, uses_defaults ? *by_default : count_selected(selector_of(constraint)));
     }
   }
 
-  void add_constraint(const SpreadConstraint& constraint, const std::vector<SpreadConstraint>& all,
-                      std::optional<LabelSelector> selector) {
+  std::optional<LabelSelector> selector_of(const SpreadConstraint& constraint) const {
+    std::optional<LabelSelector> selector = constraint.selector;
+    if (selector) selector->require_own_values(constraint.match_label_keys, Operator::kIn, pod_.labels);
+    return selector;
+  }
+
+  Counted count_selected(std::optional<LabelSelector> selector) {
+    Counted counted{.matches_self = selector && selector->matches(pod_.labels)};
+    // Upstream counts nothing for an empty selector, although it matches everything.
+    if (!selector || selector->empty()) return counted;
+    std::vector<PodMatcher> all_of;
+    all_of.push_back({{pod_.name_space}, std::nullopt, std::move(*selector)});
+    counted.counter = counters().matching(std::move(all_of), true);
+    return counted;
+  }
+
+  void add_constraint(const SpreadConstraint& constraint, const std::vector<SpreadConstraint>& all, Counted counted) {
     const bool by_node = !constraint.hard && constraint.topology_key == names::kHostname;
     const Range included = expression([&](ExpressionWriter& node) {
       node.in_set(state_.index().present());
@@ -92,12 +112,8 @@ class TopologyRulesWriter {
                        included,
                        constraint.max_skew,
                        constraint.min_domains,
-                       constraint.hard && selector && selector->matches(pod_.labels)};
-    // Upstream counts nothing for an empty selector, although it matches everything.
-    if (selector && !selector->empty()) {
-      added.sources.push_back(
-          {counters().matching({{{pod_.name_space}, std::nullopt, std::move(*selector)}}, true), 1});
-    }
+                       constraint.hard && counted.matches_self};
+    if (counted.counter) added.sources.push_back({*counted.counter, 1});
     rules_.terms.push_back(std::move(added));
   }
 

@@ -159,7 +159,8 @@ class Field {
   };
 };
 
-inline Field Field::operator[](std::string_view key) const& {
+// Inlined, the key is a constant, and comparing it takes no call.
+[[gnu::always_inline]] inline Field Field::operator[](std::string_view key) const& {
   if (!present_) return {this, key};
   if (listed_ == kNotListed) list_members();
   if ((key_bits_ & bit_for(key)) == 0) return {this, key};
