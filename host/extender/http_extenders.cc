@@ -199,6 +199,7 @@ class HttpExtenders final : public ExtenderCalls {
     } catch (const std::runtime_error&) {
       reply.error = std::current_exception();
     }
+    last_call_ended = std::chrono::steady_clock::now();
     if (remembers_) replies_[key] = reply;
     return reply;
   }

@@ -53,6 +53,7 @@ struct Reply {
   std::string body;  ///< With kNone, what went wrong.
   Duration retry_after{};
   bool has_timed_out = false;
+  bool was_cut_short = false;  ///< With kNone: the server had begun a successful reply.
 
   bool ok() const { return status / 100 == 2; }
   /// The request may have been applied, or may yet be.

@@ -176,6 +176,7 @@ void Reactor::finish(std::uint64_t id, CURLcode result) {
   curl_off_t retry_after = 0;
   curl_easy_getinfo(transfer.handle(), CURLINFO_RETRY_AFTER, &retry_after);
   Reply reply{.body = curl_easy_strerror(result), .has_timed_out = result == CURLE_OPERATION_TIMEDOUT};
+  reply.was_cut_short = !reply.has_timed_out && transfer.status() == 200;
   if (result == CURLE_OK) {
     reply = {transfer.status(), transfer.take_received(),
              std::chrono::seconds(std::min<curl_off_t>(retry_after, 3600))};

@@ -43,7 +43,7 @@ void Reflector::read_page(const Reply& reply, const std::string& token) {
     return ask_for_page("");
   }
   // The pages came slower than etcd compacts, and would again. client-go too then asks for all at once.
-  if (reply.status == Reply::kGone && !token.empty()) is_paged_ = false;
+  is_paged_ = reply.status != Reply::kGone || token.empty();
   if (!reply.ok()) return recover(reply, [this, token] { token.empty() ? list() : ask_for_page(token); });
 
   simdjson::dom::parser parser;  // A page needs far more room than an event, and not for long.
@@ -64,9 +64,7 @@ void Reflector::read_page(const Reply& reply, const std::string& token) {
   }
   failures_ = 0;
   last_heard_ = loop_.now();
-  if (!next.empty()) return;
-  is_paged_ = true;
-  listener_.list_ends();
+  if (next.empty()) listener_.list_ends();
 }
 
 void Reflector::pass_over(const Reply& reply) {
@@ -89,7 +87,7 @@ void Reflector::watch(bool is_probe) {
 
 void Reflector::end_watch(const Reply& reply, Time began, Duration lifetime) {
   // Some proxies hang up where the server ends the reply.
-  const bool has_run_its_time = reply.status == Reply::kNone && !reply.has_timed_out && loop_.now() >= began + lifetime;
+  const bool has_run_its_time = reply.was_cut_short && loop_.now() >= began + lifetime;
   // A clean end may be the server dropping a slow reader, so it is only a reason to resume.
   if (reply.ok() || has_run_its_time) {
     if (loop_.now() >= began + 1s) last_heard_ = loop_.now();

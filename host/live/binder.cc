@@ -161,7 +161,7 @@ bool Binder::take_reply(const AssumptionPtr& assumption, kube::Reply reply) {
     await_watch(assumption, 5s);
     return false;
   }
-  if (reply.is_worth_retrying() && !assumption->recalled_for && assumption->failures < kMostFailures) return true;
+  if (may_pass_later(reply) && !assumption->recalled_for && assumption->failures < kMostFailures) return true;
   recall(assumption, assumption->recalled_for.value_or(error));
   return false;
 }

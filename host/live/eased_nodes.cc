@@ -36,9 +36,14 @@ bool EasedNodes::may_take(const Pending& pod) {
   if (names_.size() > kMostWorthAsking) return true;
   const PodTemplate& from = *pod.pod().pod_template;
   const Profile& profile = config_.profile_of(*from.spec);
-  return std::ranges::any_of(
-      views_for(from.may_preempt && profile.preempts() ? from.priority : INT32_MIN),
-      [&](const View& view) { return room_for(*from.spec, pod.requests, profile, view) >= kRoomForOne; });
+  const std::int32_t priority = from.may_preempt && profile.preempts() ? from.priority : INT32_MIN;
+  const auto [answer, is_new] = answers_.try_emplace({&*from.spec, priority});
+  if (is_new) {
+    answer->second = std::ranges::any_of(views_for(priority), [&](const View& view) {
+      return room_for(*from.spec, pod.requests, profile, view) >= kRoomForOne;
+    });
+  }
+  return answer->second;
 }
 
 }  // namespace berth::live

@@ -33,6 +33,7 @@ class EasedNodes {
   const SchedulerConfig& config_;
   const absl::flat_hash_set<Symbol>& names_;
   absl::flat_hash_map<std::int32_t, std::deque<View>> views_;
+  absl::flat_hash_map<std::pair<const PodSpec*, std::int32_t>, bool> answers_;
 };
 
 }  // namespace berth::live

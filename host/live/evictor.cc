@@ -29,6 +29,8 @@ void Evictor::review() {
 
 bool Evictor::advance(const JobPtr& job) {
   if (job->has_failed) return true;
+  // For good, since a recalled pod may be placed again.
+  std::erase_if(job->victims, [this](const Victim& each) { return is_leaving(each); });
   if (!job->has_begun) {
     bool is_shown = true;
     for (const auto& [weak, node] : job->nominations) {
@@ -38,24 +40,31 @@ bool Evictor::advance(const JobPtr& job) {
     }
     if (!is_shown) return false;
     job->has_begun = true;
-    for (const Victim& victim : job->victims) {
-      if (victim.in_favour_of && victim.is_elsewhere) write(job, victim, false);
-    }
   }
-  if (std::ranges::any_of(job->victims, [this](const Victim& each) { return each.is_elsewhere && !is_leaving(each); }))
-    return false;
-  if (!std::exchange(job->has_reached_node, true)) {
-    for (const Victim& victim : job->victims) {
-      if (victim.in_favour_of && !victim.is_elsewhere) write(job, victim, false);
-    }
+  const bool is_any_elsewhere = std::ranges::any_of(job->victims, &Victim::is_elsewhere);
+  for (Victim& victim : job->victims) {
+    if (!victim.in_favour_of || victim.is_elsewhere != is_any_elsewhere) continue;
+    if (!cache_.find_pod(victim.pod.key)->pod.is_pending() && !std::exchange(victim.is_written, true))
+      write(job, victim, false);
   }
-  return std::ranges::all_of(job->victims, [this](const Victim& each) { return is_leaving(each); });
+  return job->victims.empty();
 }
 
 bool Evictor::is_leaving(const Victim& victim) {
   const CachedPod* pod = cache_.find_pod(victim.pod.key);
-  if (pod == nullptr || pod->uid != victim.pod.uid) return true;
-  return victim.assumed_on.empty() ? pod->pod.preempted : !pod->is_assumed() || pod->holds != victim.assumed_on;
+  return pod == nullptr || pod->uid != victim.pod.uid || pod->pod.preempted ||
+         (!victim.assumed_on.empty() && pod->holds != victim.assumed_on);
+}
+
+absl::flat_hash_set<GangKey> Evictor::gangs_losing_members() {
+  absl::flat_hash_set<GangKey> gangs;
+  for (const JobPtr& job : jobs_) {
+    for (const Victim& victim : job->victims) {
+      const Pod* pod = is_leaving(victim) ? nullptr : &cache_.find_pod(victim.pod.key)->pod;
+      if (pod != nullptr && !pod->pod_template->gang.empty()) gangs.insert(gang_key(*pod));
+    }
+  }
+  return gangs;
 }
 
 /// As kube-scheduler does: the condition, then a plain delete, then the event.

@@ -17,9 +17,10 @@ class Evictor {
     std::optional<Reporter::Subject> in_favour_of;
     std::string message;  ///< For its DisruptionTarget condition.
     std::string note;     ///< For its event.
-    Symbol assumed_on;    ///< If it is not bound yet, only the recall of its decision is awaited.
+    Symbol assumed_on;    ///< If it is not bound yet. It is deleted only if its Binding lands all the same.
     /// It goes only with its gang. Such pods go first, so that after a crash the need to evict the rest remains.
     bool is_elsewhere = false;
+    bool is_written = false;
   };
 
   Evictor(kube::Loop& loop, Cache& cache, Writer& writer, Reporter& reporter,
@@ -29,6 +30,8 @@ class Evictor {
   /// Nothing is evicted until the API server shows each pod's nomination, which then outlives a crash.
   void evict(std::span<Pending* const> beneficiaries, std::vector<Victim> victims);
   void review();
+  /// The cache still counts members of these that are about to go.
+  absl::flat_hash_set<GangKey> gangs_losing_members();
 
  private:
   struct Job {
@@ -36,7 +39,6 @@ class Evictor {
     std::vector<Victim> victims;
     Symbol scheduler;
     bool has_begun = false;
-    bool has_reached_node = false;
     bool has_failed = false;
     kube::CancelHandle timer;
   };

@@ -6,14 +6,19 @@
 
 namespace berth::live {
 
+/// Whether a write may yet succeed as it is. An API server that has just started lacks its roles for a moment, and
+/// admission words its 403 otherwise.
+inline bool may_pass_later(const kube::Reply& reply) {
+  return reply.is_worth_retrying() || (reply.status == kube::Reply::kForbidden &&
+                                       reply.body.find("cannot create resource \\\"pods") != std::string::npos);
+}
+
 /// Since when some kind of request has only failed, for causes that are not about one object.
 class FailureStreak {
  public:
   void note(const kube::Reply& reply, kube::Time sent, kube::Time now) {
-    // Admission answers 403 too, in other words.
-    const bool lacks_right = reply.status == kube::Reply::kForbidden &&
-                             reply.body.find("cannot create resource \\\"pods") != std::string::npos;
-    if (!reply.is_worth_retrying() && !lacks_right) return end();
+    // Another leader would meet the same broken webhook.
+    if (!may_pass_later(reply) || reply.body.find("failed calling webhook") != std::string::npos) return end();
     since_ = since_.value_or(sent);
     last_ = now;
   }

@@ -8,6 +8,11 @@
 
 namespace berth::live {
 
+bool Preemptions::counts_on_leaving_members(const Choice& choice) const {
+  return std::ranges::any_of(choice.victims,
+                             [this](const CachedPod* each) { return shrinking_gangs_.contains(gang_key(each->pod)); });
+}
+
 void Preemptions::preempt(std::span<const Choice> choices) {
   std::vector<Pending*> nominees;
   std::vector<Evictor::Victim> victims;
@@ -34,20 +39,14 @@ void Preemptions::add_victims(const Choice& choice, std::vector<Evictor::Victim>
   take_nominations_below(choice.node, pod.pod_template->priority);
   victims_on_.try_emplace(choice.node);
   for (CachedPod* each : choice.victims) {
-    if (each->pod.is_pending()) {
-      if (each->holds.empty()) continue;  // The recall of another member has taken it along.
-      victims.push_back({.pod = Reporter::Subject(*each), .assumed_on = each->holds});
-      around_.binder.recall(*around_.pending.find(*each));
-      continue;
-    }
-    victims_on_[each->holds].push_back(each);
+    if (each->holds.empty()) continue;  // The recall of another member has taken it along.
+    const bool is_bound = !each->pod.is_pending();
     victims.push_back(
-        {Reporter::Subject(*each),
-         Reporter::Subject(*choice.pod),
+        {Reporter::Subject(*each), Reporter::Subject(*choice.pod),
          fmt::format("{}: preempting to accommodate a higher priority pod", pod.spec().scheduler_name.text()),
          fmt::format("Preempted by pod {} on node {}", choice.pod->uid, choice.node.text()),
-         {},
-         each->holds != choice.node});
+         is_bound ? Symbol() : each->holds, each->holds != choice.node});
+    is_bound ? victims_on_[each->holds].push_back(each) : around_.binder.recall(*around_.pending.find(*each));
   }
 }
 

@@ -20,13 +20,16 @@ class Preemptions {
     Metrics& metrics;
   };
 
-  explicit Preemptions(const Surroundings& around) : around_(around) {}
+  explicit Preemptions(const Surroundings& around)
+      : around_(around), shrinking_gangs_(around.evictor.gangs_losing_members()) {}
 
   bool empty() const { return victims_on_.empty(); }
   /// Its own, or those of an earlier pod on its node.
   bool waits_for_victims(const Choice& choice) const {
     return !choice.victims.empty() || victims_on_.contains(choice.node);
   }
+  /// It takes from a gang that an earlier batch's victims have yet to leave.
+  bool counts_on_leaving_members(const Choice& choice) const;
   /// For a pod, or a whole gang.
   void preempt(std::span<const Choice> choices);
 
@@ -35,6 +38,7 @@ class Preemptions {
   void take_nominations_below(Symbol node, std::int32_t priority);
 
   Surroundings around_;
+  absl::flat_hash_set<GangKey> shrinking_gangs_;
   absl::flat_hash_map<Symbol, std::vector<CachedPod*>> victims_on_;
 };
 

@@ -18,6 +18,8 @@ Hints hints_for(const Pod& pod, const Failure& failure) {
   if (has({Reason::kPodAffinity, Reason::kPodAntiAffinity, Reason::kExistingAntiAffinity})) hints |= {kNamespace};
   if (host_filter_traits(*pod.pod_template)) hints |= {kStorage};
   if (!pod.pod_template->gang.empty()) hints |= {kGang, kPodLeft};
+  // A gang that stands in its way may come to have a member to spare.
+  if (failure.reasons_without_victims.overlaps({Reason::kStated})) hints |= {kGang, kPodArrived};
   return hints;
 }
 

@@ -39,7 +39,12 @@ Replica::Replica(const Loops& loops, const SchedulerConfig& config, SchedulerOpt
 std::string_view Replica::unfitness(Time now) const {
   if (is_blind(now)) return "the API server has shown nothing for too long";
   if (now < cannot_bind_until_.load()) return "no binding has gone through for too long";
-  return now - last_beat_.load() > kPatience ? "the scheduling loop stands still" : "";
+  return now - last_progress() > kPatience ? "the scheduling loop stands still" : "";
+}
+
+/// A gang is one batch, however long its extenders take.
+Time Replica::last_progress() const {
+  return std::max(last_beat_.load(), config_.extender_calls ? config_.extender_calls->last_call_ended.load() : Time());
 }
 
 void Replica::take_leadership(bool leads, const std::string& trouble) {

@@ -32,13 +32,14 @@ class Replica {
   std::string_view unfitness(Time now) const;
   bool is_ready(Time now) const { return is_ready_ && unfitness(now).empty(); }
   /// A restart may help one that has lost its sight, but not one that has never had any.
-  bool is_alive(Time now) const { return now - last_beat_.load() < 5min && !(is_ready_ && is_blind(now)); }
+  bool is_alive(Time now) const { return now - last_progress() < 5min && !(is_ready_ && is_blind(now)); }
 
  private:
   /// With the elector's round and its pause, the Lease is free within 45 s.
   static constexpr Duration kPatience = 35s;
 
   bool is_blind(Time now) const { return now - informers_.last_heard() > kPatience; }
+  Time last_progress() const;
   void take_events(WatchEvents events);
   void take_leadership(bool leads, const std::string& trouble);
   void begin_work_if_due();

@@ -127,6 +127,7 @@ void Scheduler::plan_next_batch() {
 
 void Scheduler::run_batch() {
   const Time began = around_.loop.now();
+  evictor_.review();  // Before a victim that has been recalled is placed again.
   queue_.expire(began);
   std::vector<CachedPod*> pods;
   for (Pending* each : queue_.take(batch_limit_, [this](const GangKey& key) { return is_gang(key); })) {
@@ -177,6 +178,10 @@ std::size_t Scheduler::carry_out(std::span<Choice> choices) {
     used += size;
     std::vector<Pending*> members;
     for (const Choice& each : unit) ++members.emplace_back(pending_.find(*each.pod))->attempts;
+    if (std::ranges::any_of(unit, [&](const Choice& each) { return preemptions.counts_on_leaving_members(each); })) {
+      for (Pending* each : members) queue_.back_off(*each, around_.loop.now());
+      break;
+    }
     if (!has_node && stuck_gangs_.release_if_stuck(members, *unit.front().failure)) continue;
     for (const Choice& each : unit) {
       if (has_node) pending_.find(*each.pod)->gang_deadline.reset();

@@ -10,11 +10,10 @@ namespace berth::live {
 void Writer::push(Lane lane, Write write) {
   constexpr std::size_t kMostEvents = 20'000;
   if (lane == kEvents && lanes_[lane].size() >= kMostEvents) return metrics_.event_dropped();
+  ++unfinished_[lane];
   lanes_[lane].push_back(std::move(write));
   pump_soon();
 }
-
-bool Writer::is_idle() const { return handles_.empty() && std::ranges::all_of(lanes_, &std::deque<Write>::empty); }
 
 /// Never at once, so that no write goes out while a set of changes is half applied.
 void Writer::pump_soon() {
@@ -30,7 +29,11 @@ void Writer::pump() {
     while (!lanes_[lane].empty() && in_flight_ < slots && options_.may_write()) {
       Write write = std::move(lanes_[lane].front());
       lanes_[lane].pop_front();
-      if (std::optional<kube::Request> request = write.make()) send(lane, std::move(write), std::move(*request));
+      if (std::optional<kube::Request> request = write.make()) {
+        send(lane, std::move(write), std::move(*request));
+      } else {
+        --unfinished_[lane];
+      }
     }
     if (!lanes_[lane].empty()) break;
   }
@@ -45,7 +48,7 @@ void Writer::send(Lane lane, Write write, kube::Request request) {
     handles_.erase(id);
     metrics_.write_answered(method, reply.status);
     if (is_to_server) adapt_to(reply);
-    failures_.note(reply, sent, loop_.now());
+    if (lane == kDecisions) failures_.note(reply, sent, loop_.now());
     if (write.answered(reply)) {
       const kube::Duration delay = loop_.retry_delay(reply, ++write.failures);
       handles_[id] = loop_.after(delay, [this, lane, write, id] {
@@ -53,6 +56,8 @@ void Writer::send(Lane lane, Write write, kube::Request request) {
         lanes_[lane].push_front(write);
         pump_soon();
       });
+    } else {
+      --unfinished_[lane];
     }
     pump_soon();
   };

@@ -37,8 +37,9 @@ class Writer {
 
   void push(Lane lane, Write write);
   std::size_t waiting(Lane lane) const { return lanes_[lane].size(); }
-  bool is_idle() const;
-  std::optional<kube::Time> failing_since() { return failures_.since(!is_idle(), loop_.now()); }
+  bool is_idle() const { return unfinished_ == decltype(unfinished_){}; }
+  /// Only decisions count. A cluster works without statuses and events.
+  std::optional<kube::Time> failing_since() { return failures_.since(unfinished_[kDecisions] > 0, loop_.now()); }
 
  private:
   void pump_soon();
@@ -50,6 +51,7 @@ class Writer {
   Metrics& metrics_;
   Options options_;
   std::array<std::deque<Write>, kLaneCount> lanes_;
+  std::array<int, kLaneCount> unfinished_{};
   std::map<std::uint64_t, kube::CancelHandle> handles_;  ///< Requests, and pauses before retries.
   std::uint64_t last_handle_ = 0;
   int in_flight_ = 0;

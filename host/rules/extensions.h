@@ -1,6 +1,9 @@
 // How an attempt consults code that is not berth's: custom plugins and extenders.
 #pragma once
 
+#include <atomic>
+#include <chrono>
+
 #include "host/model/scheduler_config.h"
 #include "host/rules/victims.h"
 #include "include/berth/plugin.h"
@@ -54,6 +57,9 @@ class ExtenderCalls {
   virtual std::vector<std::int64_t> prioritize(const Pod& pod, std::span<const Node* const> nodes) = 0;
   /// May drop candidates, and change their victims.
   virtual void preempt(const Pod& pod, std::vector<Eviction>& candidates) = 0;
+
+  /// For any thread. It tells a batch that is slow from one that is stuck.
+  std::atomic<std::chrono::steady_clock::time_point> last_call_ended;
 };
 
 }  // namespace berth

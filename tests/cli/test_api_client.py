@@ -108,6 +108,19 @@ def test_a_list_whose_token_has_expired_is_made_without_pages(server, kubeconfig
     assert sum("continue=" in path for path in server.paths) == 1
 
 
+def test_pages_are_tried_again_if_the_whole_list_fails(server, kubeconfig):
+    def expire_once(path, page):
+        if "/pods?" not in path:
+            return None
+        if "continue=" in path or "limit=" not in path:
+            return (410 if "continue=" in path else 504), {}
+        is_first = not any("continue=" in each for each in server.paths)
+        return 200, {**page, "metadata": {"resourceVersion": "1", "continue": "x" if is_first else ""}}
+
+    server.reply = expire_once
+    assert place(kubeconfig(server.url)).returncode == 0
+
+
 def test_a_workloads_groups_are_read(server, kubeconfig):
     workload = resource(
         "Workload",

@@ -2,12 +2,15 @@
 
 import contextlib
 import http.client
+import json
 import socket
 import ssl
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 LOSE_REPLY, LOSE_REQUEST = "lose the reply", "lose the request"
+BROKEN_WEBHOOK = 500, "Internal error occurred: failed calling webhook"
+NO_RIGHT = 403, 'User "berth" cannot create resource "pods/binding"'
 
 
 class Proxy(ThreadingHTTPServer):
@@ -20,7 +23,7 @@ class Proxy(ThreadingHTTPServer):
         tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
         tls.load_cert_chain(cluster.ca_file, cluster.ca_file.with_suffix(".key"))
         self.socket = tls.wrap_socket(self.socket, server_side=True, do_handshake_on_connect=False)
-        # Given the method and the path. It may wait, and gives None, one of the two losses, or a status.
+        # Given the method and the path. It may wait, and gives None, one of the faults above, or a status.
         self.fault = lambda method, path: None
         self.edit = lambda body: body  # For replies other than watches.
         self.requests = []
@@ -53,6 +56,8 @@ class Handler(BaseHTTPRequestHandler):
         body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
         self.server.requests.append((self.command, self.path))
         fault = self.server.fault(self.command, self.path)
+        if isinstance(fault, tuple):
+            return self.answer(fault[0], json.dumps({"message": fault[1]}).encode(), {})
         if isinstance(fault, int):
             return self.answer(fault, b"injected", {"Retry-After": "1"} if fault == 429 else {})
         self.close_connection = fault is not None

@@ -11,7 +11,7 @@ from audit import audit, crowd
 from command import node
 from lab.cluster import wait_for
 from plane import LEASE, PODS, pod, thing
-from proxy import LOSE_REPLY, LOSE_REQUEST
+from proxy import LOSE_REPLY, LOSE_REQUEST, NO_RIGHT
 
 
 class Gate:
@@ -95,6 +95,14 @@ def test_the_api_server_restarts(plane, load):
     load()
     plane.add(node("late"))
     wait_for("a bind on the new node", lambda: "late" in plane.bound().values())
+
+
+def test_a_gangs_member_keeps_its_room_while_a_new_server_reads_its_roles(plane, proxy, load):
+    refusals = iter([None, NO_RIGHT])
+    proxy.fault = lambda method, path: next(refusals, None) if path.endswith("/binding") else None
+    berth = plane.start("--max-writes=1", proxy=proxy)
+    load()
+    assert berth.metric("berth_recalled_decisions_total") == 0
 
 
 def test_etcd_freezes_for_longer_than_the_lease(plane, proxy, load):

@@ -1,10 +1,12 @@
 """Gangs as their owners define them, and what berth may delete."""
 
+import threading
+
 import pytest
 
 from command import node
 from lab.cluster import wait_for
-from plane import GANG_LABEL, JOBS, PODS, VOLCANO_GROUPS, gang, pod, thing
+from plane import GANG_LABEL, GANGS, JOBS, PODS, VOLCANO_GROUPS, gang, pod, thing
 
 
 def test_a_gang_that_is_stuck_half_bound_is_released(plane):
@@ -41,14 +43,54 @@ def test_a_stuck_job_is_released_only_if_that_cannot_fail_it(plane, is_ignored):
 
 
 def test_preemption_takes_a_gang_whole_and_its_other_nodes_first(plane, proxy):
-    group, *members = gang("train", 2, "4")
-    for member, host in zip(members, ["n1", "n2"], strict=True):
-        member["spec"]["nodeName"] = host
-    plane.add(node("n1"), node("n2"), group, *members, pod("urgent", "4", priorityClassName="high"))
+    plane.add(*running_gang(2, 2), pod("urgent", "4", priorityClassName="high"))
     plane.start(proxy=proxy)
     plane.await_node("urgent")
     wait_for("the gang to go", lambda: list(plane.pods()) == ["urgent"], 60)
     assert [path.split("/")[-1] for method, path in proxy.writes() if method == "DELETE"] == ["train-1", "train-0"]
+
+
+def running_gang(size, least):
+    """Each member fills a node."""
+    group, *members = gang("train", size, "4")
+    group["spec"]["minMember"] = least
+    for index, member in enumerate(members):
+        member["spec"]["nodeName"] = f"n{index}"
+    return [*(node(f"n{index}") for index in range(size)), group, *members]
+
+
+def test_a_gangs_spare_member_is_spent_only_once(plane, proxy):
+    may_delete = threading.Event()
+    proxy.fault = lambda method, path: may_delete.wait(60) and None if method == "DELETE" else None
+    plane.add(*running_gang(4, 3), pod("first", "4", priorityClassName="high"))
+    berth = plane.start(proxy=proxy)
+    wait_for("a deletion", lambda: any(method == "DELETE" for method, _ in proxy.writes()), 60)
+    plane.add(pod("second", "4", priorityClassName="high"))
+    wait_for("a batch for it", lambda: berth.metric("berth_batch_pods_sum") >= 2, 60)
+    may_delete.set()
+    wait_for("the gang to go whole", lambda: set(plane.pods()) == set(plane.bound()) == {"first", "second"}, 60)
+
+
+def test_a_member_whose_binding_lands_late_goes_with_its_gang(plane, proxy):
+    may_bind = threading.Event()
+    proxy.fault = lambda method, path: may_bind.wait(60) and None if path.endswith("/binding") else None
+    plane.add(node("n1"), node("n2"), *gang("train", 2, "4"))
+    plane.start(proxy=proxy)
+    wait_for("both bindings", lambda: len(proxy.writes()) == 2, 60)
+    plane.add(pod("urgent", "4", priorityClassName="high"))
+    wait_for("a nomination", lambda: "nominatedNodeName" in plane.pods()["urgent"]["status"], 60)
+    may_bind.set()
+    wait_for("the gang to go whole", lambda: list(plane.pods()) == list(plane.bound()) == ["urgent"], 60)
+
+
+def test_a_pod_that_a_gang_keeps_out_is_tried_when_the_gang_changes(plane):
+    *rest, protected = running_gang(2, 2)
+    protected["spec"]["priorityClassName"] = "high"
+    plane.add(*rest, protected, pod("urgent", "4", priorityClassName="high"))
+    plane.start()
+    plane.await_refusal("urgent", "cannot be evicted whole")
+    plane.api.call("PATCH", f"/apis/{GANGS}/v1alpha1/namespaces/default/podgroups/train", {"spec": {"minMember": 1}})
+    assert plane.await_node("urgent") == "n0"
 
 
 def volcano_member(name, **spec):

@@ -55,13 +55,14 @@ NoPreemption Preemptor::explain(const Attempt& attempt, std::span<const Word> re
   std::int32_t with_candidates = 0;
   if (state_.lowest_priority() < priority) {
     NodeTrial trial(attempt);
+    NodeEviction evictions(attempt);
     for_each_node(resolvable, [&](NodeId node) {
       if (potential_victims_[node].lowest_priority() >= priority) return;
       ++with_candidates;
       trial.start(node);
       for (const PodInfo& info : potential_victims_[node].below(priority)) trial.move(info, -1);
       const Objections objections = trial.objections();
-      const bool needs_none = objections.empty() && NodeEviction(attempt).choose(node, potential_victims_[node], trial);
+      const bool needs_none = objections.empty() && evictions.choose(node, potential_victims_[node], trial);
       needs_none ? why.note_needs_no_victim(state_.nodes().name(node)) : why.note_no_victims_help(objections);
     });
   }
