@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "host/base/input_error.h"
+#include "host/base/text.h"
 
 namespace berth {
 namespace {
@@ -14,6 +15,13 @@ constexpr std::string_view kOfflineExits =
 }  // namespace
 
 std::string must_not_be_empty(const std::string& text) { return text.empty() ? "must not be empty" : ""; }
+
+CLI::Validator at_least(std::int64_t least) {
+  const auto check = [least](const std::string& text) {
+    return parse_integer(text) >= least ? "" : fmt::format("must be a whole number of at least {}", least);
+  };
+  return {check, ""};
+}
 
 void CommandLine::parse(std::vector<std::string> words) {
   if (!words.empty() && words.front() == "help") {
@@ -57,13 +65,13 @@ void CommandLine::add_solver_options(CLI::App& verb, SolverArguments& arguments,
   add_list(verb, "--config", arguments.configs, "FILE", "A KubeSchedulerConfiguration")
       ->expected(1, most_configs)
       ->allow_extra_args(false);
-  verb.add_option("--backend", arguments.backend, "auto is the CPU, which is the faster for every question so far")
+  verb.add_option("--backend", arguments.backend, "auto takes a GPU only for many replays")
       ->check(CLI::IsMember({"auto", "cpu", "cuda"}))
       ->capture_default_str();
   verb.add_option("--threads", invocation.threads, "By default, one for each core")->check(CLI::Range(1, kMostThreads));
   verb.add_option("-v,--v", invocation.verbosity,
                   "1 logs progress, 2 details, 4 a running scheduler's filters and scores")
-      ->check(CLI::NonNegativeNumber.description(""));
+      ->check(at_least(0));
 }
 
 CLI::App& CommandLine::add_offline_verb(const char* name, const char* purpose, std::string_view examples,
@@ -102,7 +110,7 @@ CLI::App& CommandLine::add_offline_verb(const char* name, const char* purpose, s
                     "That score has this weight in every profile; 0 turns it off"),
            verb.add_option("--shuffle", offline.shuffle, "Workloads of equal priority arrive in another order")
                ->type_name("SEED")
-               ->check(CLI::NonNegativeNumber.description("")),
+               ->check(at_least(0)),
            add_list(verb, "--scale", offline.scales, "KIND/NAME=COUNT", "A workload has so many replicas"),
        }) {
     each->group("What if (NODES is a name, or a label selector)");

@@ -47,5 +47,7 @@ CLI::Option* add_list(CLI::App& verb, const char* name, std::vector<std::string>
                       const char* help);
 
 std::string must_not_be_empty(const std::string& text);
+/// Checks a whole number.
+CLI::Validator at_least(std::int64_t least);
 
 }  // namespace berth

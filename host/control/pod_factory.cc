@@ -148,8 +148,7 @@ Pod PodFactory::make(const Workload& revision, Identity identity) {
       .pod_template = prototype.admitted,
       .is_what_if = top.is_played(),
       .is_outdated = top.id.kind == OwnerKind::kDeployment ? revision.id.name != top.replica_set : &revision != &top,
-
-      .predates_change = top.from_server,
+      .predates_change = top.from_server && !top.is_scaled,
       .entry = revision.pod_node.empty() ? QueueEntry::kInTurn : QueueEntry::kFirst};
   if (identity.index) {
     const bool is_stateful = revision.id.kind == OwnerKind::kStatefulSet;

@@ -15,6 +15,12 @@ void apply_over_custom(const Workload& first, Workload& workload) {
   }
 }
 
+/// A Job's is made by the API server, and a ReplicationController's may change.
+bool changes_selector(const Workload& earlier, const Workload& workload) {
+  return workload.id.kind != OwnerKind::kJob && workload.id.kind != OwnerKind::kReplicationController &&
+         !std::ranges::is_permutation(earlier.selector.requirements, workload.selector.requirements);
+}
+
 /// As `kubectl apply` would.
 void apply_over(const Workload& earlier, Workload& workload) {
   workload.position = earlier.position;
@@ -112,6 +118,8 @@ void Inventory::put(Workload workload) {
     put(Remark{fmt::format("{}: replaces the one in {}; give a dump before the manifests", workload.describe(),
                            earlier->origin.to_string())});
   } else if (earlier != nullptr) {
+    if (earlier->from_server && changes_selector(*earlier, workload))
+      put(Remark{workload.describe() + ": spec.selector cannot be changed, so the API server would refuse this"});
     apply_over(*earlier, workload);
   }
   workloads.put(key, std::move(workload));

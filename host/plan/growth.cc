@@ -85,10 +85,9 @@ std::vector<NodePtr> other_kinds_of_node(const Cluster& cluster, const Fleet& fl
   return models;
 }
 
-Growth plan_growth(std::span<const std::string> like, Cluster& cluster, const Engine& engine) {
+Growth plan_growth(std::span<const NodePtr> like, Cluster& cluster, const Engine& engine) {
   Fleet kinds;
-  for (const std::string& name : like) {
-    const NodePtr& node = node_named(name, cluster.nodes);
+  for (const NodePtr& node : like) {
     if (std::ranges::count(kinds, node, &control::NodeCount::like) == 0) kinds.push_back({node, 0});
   }
   const Grower grower(cluster, engine);

@@ -24,7 +24,7 @@ struct Growth {
 
 /// Adds to the cluster enough copies of these nodes for its pending pods and rollouts, when one fewer of any would not
 /// do. Throws InputError.
-Growth plan_growth(std::span<const std::string> like, Cluster& cluster, const Engine& engine);
+Growth plan_growth(std::span<const NodePtr> like, Cluster& cluster, const Engine& engine);
 
 /// Of each of so many kinds. No more can help than give each pod a node of its own.
 std::int64_t most_useful_nodes(const PlayResult& played, const Cluster& cluster, std::size_t kinds);

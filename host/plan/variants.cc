@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <set>
+
 #include "host/base/input_error.h"
 #include "kernels/rules/key.h"
 
@@ -60,7 +62,12 @@ VariantSpace::VariantSpace(VariantFlags flags, std::int64_t shuffles) : flags_(s
   multiply(std::max<std::int64_t>(shuffles, 1));
   multiply(static_cast<std::int64_t>(configs()));
   for (const std::string& each : flags_.what_if.add_nodes) axes_.push_back(add_axis("--add-nodes", each));
-  for (const std::string& each : flags_.weights) axes_.push_back(add_axis("--weight", each));
+  std::set<std::string> plugins;
+  for (const std::string& each : flags_.weights) {
+    const auto [plugin, is_new] = plugins.insert(each.substr(0, each.find('=')));
+    if (!is_new) throw InputError(fmt::format("--weight: {} is given twice", *plugin));
+    axes_.push_back(add_axis("--weight", each));
+  }
 }
 
 void VariantSpace::multiply(std::int64_t count) {

@@ -16,6 +16,21 @@ def test_only_new_leaves_out_what_was_pending_already():
     assert ask("place", before, "--only-new", "--scale", "deploy/others=2")["exit"] == 1
 
 
+@pytest.mark.parametrize("kind", ["Deployment", "ReplicaSet", "StatefulSet"])
+def test_only_new_counts_what_a_scale_brings(kind):
+    cluster = [node("n1"), dumped(workload(kind, "w", 1, "3"))]
+    answer = run_on("place", cluster, "--only-new", f"--scale={kind}/w=2")
+    assert (answer.returncode, "leaves out" in answer.stdout) == (1, False)
+
+
+def test_a_changed_selector_is_a_warning():
+    before, after = dumped(workload("Deployment", "w", 1)), workload("Deployment", "w", 1)
+    assert ask("place", [*CLUSTER, before, after])["warnings"] == []
+    after["spec"]["selector"] = {"matchLabels": {"other": "w"}}
+    after["spec"]["template"]["metadata"] = {"labels": {"other": "w"}}
+    assert "spec.selector cannot be changed" in ask("place", [*CLUSTER, before, after])["warnings"][0]
+
+
 def test_warnings_are_in_the_json_and_can_be_errors():
     assert ask("place", [*CLUSTER, pod("p")], "--warnings-as-errors")["warnings"] == []
     slip = [*CLUSTER, pod("p", nodeselector={"a": "b"})]

@@ -102,7 +102,9 @@ def test_a_shuffle_keeps_priorities_and_workloads_together():
         (["--add-nodes=a=1.."], "A..B"),
         (["--weight=NodeResourcesFit=1..5:0"], "a step of at least 1"),
         (["--weight=NodeResourcesFit=-1..5"], "0 <= A"),
-        (["--shuffles=0"], "--shuffles"),
+        (["--weight=NodeResourcesFit=1..2", "--weight=NodeResourcesFit=3"], "is given twice"),
+        (["--shuffles=0"], "--shuffles: must be a whole number of at least 1"),
+        (["--shuffle=99999999999999999999999"], "--shuffle: must be a whole number"),
         (["--shuffles=1000001"], "limit of 1000000 variants"),
         (["--shuffles=1001", "--add-nodes=a=1..1000"], "limit of 1000000 variants"),
         (["--add-nodes=a=0..9223372036854775807"], "limit of 1000000 variants"),
@@ -163,6 +165,7 @@ def test_size_counts_daemon_sets_and_reads_an_offer_from_a_file(tmp_path):
     answer = ask("size", objects, "--offer=a=1", f"--offer={tmp_path / 'large.json'}=3")
     assert answer["fleet"] == [{"like": str(tmp_path / "large.json"), "count": 1}]
     assert ask("place", objects, *answer["flags"])["exit"] == 0
+    assert ask("capacity", objects, f"--grow={tmp_path / 'large.json'}")["nodesNeeded"] == 1
 
 
 def test_size_counts_spreading_and_gangs():

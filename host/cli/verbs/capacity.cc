@@ -13,7 +13,12 @@ ExitStatus run_capacity(const OfflineArguments& arguments, const std::string& sa
     throw InputError("give either --pod or --grow; see berth capacity --help");
   OfflineRun run("capacity", arguments, sample_path);
   const plan::Engine engine = run.engine();
-  if (sample_path.empty()) return run.finish(answer_growth(plan::plan_growth(like_nodes, run.cluster(), engine)));
+  if (sample_path.empty()) {
+    const plan::WhatIf what_if = run.variant_flags(like_nodes).what_if;
+    std::vector<NodePtr> models;
+    for (const std::string& like : like_nodes) models.push_back(what_if.model_named(like, run.cluster()));
+    return run.finish(answer_growth(plan::plan_growth(models, run.cluster(), engine)));
+  }
 
   const plan::Headroom headroom = plan::measure_headroom(run.sample(), run.cluster(), engine);
   if (run.draws_nodes()) {

@@ -70,7 +70,7 @@ void add_compare(CommandLine& line) {
       [&] { return run_compare(line.offline, shuffles); }, plan::kMaxVariants);
   verb.add_option("--shuffles", shuffles, "Try each variant in the orders of --shuffle 1 to N")
       ->type_name("N")
-      ->check(CLI::PositiveNumber.description(""))
+      ->check(at_least(1))
       ->excludes("--shuffle");
 }
 

@@ -167,7 +167,7 @@ It runs until SIGTERM or SIGINT. Exit status: 0 it was stopped; 2 bad usage; 3 i
       ->capture_default_str();
   verb.add_option("--gang-timeout", live.gang_timeout_seconds,
                   "Seconds until a gang that is stuck half bound is released; 0 for never")
-      ->check(CLI::NonNegativeNumber.description(""))
+      ->check(at_least(0))
       ->capture_default_str();
   line.add_solver_options(verb, live, 1);
 }
