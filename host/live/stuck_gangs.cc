@@ -71,6 +71,7 @@ bool StuckGangs::release_if_stuck(std::span<Pending* const> waiting, const Failu
   spdlog::warn("releasing the bound members: {}", printable(why));
   stuck_.erase(key);
   std::vector<Evictor::Victim> victims;
+  victims.reserve(running.size());
   for (const GangMember& each : running) {
     victims.push_back({Reporter::Subject(*around_.cache.find_pod(ObjectKey::of(*each.pod))),
                        Reporter::Subject(waiting.front()->cached), why, "Released, as " + why});

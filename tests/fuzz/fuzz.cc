@@ -102,6 +102,7 @@ class WatchRun final : kube::Loop, kube::Reflector::Listener {
     log_ += fmt::format("{}{}", is_deleted, object.json());
   }
   void failed(const kube::Reply& reply) override { log_ += reply.describe(); }
+  void is_unavailable(const kube::Reply& reply) override { failed(reply); }
 
   kube::Resource resource_{"Pod", "pods", {"v1"}};
   std::function<void(std::string_view)> on_bytes_;

@@ -46,7 +46,7 @@ void Auditor::check_progress(const Process& replica, Time now) {
     idle_since_ = now;
   const Duration idle = now - idle_since_.value_or(now);
   if (idle > 45s) faults.push_back("the leader neither makes progress nor steps down, although " + work);
-  if (idle > 42s && replica.is_ready()) faults.push_back("a silent leader is ready");
+  if (idle > 42s && replica.is_ready()) faults.emplace_back("a silent leader is ready");
 }
 
 std::string Auditor::unfinished_work() const {
