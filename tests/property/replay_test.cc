@@ -48,7 +48,9 @@ struct Question {
       return random.one_of<std::string>({"NodeResourcesFit", "NodeResourcesBalancedAllocation", "TaintToleration",
                                          "NodeAffinity", "ImageLocality", "PodTopologySpread"});
     };
-    flags.weights = {plugin() + "=0..7:7", plugin() + "=3"};
+    const std::array plugins{plugin(), plugin()};
+    flags.weights = {plugins[0] + "=0..7:7"};
+    if (plugins[1] != plugins[0]) flags.weights.push_back(plugins[1] + "=3");
     const Symbol like = random.node_name();
     add_daemon(random, like, cluster);
     flags.what_if.add_nodes = {fmt::format("{}=0..{}:{}", like.text(), nodes / 4 + 1, nodes / 4 + 1)};
