@@ -164,7 +164,7 @@ ExitStatus OfflineRun::finish(const Answer& answer, const StageSeconds* stages) 
         seconds.end(),
         {{"encode", solve - stages->match - stages->reserve}, {"match", stages->match}, {"reserve", stages->reserve}});
   }
-  // Pods that are tied to one node are decided without a backend.
+  // Some pods that are tied to one node are decided without a backend.
   const std::span<const Decision> decisions = answer.played.placements;
   const bool has_placed = std::ranges::any_of(decisions, [](const Decision& each) { return !each.failure; });
   provenance_.backend = has_placed && !backend_->has_worked() ? "cpu" : backend_->name();

@@ -58,13 +58,13 @@ Decision Reserve::attempt(std::int32_t position, const AttemptLimits& terms) {
 
 Decision Reserve::decide_ordinary(Attempt& attempt, const Source& source) {
   NodeId node = attempt.notes().pinned_to;
-  if (node != kNoNode) {
+  if (source.shortlist != nullptr) {
+    node = batcher_.shortlists().best_node(*source.shortlist);
+  } else if (node != kNoNode) {
     if (!fits_its_pin(attempt)) node = kNoNode;
   } else if (source.row != nullptr) {
     source.row->exclude({});
     node = source.row->best_node(topology_scorer_);
-  } else if (source.shortlist != nullptr) {
-    node = batcher_.shortlists().best_node(*source.shortlist);
   } else {
     node = lone_search_.best_node(attempt.encoded.shape, context_.queue.rules(attempt.encoded.rules));
   }

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from command import EXAMPLE, ROOT, node, owned, run, workload
+from command import EXAMPLE, ROOT, node, owned, pod, run, workload
 
 pytestmark = pytest.mark.ptx
 
@@ -66,5 +66,6 @@ def test_a_sweep_that_names_cuda_has_launched_kernels():
 
 
 def test_an_answer_that_needed_no_kernel_names_the_cpu():
-    done = on_cuda(["place"], [node("a"), node("b"), workload("DaemonSet", "agent")], "launch")
+    nominee = {**pod("p", nodeSelector={"kubernetes.io/hostname": "a"}), "status": {"nominatedNodeName": "a"}}
+    done = on_cuda(["place"], [node("a"), node("b"), nominee], "launch")
     assert (done.returncode, json.loads(done.stdout)["backend"]) == (0, "cpu")

@@ -84,12 +84,15 @@ bool Batcher::add(PendingBatch& pending) {
   const std::int32_t position = pending.end();
   const EncodedPod& encoded = context_.queue[position];
   const bool is_pinned = !encoded.refusal && context_.queue.notes(encoded.shape).pinned_to != kNoNode;
+  const bool is_plain_pin = is_pinned && encoded.rules == kNoTopologyRules;
+  // As with a lone pod, only the host takes the shortcut. A device that has been asked for does the filtering.
+  const bool is_tried_on_its_pin = is_plain_pin && (backend_.runs_on_host() || encoded.needs_host_filters);
   Source source;
-  if (encoded.refusal || (is_pinned && encoded.rules == kNoTopologyRules) || is_lone(encoded)) {
+  if (encoded.refusal || is_tried_on_its_pin || is_lone(encoded)) {
     // There is nothing to match.
   } else if (Row* row = rows_.on_loan(encoded.kind, position)) {
     source.row = row;
-  } else if (encoded.rules != kNoTopologyRules || encoded.needs_host_filters || wants_row(position)) {
+  } else if (encoded.rules != kNoTopologyRules || encoded.needs_host_filters || (!is_pinned && wants_row(position))) {
     source.row = rows_.lend(encoded, is_pinned ? Row::kNoShape : encoded.shape, {position, stints_[position].end},
                             current_.start, pending.batch, pending.new_rows);
     if (source.row == nullptr) return false;
