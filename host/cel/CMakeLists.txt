@@ -1,0 +1,1 @@
+berth_library(cel COLD USES berth_model PkgConfig::re2)
