@@ -8,6 +8,7 @@ option(BERTH_WERROR "Treat warnings as errors" OFF)
 
 include(cmake/options.cmake)
 include(cmake/dependencies.cmake)
+include(cmake/rapidyaml.cmake)
 
 add_subdirectory(kernels)
 add_subdirectory(cpu_fallback)

@@ -50,6 +50,8 @@ def main() -> int:
     groups: dict[str, list[dict[str, str]]] = defaultdict(list, {group: [] for group in GROUPS})
     for unit in json.loads((BUILD / "compile_commands.json").read_text()):
         [target] = re.findall(r"-o \S*CMakeFiles/(\w+)\.dir/", unit["command"])
+        if target == "rapidyaml":
+            continue
         groups[GROUP_OF.get(target, f"{target}-{Path(unit['file']).stem}")].append(unit)
     groups["cuda"] = cuda_units()
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:

@@ -71,8 +71,8 @@ class ChunkStream {
 class ChunkDecoder {
  public:
   ChunkDecoder(Symbol file, const ReadOptions& options, PodPools& pools)
-      : parser_(file),
-        list_parser_(file),
+      : parser_(file, ManifestYaml()),
+        list_parser_(file, ManifestYaml()),
         specs_(pools.specs),
         templates_(pools.templates),
         context_{{}, options.default_namespace, options.keep, specs_, templates_} {}

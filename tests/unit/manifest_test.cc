@@ -3,6 +3,8 @@
 
 #include "host/base/input_error.h"
 #include "host/manifest/parse/field.h"
+#include "host/manifest/parse/manifest_yaml.h"
+#include "host/manifest/parse/yaml_to_json.h"
 #include "host/manifest/read_file.h"
 #include "tests/support/solve.h"
 
@@ -111,6 +113,47 @@ TEST(Admission, AppliesOnlyToNewPods) {
   };
   EXPECT_THAT(outline(cluster.pods[0]), testing::FieldsAre(7, 2000, 2));
   EXPECT_THAT(outline(cluster.pods[1]), testing::FieldsAre(0, 0, 0));
+}
+
+/// What comes of a document, in a form that can be compared.
+template <class Convert>
+std::string outcome_of(const Convert& convert) try {
+  const ConvertedYaml converted = convert();
+  return fmt::format("{} from {} {}", converted.json, converted.json == "null" ? 0 : converted.first_line,
+                     converted.repeated_key ? converted.repeated_key->line : -1);
+} catch (const YamlError& error) {
+  return fmt::format("{}: {}", error.line, error.what());
+}
+
+TEST(ManifestYaml, GivesWhatYamlCppDoes) {
+  ManifestYaml manifests;
+  for (const std::string_view document : {
+           "",
+           "# only a comment\n",
+           "---\n\n# why\na: 1\n",
+           "--- {a: [1, 0x1F, 010, 1_000, 2.5e3, .5, 250m, '3', yes, 'no', ~, Null, '']}",
+           "- a:\n  b: \"\\t\\u00e9\\L\"\n  null: x\n",
+           "a: |\n  one\n   two\nb: >-\n  three\n  four\n\n  five\nc: six\n  seven\n",
+           "base: &b {x: 1, y: 2}\nmore:\n  <<: *b\n  y: 3\nsame: *b\n",
+           "a: &x 1\nb: &x [2]\nc: *x\n",
+           "a: &x 1\nb: &x [*x]\n",
+           "a: *missing\n",
+           "a: !!str 1\nb: !other 2\n",
+           "%YAML 1.1\n---\na: 1\n",
+           "a: 1\nb: 2\na: 3\n",
+           "kind: A\nkind: B\n",
+           "a: {{ .Values.x }}\n",
+           "a: 'never closed\nb: 1\n",
+           "a:\n  b: 1\n c: 2\n",
+           "a:\n\tb: 1\n",
+           "a: b: c\n",
+           "a: [1, 2\nb: 3\n",
+           "a: 1\n- b\n",
+       }) {
+    EXPECT_EQ(outcome_of([&] { return manifests.convert(document); }),
+              outcome_of([&] { return yaml_to_json(document); }))
+        << document;
+  }
 }
 
 }  // namespace

@@ -27,7 +27,8 @@ Field PieceParser::parse(const Piece& piece) {
   try {
     if (piece.text.size() > kMaxObjectBytes && piece.text.find("\nitems:") == std::string_view::npos)
       throw YamlError(0, std::string(kObjectIsTooLarge));
-    const ConvertedYaml converted = yaml_to_json(piece.text);
+    ConvertedYaml own;
+    const ConvertedYaml& converted = manifests_ ? manifests_->convert(piece.text) : own = yaml_to_json(piece.text);
     origin_.line = static_cast<std::int32_t>(piece.position + converted.first_line);
     if (const auto& repeated = converted.repeated_key) {
       repeated_key_ =

@@ -3,13 +3,16 @@
 #include "host/manifest/decode/objects.h"
 #include "host/manifest/parse/chunk.h"
 #include "host/manifest/parse/field.h"
+#include "host/manifest/parse/manifest_yaml.h"
 
 namespace berth {
 
 /// Parses pieces one after another, and knows where in its file each field is.
 class PieceParser {
  public:
-  explicit PieceParser(Symbol file) : file_(file) {}
+  /// Manifests are given a quicker way to JSON than configuration files need.
+  explicit PieceParser(Symbol file, std::optional<ManifestYaml> manifests = std::nullopt)
+      : file_(file), manifests_(std::move(manifests)) {}
 
   /// The result, which is absent for an empty document, lasts until the next call. Throws InputError.
   Field parse(const Piece& piece);
@@ -22,6 +25,7 @@ class PieceParser {
 
  private:
   Symbol file_;
+  std::optional<ManifestYaml> manifests_;
   simdjson::dom::parser parser_;
   Piece piece_{};
   Origin origin_;

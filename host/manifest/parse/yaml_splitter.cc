@@ -91,8 +91,9 @@ std::vector<Piece> split_documents(std::string_view text) {
 }  // namespace
 
 std::vector<Chunk> split_yaml(std::string text, std::size_t chunk_bytes) {
-  // kubectl's YAML 1.1 takes all of these for line breaks, and writes the last two bare. yaml-cpp does not.
+  // kubectl's YAML 1.1 takes all of these for line breaks, and writes the last two bare. The parsers do not.
   absl::StrReplaceAll({{"\r\n", "\n"}, {"\r", "\n"}, {"\u0085", "\n"}, {"\u2028", "\n"}, {"\u2029", "\n"}}, &text);
+  absl::StrReplaceAll({{"\uFEFF", ""}}, &text);  // Files that were joined each bring their byte-order mark.
   const auto shared = std::make_shared<const std::string>(std::move(text));
   std::vector<Chunk> chunks;
   std::size_t filled = 0;
