@@ -102,7 +102,7 @@ class BoundedSearch {
     unsigned bits;
   };
 
-  std::int32_t bar() const { return Estimator<Target>::bar_for(best_.cutoff()); }
+  std::int32_t bar() const { return estimator_.bar_for(best_.cutoff()); }
 
   /// Gives, for each lane, the vector with the greatest bound.
   Indexes compute_bounds() {

@@ -35,7 +35,7 @@ class CpuBackend final : public Backend {
     const std::size_t counts_end = rows_end + batch.counts.size();
     tbb::parallel_for(std::size_t{0}, counts_end + batch.shortlists.size(), [&](std::size_t job) {
       if (job < rows_end) {
-        kernels_.row(tables, batch.rows[job]);
+        kernels_.host.row(tables, batch.rows[job]);
       } else if (job < counts_end) {
         count(tables, batch.counts[job - rows_end]);
       } else {

@@ -52,7 +52,8 @@ struct EntryPoints {
 
   [[gnu::flatten]] static KeySummary summary(const Key* keys, Word among) { return summarise<Target>(keys, among); }
 
-  [[gnu::flatten]] static void shortage(const Tables& tables, Column column, std::int64_t amount, Word* mask) {
+  [[gnu::flatten]] static void shortage(const Tables& tables, const std::int64_t* column, std::int64_t amount,
+                                        Word* mask) {
     keep_short<Target>(tables, column, amount, mask);
   }
 
@@ -67,8 +68,8 @@ struct EntryPoints {
     return replay::Replay<HostWarp<Target>>(job, variant, memory).run();
   }
 
-  static constexpr KernelSet kSet{
-      {evaluate, shortlist, refill, some_keys, all_keys, summary, shortage, count}, row, one_replay};
+  static constexpr KernelSet kSet{{evaluate, shortlist, row, refill, some_keys, all_keys, summary, shortage, count},
+                                  one_replay};
 };
 
 }  // namespace berth

@@ -24,32 +24,31 @@ class Estimator {
 
   /// With these limits no float exceeds 10^5, so a few dozen steps err by less than the nudges.
   BERTH_RULE static bool serves(const MatchedShape& matched) {
-    const Scoring& scoring = matched.tables.scorings[matched.shape.scoring];
-    const std::int32_t weights = scoring.fit_weight + scoring.balance_weight + scoring.taint_weight +
-                                 scoring.affinity_weight + scoring.image_weight;
-    return matched.shape.is_plain && matched.shape.mask_count() <= kMostPreferences && weights <= 1000;
+    return matched.shape.is_plain && matched.shape.mask_count() <= kMostPreferences &&
+           weight_sum(matched.tables.scorings[matched.shape.scoring]) <= 1000;
   }
 
   BERTH_RULE Estimator(const MatchedShape& matched, const Extremes& extremes)
       : matched_(matched),
         scoring_(matched.tables.scorings[matched.shape.scoring]),
         asks_(matched.tables, matched.shape),
-        tie_mask_(rough_tie_break(scoring_.tie_mask)) {
+        tie_mask_(rough_tie_break(scoring_.tie_mask, kRoughByName)) {
     const Shape& shape = matched.shape;
     for (std::int32_t index = shape.taints.begin; index < shape.images.end; ++index)
       gains_[index - shape.taints.begin] = gain(index, extremes);
   }
 
   /// The bound that a node needs if its key is to pass this one.
-  BERTH_RULE static std::int32_t bar_for(Key key) {
-    return key == kInfeasible ? 0 : static_cast<std::int32_t>(total_of(key) << kRoughTieBits) | rough_tie_break(key);
+  BERTH_RULE std::int32_t bar_for(Key key) const {
+    const std::int32_t tie = rough_tie_break(key | (kByPodsThenName & ~scoring_.tie_mask), 0) & tie_mask_;
+    return key == kInfeasible ? 0 : short_key(static_cast<std::int32_t>(total_of(key)), tie);
   }
 
   /// For the nodes from `first` on. kRuledOut for those not `wanted`, and most that the shape does not fit.
   BERTH_RULE Bounds bound(NodeId first, unsigned wanted) const {
     Floats total = scaled(fit_score(first), static_cast<float>(scoring_.fit_weight), preference_total(first));
     total = scaled(balance_score(first), static_cast<float>(scoring_.balance_weight), total);
-    Bounds bounds = whole(total) << kRoughTieBits | (whole(load(kTieBreakColumn, first)) & tie_mask_);
+    Bounds bounds = short_key(whole(total), whole(load(kTieBreakColumn, first)) & tie_mask_);
     // Rounding keeps order, so a node with room still has room as a float.
     for (const Ask& ask : asks_.fixed_fit)
       bounds = load(ask.free, first) >= static_cast<float>(ask.amount) ? bounds : kRuledOut;
@@ -62,6 +61,16 @@ class Estimator {
   static constexpr float kTop = kMaxNodeScore;
   static constexpr float kNudge = 1e-3F;
   static constexpr float kPreferenceNudge = 0.5F;
+
+  BERTH_RULE static std::int32_t weight_sum(const Scoring& scoring) {
+    return scoring.fit_weight + scoring.balance_weight + scoring.taint_weight + scoring.affinity_weight +
+           scoring.image_weight;
+  }
+
+  template <class Int>
+  BERTH_RULE Int short_key(Int total, Int tie) const {
+    return total << tie_bits_ | tie >> (kRoughTieBits - tie_bits_);
+  }
 
   BERTH_RULE static Bounds whole(Floats values) { return __builtin_convertvector(values, Bounds); }
   BERTH_RULE static Floats rounded_down(Floats values) { return __builtin_convertvector(whole(values), Floats); }
@@ -129,10 +138,19 @@ class Estimator {
     return Rough::at_least_zero(total);
   }
 
+  BERTH_RULE std::uint32_t most_total() const {
+    const Shape& shape = matched_.shape;
+    return 1 + kMaxNodeScore *
+                   (scoring_.fit_weight + scoring_.balance_weight + scoring_.taint_weight + 1 +
+                    scoring_.affinity_weight * shape.affinity.size() + scoring_.image_weight * shape.images.size());
+  }
+
   MatchedShape matched_;
   Scoring scoring_;
   PlainAsks asks_;
   std::int32_t tie_mask_;
+  /// What the total leaves. Gains are not capped together, so it may pass the most that a key has.
+  int tie_bits_ = lesser(kRoughTieBits, std::countl_zero(most_total()) - 1);
   std::size_t mask_bytes_ = matched_.tables.word_count * sizeof(Word);
   std::array<float, kMostPreferences> gains_;
 };

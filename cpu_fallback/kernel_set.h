@@ -7,7 +7,6 @@ namespace berth {
 /// The CPU kernels, compiled for one instruction set.
 struct KernelSet {
   HostKernels host;
-  void (*row)(const Tables& tables, const RowJob& job);
   replay::Totals (*replay)(const replay::Job& job, const replay::Variant& variant, std::byte* memory);
 };
 

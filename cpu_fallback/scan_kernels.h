@@ -197,9 +197,9 @@ KeySummary summarise(const Key* keys, Word among) {
 }
 
 template <class Target>
-void keep_short(const Tables& tables, Column column, std::int64_t amount, Word* mask) {
+void keep_short(const Tables& tables, const std::int64_t* column, std::int64_t amount, Word* mask) {
   for (std::int32_t word = 0; word < tables.word_count; ++word) {
-    if (mask[word] != 0) mask[word] &= ~with_room<Target>(tables.column(column), word, amount);
+    if (mask[word] != 0) mask[word] &= ~with_room<Target>(column, word, amount);
   }
 }
 

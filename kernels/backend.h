@@ -119,6 +119,7 @@ struct KeySummary {
 struct HostKernels {
   void (*evaluate)(const Tables& tables, Range expression, Word* mask);
   void (*shortlist)(const Tables& tables, const ShortlistJob& job);
+  void (*row)(const Tables& tables, const RowJob& job);
   /// Lists the best of the nodes that are eligible now, against the list's own extremes.
   void (*refill)(const MatchedShape& matched, Shortlist& list);
 
@@ -132,7 +133,7 @@ struct HostKernels {
   KeySummary (*summarise)(const Key* keys, Word among);
 
   /// Leaves in the mask the nodes whose column holds less than `amount`.
-  void (*keep_short)(const Tables& tables, Column column, std::int64_t amount, Word* mask);
+  void (*keep_short)(const Tables& tables, const std::int64_t* column, std::int64_t amount, Word* mask);
   std::int32_t (*count_nodes)(const Tables& tables, const Word* mask);
 };
 

@@ -20,6 +20,8 @@ class EnumSet {
 
   bool contains(Enum value) const { return bits_.test(static_cast<std::size_t>(value)); }
   bool overlaps(const EnumSet& other) const { return (bits_ & other.bits_).any(); }
+  bool is_within(const EnumSet& other) const { return (bits_ & ~other.bits_).none(); }
+  bool operator==(const EnumSet&) const = default;
   bool empty() const { return bits_.none(); }
 
   bool operator<(const EnumSet& other) const { return bits_.to_ullong() < other.bits_.to_ullong(); }

@@ -11,6 +11,7 @@ namespace berth {
 ClusterState::ClusterState(const Cluster& cluster)
     : storage_(cluster.storage), budgets_(cluster.budgets), gangs_(cluster.gangs) {
   nodes_.reserve(cluster.nodes.size());
+  nodes_.add_resources_of(cluster.nodes);
   std::vector<Resident> residents;
   const auto add_nodes = [&] {
     for (const Node* node : layout_order(cluster)) slot_for(node->name);
@@ -143,7 +144,11 @@ void ClusterState::remove_pod(PodId id) {
   const Footprint left = footprint(*gone.pod);
   nodes_.charge(gone.slot, left.charge, -1);
   counters_.record(left.pod_class, {gone.slot, -1});
-  if (left.is_gang_member) std::erase(gang_members_[gang_key(*gone.pod)], id);
+  if (left.is_gang_member) {
+    // From the back, since a trial is undone in reverse.
+    std::vector<PodId>& members = gang_members_[gang_key(*gone.pod)];
+    members.erase(std::find(members.rbegin(), members.rend(), id).base() - 1);
+  }
   for (const Derived& each : derived_) each.state->remove_pod(*gone.pod, gone.slot);
   journal_.append(gone.slot);
   last_departure_ = journal_.end();
@@ -155,13 +160,6 @@ std::vector<std::pair<PodId, const Pod*>> ClusterState::pods_on(Symbol node) con
   std::vector<std::pair<PodId, const Pod*>> found;
   pods_.for_each_on(nodes_.find_slot(node), [&](PodId id, const BoundPod& each) { found.emplace_back(id, each.pod); });
   std::ranges::sort(found);
-  return found;
-}
-
-PodId ClusterState::id_of(const Pod& pod, Symbol node) const {
-  PodId found = kNoPod;
-  pods_.for_each_on(nodes_.find_slot(node),
-                    [&](PodId id, const BoundPod& each) { found = each.pod == &pod ? id : found; });
   return found;
 }
 

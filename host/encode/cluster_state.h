@@ -54,8 +54,7 @@ class ClusterState {
   void remove_pod(PodId id);
   /// In the order of their ids.
   std::vector<std::pair<PodId, const Pod*>> pods_on(Symbol node) const;
-  /// The pod must be on that node.
-  PodId id_of(const Pod& pod, Symbol node) const;
+  PodId id_of(const Pod& pod) { return pods_.id_of(pod); }
   /// Removes the pod, and uses up one disruption of each of its budgets.
   const Pod& evict(PodId id);
   /// The one change that may be made to a pod in place, which orders it among victims.

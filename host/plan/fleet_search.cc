@@ -1,6 +1,8 @@
 #include "host/plan/fleet_search.h"
 
+#include <algorithm>
 #include <bit>
+#include <map>
 #include <numeric>
 #include <tuple>
 #include <utility>
@@ -13,8 +15,8 @@ std::int64_t price_of(const Counts& counts, const Counts& prices) {
   return std::inner_product(counts.begin(), counts.end(), prices.begin(), std::int64_t{0});
 }
 
-FleetSearch::Found FleetSearch::search() const {
-  Found found = search_evenly();
+FleetSearch::Found FleetSearch::search(std::int64_t incurable) const {
+  Found found = search_evenly(incurable);
   if (prices_.size() == 1) return found;
   trim(found);
   try_each_alone(found);
@@ -23,17 +25,33 @@ FleetSearch::Found FleetSearch::search() const {
   return found;
 }
 
-FleetSearch::Found FleetSearch::search_evenly() const {
-  const auto setbacks_with_each = [this](std::int64_t nodes) { return setbacks_with_(Counts(prices_.size(), nodes)); };
-  std::int64_t fewest = setbacks_with_each(0);
+/// Each node tends to help as much as the last. Guesses that rest on this take turns with doubling and halving, which
+/// bound the plays where it does not hold.
+FleetSearch::Found FleetSearch::search_evenly(std::int64_t incurable) const {
+  std::map<std::int64_t, std::int64_t> played;
+  const auto setbacks_with_each = [&](std::int64_t nodes) {
+    return played[nodes] = setbacks_with_(Counts(prices_.size(), nodes));
+  };
+  const std::int64_t unaided = setbacks_with_each(0);
+  const auto guess_from = [&](std::int64_t nodes, std::int64_t goal) {
+    const std::int64_t lifted = nodes > 0 ? unaided - played.at(nodes) : 0;
+    return lifted > 0 ? ((unaided - goal) * nodes + lifted - 1) / lifted : 0;
+  };
+
+  std::int64_t fewest = unaided;
   std::int64_t too_few = -1;
   std::int64_t enough = 0;
-  for (std::int64_t nodes = 0; fewest > 0 && nodes < most_of_each_;) {
-    const std::int64_t last = std::exchange(nodes, std::clamp<std::int64_t>(2 * nodes, 1, most_of_each_));
+  for (std::int64_t nodes = 0; fewest > incurable && nodes < most_of_each_;) {
+    const std::int64_t next = std::max(2 * nodes, guess_from(nodes, incurable));
+    const std::int64_t last = std::exchange(nodes, std::clamp<std::int64_t>(next, 1, most_of_each_));
     if (const std::int64_t setbacks = setbacks_with_each(nodes); setbacks < fewest)
       std::tie(fewest, too_few, enough) = std::tuple(setbacks, last, nodes);
   }
-  enough = smallest_between(too_few, enough, [&](std::int64_t nodes) { return setbacks_with_each(nodes) <= fewest; });
+  for (int turn = 0; too_few + 1 < enough; ++turn) {
+    const std::int64_t guess = turn % 3 < 2 ? guess_from(too_few, fewest) : 0;
+    const std::int64_t nodes = guess > 0 ? std::clamp(guess, too_few + 1, enough - 1) : (too_few + enough) / 2;
+    (setbacks_with_each(nodes) <= fewest ? enough : too_few) = nodes;
+  }
   return {Counts(prices_.size(), enough), fewest};
 }
 

@@ -23,10 +23,11 @@ class FleetSearch {
       : prices_(std::move(prices)), most_of_each_(most_of_each), setbacks_with_(std::move(setbacks_with)) {}
 
   /// A mix with the fewest setbacks, in which no kind could do with one node fewer.
-  Found search() const;
+  /// It looks no further once it has as few as `incurable`.
+  Found search(std::int64_t incurable = 0) const;
 
  private:
-  Found search_evenly() const;
+  Found search_evenly(std::int64_t incurable) const;
   void trim(Found& found) const;
   void try_each_alone(Found& found) const;
   void exchange(Found& found) const;

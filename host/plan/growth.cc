@@ -21,6 +21,17 @@ std::int64_t setbacks_of(const PlayResult& played) {
          });
 }
 
+/// Whether every node turned the pod away for what the node is, which more nodes of the same kinds would too.
+bool is_incurable(const Decision& decision) {
+  using enum Reason;
+  if (!decision.failure || decision.pod->belongs_to_node() || decision.pod->is_what_if) return false;
+  const Failure& failure = *decision.failure;
+  return failure.outcome == Outcome::kGated ||
+         (failure.outcome == Outcome::kUnschedulable && decision.pod->pod_template->gang.empty() &&
+          failure.reasons_without_victims == EnumSet{kPreemptionUnhelpful} &&
+          failure.reasons.is_within({kCordoned, kTainted, kEnforcedAffinity, kNodeAffinity, kInsufficient}));
+}
+
 class Grower {
  public:
   Grower(const Cluster& cluster, const Engine& engine)
@@ -28,14 +39,16 @@ class Grower {
 
   std::int64_t setbacks_with(const Fleet& fleet) const {
     if (size_of(fleet) == 0) return setbacks_of(before_);
-    Cluster grown = cluster_;
-    control::add_nodes(fleet, grown);
-    return setbacks_of(play_queue(grown, engine_));
+    return play(fleet).setbacks;
   }
 
   FleetSearch::Found search(const Fleet& kinds) const {
-    const auto play = [&](const Counts& counts) { return setbacks_with(with_counts(kinds, counts)); };
-    return FleetSearch(Counts(kinds.size(), 1), most_useful_nodes(before_, cluster_, kinds.size()), play).search();
+    const Counts one_of_each(kinds.size(), 1);
+    const std::int64_t most = most_useful_nodes(before_, cluster_, kinds.size());
+    const bool may_grow = most > 0 && setbacks_of(before_) > 0;
+    const auto setbacks = [&](const Counts& counts) { return setbacks_with(with_counts(kinds, counts)); };
+    return FleetSearch(one_of_each, most, setbacks)
+        .search(may_grow ? play(with_counts(kinds, one_of_each)).incurable : 0);
   }
 
   Fleet find_wider_fleet(const Fleet& fleet, std::int64_t setbacks) const {
@@ -56,6 +69,22 @@ class Grower {
   }
 
  private:
+  struct Played {
+    std::int64_t setbacks;
+    std::int64_t incurable;
+  };
+
+  Played play(const Fleet& fleet) const {
+    std::vector<std::pair<NodePtr, std::int64_t>> key;
+    for (const auto& [like, count] : fleet) key.emplace_back(like, count);
+    if (played_.contains(key)) return played_.at(key);
+    Cluster grown = cluster_;
+    control::add_nodes(fleet, grown);
+    const PlayResult result = play_queue(grown, engine_);
+    return played_[key] = {setbacks_of(result), std::ranges::count_if(result.placements, is_incurable)};
+  }
+
+  mutable std::map<std::vector<std::pair<NodePtr, std::int64_t>>, Played> played_;
   const Cluster& cluster_;
   const Engine& engine_;
   PlayResult before_;

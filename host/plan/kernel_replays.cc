@@ -71,6 +71,7 @@ void replay_on_kernel(const VariantSpace& space, const ReplayInput& input, Repla
     std::optional<replay::Replayer> replayer;
     try {
       if (largest.shifts_names) throw replay::NotCovered("two --add-nodes name the same node");
+      replay::check_resources(largest.cluster);
       replayer.emplace(largest.cluster, config, largest.optional_nodes, input.engine.host,
                        input.engine.options.most_rows);
     } catch (const replay::NotCovered& why) {

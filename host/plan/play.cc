@@ -108,7 +108,7 @@ void Play::record(std::vector<Decision> decisions) {
 void Play::unbind(const Pod& pod, Symbol node) {
   withdrawn_.insert(&pod);
   if (node.empty()) return;
-  state_.remove_pod(state_.id_of(pod, node));
+  state_.remove_pod(state_.id_of(pod));
   if (pod.holds_node()) result_.deleted.push_back(&pod);
   if (on_change) on_change(pod, -1);
 }

@@ -26,6 +26,15 @@ void check_sums(const EncodedQueue& queue) {
 
 }  // namespace
 
+void check_resources(const Cluster& cluster) {
+  constexpr std::size_t kMostResources = 64;
+  absl::flat_hash_set<Symbol> names;
+  for (const NodePtr& node : cluster.nodes) {
+    for (const auto& [name, quantity] : node->allocatable) names.insert(name);
+  }
+  if (names.size() > kMostResources) throw NotCovered("the nodes offer more than 64 kinds of resource");
+}
+
 void check_coverage(const Cluster& cluster, std::span<const Pod* const> pods, const EncodedQueue& queue) {
   if (std::ranges::any_of(cluster.workloads, &Workload::is_played)) throw NotCovered("a workload rolls out");
   for (std::int32_t position = 0; position < queue.size(); ++position)
@@ -35,6 +44,8 @@ void check_coverage(const Cluster& cluster, std::span<const Pod* const> pods, co
 
 Term::Role role_of(const TopologyTerm& term) {
   using Role = TopologyTerm::Role;
+  if (term.filters() && std::ranges::count(term.sources, -1, &CounterWeight::weight) > 0)
+    throw NotCovered("an anti-affinity term selects pods by NotIn alone");
   switch (term.role) {
     case Role::kPorts:
     case Role::kAntiAffinity:

@@ -14,6 +14,9 @@ struct NotCovered : std::runtime_error {
 /// Throws NotCovered.
 void check_coverage(const Cluster& cluster, std::span<const Pod* const> pods, const EncodedQueue& queue);
 
+/// Each variant has its own copy of every column. Throws NotCovered, before anything has been encoded.
+void check_resources(const Cluster& cluster);
+
 /// What the kernel makes of the term. Throws NotCovered.
 Term::Role role_of(const TopologyTerm& term);
 

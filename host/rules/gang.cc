@@ -5,7 +5,6 @@
 #include "host/base/find_in.h"
 #include "host/model/requests.h"
 #include "host/rules/pre_filter.h"
-#include "host/rules/room.h"
 
 namespace berth {
 namespace {
@@ -13,10 +12,7 @@ namespace {
 /// The first resource of which the nodes together have less than minResources, the members' own share aside.
 Symbol first_lacking(const Gang& gang, const GangTarget& target) {
   for (const auto& [name, wanted] : gang.min_resources) {
-    Quantity::Thousandths free = 0;
-    target.for_each_node([&, resource = name](const NodeView& view) {
-      free += view.node().allocatable.get(resource).amount(resource) - view.held(resource);
-    });
+    Quantity::Thousandths free = target.total_free(name);
     for (const GangMember& each : target.members_of(gang))
       free += total_requests(each.pod->spec(), RequestUse::kHeld).get(name).amount(name);
     if (free < wanted.amount(name)) return name;
@@ -77,25 +73,14 @@ class GangPlacer {
   /// Those that the running members leave open, by room and then by name.
   std::vector<GangDomain> open_domains() const {
     const Symbol key = gang_.topology_key;
-    const PodSpec& spec = members_.front()->spec();
-    const ResourceList requests = total_requests(spec, RequestUse::kFilter);
-    absl::flat_hash_map<Symbol, GangDomain> by_value;
-    target_.for_each_node([&](const NodeView& view) {
-      const Symbol* value = view.node().labels.find(key);
-      if (value == nullptr) return;
-      GangDomain& domain = by_value.try_emplace(*value, GangDomain{key, *value}).first->second;
-      domain.nodes.push_back(&view.node());
-      domain.room += room_for(spec, requests, config_.profile_of(spec), view);
-    });
     absl::flat_hash_set<Symbol> occupied;
     for (const GangMember& each : running_) {
       if (const Symbol* value = each.node->labels.find(key)) occupied.insert(*value);
     }
-    std::vector<GangDomain> domains;
-    for (auto& [value, domain] : by_value) {
-      if (occupied.empty() || occupied.contains(value)) domains.push_back(std::move(domain));
-    }
-    std::ranges::sort(domains, {}, [](const GangDomain& each) { return std::pair(each.room, each.value.text()); });
+    std::vector<GangDomain> domains = target_.domains(key, first_);
+    if (!occupied.empty())
+      std::erase_if(domains, [&](const GangDomain& each) { return !occupied.contains(each.value); });
+    std::ranges::stable_sort(domains, {}, &GangDomain::room);
     return domains;
   }
 
@@ -103,11 +88,15 @@ class GangPlacer {
   void place_in_a_domain() {
     const std::vector<GangDomain> domains = open_domains();
     const PodTemplate& first = *members_.front()->pod_template;
-    const bool are_alike = std::ranges::all_of(members_, [&](const Pod* each) { return each->spec() == *first.spec; });
+    const auto unlike = std::ranges::count_if(members_, [&](const Pod* each) { return each->spec() != *first.spec; });
+    const auto outranks = [&](const Pod* each) { return each->pod_template->priority > first.priority; };
+    const bool first_evicts_most = std::ranges::none_of(members_, outranks);
     const auto try_domains = [&](std::int64_t goal, bool may_preempt) {
       return std::ranges::any_of(domains, [&](const GangDomain& domain) {
-        const bool is_too_small = are_alike && !may_preempt && domain.room < goal * kRoomForOne;
-        return !is_too_small && try_members({&domain, may_preempt}, goal);
+        const AttemptLimits limits{&domain, may_preempt};
+        const bool is_too_small =
+            (!may_preempt || first_evicts_most) && target_.most_that_fit(first_, limits) + unlike < goal;
+        return !is_too_small && try_members(limits, goal);
       });
     };
     const std::int64_t all = std::ssize(members_);

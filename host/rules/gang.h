@@ -23,10 +23,12 @@ struct GangOrder {
 
 /// The nodes that share a value of a label.
 struct GangDomain {
+  static constexpr std::int32_t kNone = -1;
+
   Symbol key;
   Symbol value;
-  std::vector<const Node*> nodes;
-  std::int64_t room = 0;  ///< In thousandths of the gang's first member.
+  std::int64_t room = 0;        ///< In thousandths of the gang's first member.
+  std::int32_t number = kNone;  ///< The target's own.
 };
 
 /// Limits on one attempt.
@@ -45,7 +47,12 @@ class GangTarget {
   virtual void keep() = 0;
 
   virtual std::vector<GangMember> members_of(const Gang& gang) const = 0;
-  virtual void for_each_node(const std::function<void(const NodeView&)>& visit) const = 0;
+  /// Over all nodes.
+  virtual Quantity::Thousandths total_free(Symbol resource) const = 0;
+  /// By value, each with the sum of room_for() for the pod at a position.
+  virtual std::vector<GangDomain> domains(Symbol key, std::int32_t position) = 0;
+  /// No more pods like that one could be placed within the limits.
+  virtual std::int64_t most_that_fit(std::int32_t position, const AttemptLimits& limits) = 0;
   /// No running pod has a lower one.
   virtual std::int32_t lowest_priority() const = 0;
 

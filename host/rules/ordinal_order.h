@@ -21,11 +21,12 @@ class OrdinalOrder {
     return decision;
   }
 
+  void note_failure(const Pod& pod);
+
   static FailurePtr waiting_for(const Pod& lower);
 
  private:
   static Decision wait_for(const Pod& lower, std::int32_t position, GangTarget& target);
-  void note_failure(const Pod& pod);
 
   absl::flat_hash_map<std::pair<Symbol, Owner>, const Pod*> first_failed_;
 };

@@ -97,7 +97,7 @@ EncodedQueue::Drafts EncodedQueue::draft(std::span<const Pod* const> examples, R
     encoded.refusal =
         reason_not_to_try(pod, config, nodes.node_count(),
                           states != nullptr ? std::optional<PreFilterProblem>(host_problem) : std::nullopt);
-    if (encoded.refusal) continue;
+    if (!encoded.has_shape()) continue;
     encoded.asks_about_others = rules_.asks_about_others(*pod.pod_template);
     encoded.needs_host_filters = options_.all_need_host_filters || encoded.footprint.is_gang_member ||
                                  states != nullptr || pod.pod_template->priority <= top_nominee_priority_ ||
@@ -132,7 +132,7 @@ void EncodedQueue::encode_shapes(std::span<const Pod* const> examples, ClusterSt
     for (std::int32_t index = drafts.examples.begin; index < drafts.examples.end; ++index) {
       EncodedPod& encoded = pods_[index];
       encoded.footprint.pod_class = state.counters().pod_class(examples[index]->pod_template, false);
-      if (!encoded.refusal) encoded.shape = shapes_.add(drafts.pools, encoded.shape, drafts.hashes[encoded.shape]);
+      if (encoded.has_shape()) encoded.shape = shapes_.add(drafts.pools, encoded.shape, drafts.hashes[encoded.shape]);
     }
   };
   using tbb::filter_mode;

@@ -8,7 +8,7 @@ namespace berth {
 
 /// A pending pod's template, encoded.
 struct EncodedPod {
-  FailurePtr refusal;  ///< If set, the pod is not tried, and has only a footprint.
+  FailurePtr refusal;  ///< If set, the pod is not tried.
   bool asks_about_others = false;
   /// Its gang, a host filter, a nominee, a custom plugin or an extender has a say in where it goes.
   bool needs_host_filters = false;
@@ -18,6 +18,9 @@ struct EncodedPod {
   std::int32_t kind = 0;
   Footprint footprint;
   std::unique_ptr<CycleStates> filter_states;  ///< Null if no host filter applies.
+
+  /// A gang's domains are measured by its first member, tried or not.
+  bool has_shape() const { return !refusal || footprint.is_gang_member; }
 };
 
 /// The pods of one call to the solver, in terms of the cluster as it is. It holds while only pods

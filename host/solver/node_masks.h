@@ -28,6 +28,10 @@ inline void unite(std::span<Word> mask, std::span<const Word> more) {
   std::ranges::transform(mask, more, mask.begin(), std::bit_or{});
 }
 
+inline void intersect(std::span<Word> mask, std::span<const Word> other) {
+  std::ranges::transform(mask, other, mask.begin(), std::bit_and{});
+}
+
 inline void subtract(std::span<Word> mask, std::span<const Word> less) {
   std::ranges::transform(mask, less, mask.begin(), [](Word a, Word b) { return a & ~b; });
 }

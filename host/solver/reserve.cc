@@ -26,7 +26,7 @@ Reserve::Reserve(std::span<const Pod* const> pods, const EncodedQueue& queue, Cl
       host_filters_(context_),
       rejected_(state.nodes()),
       nominations_(pods, queue, state),
-      diagnosis_(context_),
+      diagnosis_(context_, state),
       preemptor_(context_, state) {}
 
 Decision Reserve::attempt(std::int32_t position, const AttemptLimits& terms) {
@@ -40,7 +40,7 @@ Decision Reserve::attempt(std::int32_t position, const AttemptLimits& terms) {
   }
   const Source& source = batcher_.source_at(position);
   if (const Row* next = batcher_.row_at(position + 1); next != nullptr && next != source.row) next->prefetch();
-  if (source.row != nullptr) source.row->catch_up(context_.queue.rules(encoded.rules));
+  if (source.row != nullptr) source.row->catch_up(encoded.shape, context_.queue.rules(encoded.rules));
   Attempt attempt{context_, pod, encoded, source.row != nullptr ? &source.row->counts() : nullptr};
   if (!encoded.needs_host_filters) return decide_ordinary(attempt, source);
 
@@ -80,7 +80,7 @@ Decision Reserve::decide_ordinary(Attempt& attempt, const Source& source) {
 }
 
 Decision Reserve::decide_with_host_filters(Attempt& attempt, const Source& source, const AttemptLimits& terms) {
-  if (terms.domain != nullptr) attempt.domain = mask_of(*terms.domain);
+  if (terms.domain != nullptr) attempt.domain = gang_domains_.mask_of(*terms.domain);
   if (attempt.encoded.filter_states) {
     rejected_.clear();
     attempt.encoded.filter_states->reject_nodes(attempt.profile(), rejected_);
@@ -107,14 +107,6 @@ NodeId Reserve::find_filtered_node(Attempt& attempt, const Source& source) {
   }
 }
 
-std::span<const Word> Reserve::mask_of(const GangDomain& domain) {
-  if (std::exchange(domain_label_, {domain.key, domain.value}) != std::pair(domain.key, domain.value)) {
-    domain_mask_.assign(context_.queue.tables().word_count, 0);
-    for (const Node* node : domain.nodes) set_bit(domain_mask_, state_.nodes().find_slot(node->name), true);
-  }
-  return domain_mask_;
-}
-
 std::optional<NoPreemption::Cause> Reserve::reason_not_to_preempt(const Attempt& attempt) const {
   if (!attempt.pod.pod_template->may_preempt) return NoPreemption::Cause::kNever;
   const NodeId node = nominations_.node_of(attempt.pod);
@@ -135,7 +127,7 @@ Decision Reserve::preempt_or_fail(const Attempt& attempt, bool may_preempt) {
   if (!attempt.profile().preempts()) return fail({NoPreemption::Cause::kNever});
   if (!may_preempt) return fail({NoPreemption::Cause::kGangIsPlaced});
   if (const auto cause = reason_not_to_preempt(attempt)) return fail({*cause});
-  const auto result = preemptor_.find_room(attempt, diagnosis_.resolvable());
+  const auto result = preemptor_.find_room(attempt, diagnosis_);
   if (const auto* why = std::get_if<NoPreemption>(&result)) return fail(*why);
 
   const auto& [node, ids] = std::get<Preemptor::Choice>(result);
@@ -175,10 +167,16 @@ void Reserve::keep() {
   state_.undo_log().keep();
 }
 
-void Reserve::for_each_node(const std::function<void(const NodeView&)>& visit) const {
-  for (NodeId slot = 0; slot < state_.nodes().slot_count(); ++slot) {
-    if (state_.nodes().is_present(slot)) visit(SlotView(context_, slot));
+Quantity::Thousandths Reserve::total_free(Symbol resource) const {
+  const NodeTable& nodes = state_.nodes();
+  const std::optional<ResourceId> id = nodes.find_resource(resource);
+  Quantity::Thousandths free = 0;
+  for (NodeId slot = 0; slot < nodes.slot_count(); ++slot) {
+    if (!nodes.is_present(slot)) continue;
+    free += id ? context_.queue.tables().column(free_column(*id))[slot]
+               : nodes.last_node(slot)->allocatable.get(resource).amount(resource);
   }
+  return free;
 }
 
 }  // namespace berth

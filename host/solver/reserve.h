@@ -3,6 +3,7 @@
 #include "host/rules/gang.h"
 #include "host/solver/filters/diagnosis.h"
 #include "host/solver/filters/host_filters.h"
+#include "host/solver/gang_domains.h"
 #include "host/solver/match/batcher.h"
 #include "host/solver/match/lone_search.h"
 #include "host/solver/preemption/nominations.h"
@@ -22,7 +23,13 @@ class Reserve final : public GangTarget {
   void roll_back() override;
   void keep() override;
   std::vector<GangMember> members_of(const Gang& gang) const override { return state_.members_of(gang); }
-  void for_each_node(const std::function<void(const NodeView&)>& visit) const override;
+  Quantity::Thousandths total_free(Symbol resource) const override;
+  std::vector<GangDomain> domains(Symbol key, std::int32_t position) override {
+    return gang_domains_.list(key, context_.queue[position].shape);
+  }
+  std::int64_t most_that_fit(std::int32_t position, const AttemptLimits& limits) override {
+    return gang_domains_.most_that_fit(limits, pods_[position]->pod_template->priority);
+  }
   std::int32_t lowest_priority() const override { return state_.lowest_priority(); }
 
   double seconds_matching() const { return batcher_.seconds(); }
@@ -33,7 +40,6 @@ class Reserve final : public GangTarget {
   Decision decide_ordinary(Attempt& attempt, const Source& source);
   Decision decide_with_host_filters(Attempt& attempt, const Source& source, const AttemptLimits& terms);
   NodeId find_filtered_node(Attempt& attempt, const Source& source);
-  std::span<const Word> mask_of(const GangDomain& domain);
   Decision preempt_or_fail(const Attempt& attempt, bool may_preempt);
   std::optional<NoPreemption::Cause> reason_not_to_preempt(const Attempt& attempt) const;
   Decision place(const Attempt& attempt, NodeId node);
@@ -55,8 +61,7 @@ class Reserve final : public GangTarget {
   /// Like pods fail alike until something changes.
   absl::flat_hash_map<Question, FailurePtr> failures_;
   std::size_t failed_at_ = 0;  ///< The journal's end then.
-  std::pair<Symbol, Symbol> domain_label_;
-  std::vector<Word> domain_mask_;
+  GangDomains gang_domains_{context_, state_};
 };
 
 }  // namespace berth

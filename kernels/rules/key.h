@@ -26,12 +26,16 @@ BERTH_RULE Key tie_break(std::int64_t pods, std::int32_t name_rank) {
   return ((pods < kMostPods ? kMostPods - pods : 0) << kNameRankBits) | (kByName - name_rank);
 }
 
-/// The pod count's part of a key's tie-break, saturated to a few bits.
-inline constexpr int kRoughTieBits = 8;
-BERTH_RULE std::int32_t rough_tie_break(Key key) {
+/// A tie-break in as many bits as a float holds: a pod count that saturates, and the top of the name's rank.
+inline constexpr int kRoughTieBits = 24;
+inline constexpr int kRoughNameBits = 17;
+inline constexpr std::int32_t kRoughByName = (1 << kRoughNameBits) - 1;
+/// Where the count has saturated the name no longer orders keys, and `name_if_saturated` stands for it.
+BERTH_RULE std::int32_t rough_tie_break(Key key, std::int32_t name_if_saturated) {
   const auto above_least = static_cast<std::int32_t>((key & kByPodsThenName) >> kNameRankBits) -
-                           ((1 << kPodCountBits) - (1 << kRoughTieBits));
-  return above_least > 0 ? above_least : 0;
+                           ((1 << kPodCountBits) - (1 << (kRoughTieBits - kRoughNameBits)));
+  const auto name = static_cast<std::int32_t>((key & kByName) >> (kNameRankBits - kRoughNameBits));
+  return above_least > 0 ? above_least << kRoughNameBits | name : name_if_saturated;
 }
 
 template <class Int>

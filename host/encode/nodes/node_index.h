@@ -18,10 +18,19 @@ class NodeIndex {
     SetId with_key = NodeSets::kEmpty;
     absl::flat_hash_map<Symbol, SetId> with_value;
   };
-  struct TaintSet {
-    Taint taint;
-    SetId nodes;
+  /// Each node's first taint of one effect, or its second, and so on. A pod then needs a few sets for each of a few
+  /// layers, however many different taints there are.
+  struct TaintLayer {
+    TaintEffect effect;
+    std::int32_t depth;
+    SetId nodes = NodeSets::kEmpty;
+    /// By a toleration's key, which may be empty, and its value, which is absent for any.
+    absl::flat_hash_map<std::pair<Symbol, std::optional<Symbol>>, SetId> tolerated_by;
   };
+  /// By the number of low bits that are left out, and the rest of a label's value as an ordered_bits().
+  using NumberSets = absl::flat_hash_map<std::pair<int, std::uint64_t>, SetId>;
+  static constexpr int kDigitBits = 4;
+  static std::uint64_t ordered_bits(std::int64_t number) { return static_cast<std::uint64_t>(number) ^ 1ULL << 63; }
   struct ImageSet {
     SetId nodes;
     /// As the holder with the first name reports it, which is the one a starting scheduler sees first.
@@ -37,7 +46,8 @@ class NodeIndex {
   SetId cordoned() const { return cordoned_; }
   SetId named(Symbol name);
   const LabelSets& label(Symbol key);
-  std::span<const TaintSet> taints() const { return taints_; }
+  const NumberSets& numbers(Symbol key);
+  std::span<const TaintLayer> taint_layers() const { return taint_layers_; }
   std::optional<ImageSet> image(Symbol name);
 
   /// For NodeLookup.
@@ -54,6 +64,8 @@ class NodeIndex {
 
   void update(NodeId slot, const Node& node, Change change);
   void update_label(LabelSets& label, NodeId slot, Symbol value, Change change);
+  void update_number(NumberSets& sets, NodeId slot, const Symbol* value, Change change);
+  void update_taints(NodeId slot, std::span<const Taint> taints, Change change);
   SetId created(SetId& set) { return set == NodeSets::kEmpty ? set = sets_.create() : set; }
 
   const NodeTable& nodes_;
@@ -63,8 +75,8 @@ class NodeIndex {
   SetId cordoned_ = sets_.create();
   absl::flat_hash_map<NodeId, SetId> alone_;
   absl::node_hash_map<Symbol, LabelSets> labels_;
-  std::vector<TaintSet> taints_;
-  absl::flat_hash_map<Taint, SetId> taint_sets_;
+  absl::node_hash_map<Symbol, NumberSets> numbers_;
+  std::vector<TaintLayer> taint_layers_;
   absl::flat_hash_map<Symbol, Image> images_;
 };
 

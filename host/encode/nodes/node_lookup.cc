@@ -6,7 +6,9 @@ NodeLookup::NodeLookup(NodeTable& nodes, NodeIndex& index) : nodes_(nodes), inde
   const std::scoped_lock lock(index_.mutex());
   const auto has_nodes = [&](SetId set) { return !index.sets().members(set).empty(); };
   if (has_nodes(index.cordoned())) cordoned_ = index.cordoned();
-  std::ranges::copy_if(index.taints(), std::back_inserter(taints_), has_nodes, &NodeIndex::TaintSet::nodes);
+  for (const NodeIndex::TaintLayer& layer : index.taint_layers()) {
+    if (has_nodes(layer.nodes)) taint_layers_.push_back(&layer);
+  }
 }
 
 SetId NodeLookup::named(Symbol name) {
@@ -18,6 +20,11 @@ const NodeIndex::LabelSets& NodeLookup::label(Symbol key) {
   if (const auto* known = labels_.find(key)) return **known;
   const std::scoped_lock lock(index_.mutex());
   return *(labels_[key] = &index_.label(key));
+}
+
+const NodeIndex::NumberSets& NodeLookup::numbers(Symbol key) {
+  const std::scoped_lock lock(index_.mutex());
+  return index_.numbers(key);
 }
 
 NodeLookup::Images NodeLookup::images_of(const PodSpec& spec) {
@@ -48,10 +55,10 @@ NodeLookup::Resource NodeLookup::resource(Symbol name) {
 }
 
 void NodeLookup::publish_new(SetId set) {
-  if (set >= std::ssize(sole_members_)) sole_members_.resize(set + 1, kUnpublished);
+  if (set >= std::ssize(published_)) published_.resize(set + 1);
   const std::scoped_lock lock(index_.mutex());
   const std::span<const NodeId> members = index_.sets().members(index_.sets().publish(set));
-  sole_members_[set] = members.size() == 1 ? members.front() : kNoNode;
+  published_[set] = {next_id(members), members.size() == 1 ? members.front() : kNoNode};
 }
 
 }  // namespace berth

@@ -27,24 +27,29 @@ class NodeLookup {
   /// NodeSets::kEmpty if no node is.
   SetId cordoned() const { return cordoned_; }
   /// Those that some node has.
-  std::span<const NodeIndex::TaintSet> taints() const { return taints_; }
+  std::span<const NodeIndex::TaintLayer* const> taint_layers() const { return taint_layers_; }
 
   SetId named(Symbol name);
   const NodeIndex::LabelSets& label(Symbol key);
+  const NodeIndex::NumberSets& numbers(Symbol key);
   /// One for each container whose image some node has.
   Images images_of(const PodSpec& spec);
   Resource resource(Symbol name);
 
   /// Makes the set readable by kernels.
   SetId publish(SetId set) {
-    if (set >= std::ssize(sole_members_) || sole_members_[set] == kUnpublished) publish_new(set);
+    if (set >= std::ssize(published_) || published_[set].size < 0) publish_new(set);
     return set;
   }
   /// Of a published set: its only node, or kNoNode.
-  NodeId sole_member(SetId set) const { return sole_members_[set]; }
+  NodeId sole_member(SetId set) const { return published_[set].sole_member; }
+  std::int32_t size_of(SetId set) { return published_[publish(set)].size; }
 
  private:
-  static constexpr NodeId kUnpublished = kNoNode - 1;
+  struct Published {
+    std::int32_t size = -1;
+    NodeId sole_member = kNoNode;
+  };
 
   std::optional<Image> image(Symbol name);
   void publish_new(SetId set);
@@ -52,11 +57,11 @@ class NodeLookup {
   NodeTable& nodes_;
   NodeIndex& index_;
   SetId cordoned_ = NodeSets::kEmpty;
-  std::vector<NodeIndex::TaintSet> taints_;
+  std::vector<const NodeIndex::TaintLayer*> taint_layers_;
   SymbolMap<const NodeIndex::LabelSets*> labels_;
   absl::flat_hash_map<Symbol, std::optional<Image>> images_;
   SymbolMap<Resource> resources_;
-  std::vector<NodeId> sole_members_;
+  std::vector<Published> published_;  ///< By set.
 };
 
 }  // namespace berth

@@ -51,7 +51,7 @@ std::optional<ResourceId> NodeTable::find_resource(Symbol name) const {
   return found != resource_ids_.end() ? std::optional(found->second) : std::nullopt;
 }
 
-ResourceId NodeTable::resource(Symbol name) {
+ResourceId NodeTable::number_resource(Symbol name) {
   if (const std::optional<ResourceId> known = find_resource(name)) return *known;
   if (resources_.size() == kMaxResources) {
     throw InputError(
@@ -59,9 +59,27 @@ ResourceId NodeTable::resource(Symbol name) {
   }
   resource_ids_.emplace(name, next_id(resources_));
   resources_.push_back({name});
+  return next_id(resources_) - 1;
+}
+
+void NodeTable::add_missing_columns() {
   columns_.resize(column_count() * stride());
   rough_columns_.resize(columns_.size());
-  return next_id(resources_) - 1;
+}
+
+ResourceId NodeTable::resource(Symbol name) {
+  const ResourceId id = number_resource(name);
+  if (std::ssize(columns_) < column_count() * stride()) add_missing_columns();
+  return id;
+}
+
+void NodeTable::add_resources_of(std::span<const NodePtr> nodes) {
+  for (const NodePtr& node : nodes) {
+    for (const auto& [name, quantity] : node->allocatable) {
+      if (is_tracked(name)) number_resource(name);
+    }
+  }
+  add_missing_columns();
 }
 
 void NodeTable::set_allocatable(NodeId slot, ResourceId resource, std::int64_t amount) {
@@ -101,7 +119,7 @@ void NodeTable::charge(NodeId slot, const Charge& charge, int pods) {
 void NodeTable::set_tie_break(NodeId slot, std::int32_t name_rank) {
   const Key tie = tie_break(cell(allocatable_column(kPods), slot) - cell(free_column(kPods), slot), name_rank);
   cell(kTieBreakColumn, slot) = tie;
-  rough_columns_[kTieBreakColumn * stride() + slot] = static_cast<float>(rough_tie_break(tie));
+  rough_columns_[kTieBreakColumn * stride() + slot] = static_cast<float>(rough_tie_break(tie, kRoughByName));
 }
 
 void NodeTable::rank_names() {

@@ -61,6 +61,8 @@ class NodeTable {
   }
 
   ResourceId resource(Symbol name);
+  /// All at once, since each new column may move the others.
+  void add_resources_of(std::span<const NodePtr> nodes);
   std::optional<ResourceId> find_resource(Symbol name) const;
   Symbol resource_name(ResourceId resource) const { return resources_[resource].name; }
   /// No node has ever offered more.
@@ -93,6 +95,8 @@ class NodeTable {
   /// Columns that were a multiple of 4 KiB apart would compete for the same cache sets.
   std::int64_t stride() const { return padded_slots_ + 16; }
   Column column_count() const { return allocatable_column(static_cast<ResourceId>(resources_.size())); }
+  ResourceId number_resource(Symbol name);
+  void add_missing_columns();
   void set_allocatable(NodeId slot, ResourceId resource, std::int64_t amount);
   void set_tie_break(NodeId slot, std::int32_t name_rank);
 

@@ -17,6 +17,26 @@ void ExpressionWriter::add_value(const NodeIndex::LabelSets& label, Symbol value
   if (const auto found = label.with_value.find(value); found != label.with_value.end()) add(found->second);
 }
 
+void ExpressionWriter::require_any(const Sets& sets, bool negated) {
+  for (const SetId set : sets) add(set);
+  end_requirement(negated);
+}
+
+/// A number passes the bound at the first digit in which they differ, so a few sets cover any range.
+void ExpressionWriter::add_numbers(const Requirement& requirement) {
+  constexpr std::uint64_t kDigit = (1U << NodeIndex::kDigitBits) - 1;
+  const auto bound = requirement.values.size() == 1 ? parse_integer(requirement.values[0].text()) : std::nullopt;
+  if (!bound) return;
+  const NodeIndex::NumberSets& sets = nodes_.numbers(requirement.key);
+  const bool is_greater = requirement.op == Operator::kGt;
+  for (int shift = 0; shift < 64; shift += NodeIndex::kDigitBits) {
+    for (std::uint64_t digits = NodeIndex::ordered_bits(*bound) >> shift;
+         (digits & kDigit) != (is_greater ? kDigit : 0);) {
+      if (const SetId* set = find_in(sets, {shift, is_greater ? ++digits : --digits})) add(*set);
+    }
+  }
+}
+
 void ExpressionWriter::on_label(const Requirement& requirement) {
   const NodeIndex::LabelSets& label = nodes_.label(requirement.key);
   switch (requirement.op) {
@@ -27,11 +47,7 @@ void ExpressionWriter::on_label(const Requirement& requirement) {
     case Operator::kExists:
     case Operator::kDoesNotExist: add(label.with_key); break;
     case Operator::kGt:
-    case Operator::kLt:
-      for (const auto& [value, nodes] : label.with_value) {
-        if (requirement.accepts(&value)) add(nodes);
-      }
-      break;
+    case Operator::kLt: add_numbers(requirement); break;
   }
   end_requirement(requirement.accepts(nullptr));
 }
@@ -60,13 +76,43 @@ void ExpressionWriter::is_not_cordoned() {
   end_clause();
 }
 
-void ExpressionWriter::has_no_untolerated_taint(std::span<const Toleration> tolerations) {
-  for (const auto& [taint, nodes] : nodes_.taints()) {
-    if (taint.is_hard() && !is_tolerated(taint, tolerations)) add(nodes);
+/// The sets of nodes whose taint in the layer is tolerated. Nothing if all of them are.
+std::optional<ExpressionWriter::Sets> ExpressionWriter::tolerated_in(const NodeIndex::TaintLayer& layer,
+                                                                     std::span<const Toleration> tolerations) {
+  Sets sets;
+  for (const Toleration& each : tolerations) {
+    if (each.effect != layer.effect && each.effect != TaintEffect::kAny) continue;
+    const SetId* set =
+        find_in(layer.tolerated_by, {each.key, each.any_value ? std::nullopt : std::optional(each.value)});
+    if (set == nullptr) continue;
+    if (nodes_.size_of(*set) == nodes_.size_of(layer.nodes)) return std::nullopt;
+    sets.push_back(*set);
   }
-  if (!in_requirement_) return;
-  end_requirement(true);
+  return sets;
+}
+
+void ExpressionWriter::has_no_untolerated_taint(std::span<const Toleration> tolerations) {
+  for (const NodeIndex::TaintLayer* layer : nodes_.taint_layers()) {
+    const auto tolerated =
+        layer->effect != TaintEffect::kPreferNoSchedule ? tolerated_in(*layer, tolerations) : std::nullopt;
+    if (!tolerated) continue;
+    require_any({layer->nodes}, true);
+    if (!tolerated->empty()) {
+      code_.back() |= kEndTerm;
+      require_any(*tolerated, false);
+    }
+    end_clause();
+  }
+}
+
+bool ExpressionWriter::has_untolerated_taint(const NodeIndex::TaintLayer& layer,
+                                             std::span<const Toleration> tolerations) {
+  const std::optional<Sets> tolerated = tolerated_in(layer, tolerations);
+  if (!tolerated) return false;
+  require_any({layer.nodes}, false);
+  if (!tolerated->empty()) require_any(*tolerated, true);
   end_clause();
+  return true;
 }
 
 void ExpressionWriter::matches_any(std::span<const NodeSelectorTerm> terms) {

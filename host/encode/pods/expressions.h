@@ -19,12 +19,19 @@ class ExpressionWriter {
   void is_one_of(std::span<const Symbol> node_names);
   void is_not_cordoned();
   void has_no_untolerated_taint(std::span<const Toleration> tolerations);
+  /// False, and nothing is written, if no node has such a taint.
+  bool has_untolerated_taint(const NodeIndex::TaintLayer& layer, std::span<const Toleration> tolerations);
   void matches_any(std::span<const NodeSelectorTerm> terms);
   /// The node selector and the required node affinity.
   void is_selected_by(const PodSpec& spec);
 
  private:
+  using Sets = absl::InlinedVector<SetId, 4>;
+
+  std::optional<Sets> tolerated_in(const NodeIndex::TaintLayer& layer, std::span<const Toleration> tolerations);
   void add(SetId set);
+  void require_any(const Sets& sets, bool negated);
+  void add_numbers(const Requirement& requirement);
   void end_requirement(bool negated);
   void end_clause() { code_.back() |= kEndTerm | kEndClause; }
   void add_value(const NodeIndex::LabelSets& label, Symbol value);

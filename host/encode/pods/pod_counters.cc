@@ -34,10 +34,13 @@ PodCounters::Counters PodCounters::held_counters(const PodTemplate& pod) {
     held.push_back(port_counter(on_every_address(port)));
   }
   for (const AffinityTerm& term : pod.spec->pod_affinity) {
-    if (std::optional<PodMatcher> matcher = PodMatcher::of_running(term, pod.name_space)) {
+    std::optional<PodMatcher> matcher = PodMatcher::of_running(term, pod.name_space);
+    if (!matcher) continue;
+    const auto hold = [&](PodMatcher part, std::int32_t sign) {
       held.push_back(
-          watch({.all_of = {std::move(*matcher)}, .term = HeldTerm{term.topology_key, term.repels, term.weight}}));
-    }
+          watch({.all_of = {std::move(part)}, .term = HeldTerm{term.topology_key, term.repels, term.weight, sign}}));
+    };
+    for_each_part(std::move(*matcher), hold);
   }
   return held;
 }
@@ -78,7 +81,8 @@ CounterId PodCounters::matching(std::vector<PodMatcher> all_of, bool skips_termi
 CounterId PodCounters::watch(Watcher watcher) {
   const auto identity = [](const Watcher& each) {
     const HeldTerm term = each.term.value_or(HeldTerm{});
-    return std::tuple(std::tie(each.all_of), each.skips_terminating, term.topology_key, term.repels, term.weight);
+    return std::tuple(std::tie(each.all_of), each.skips_terminating, term.topology_key, term.repels, term.weight,
+                      term.sign);
   };
   const std::int32_t id =
       watcher_ids_.find_or_add(absl::HashOf(identity(watcher)), next_id(watchers_),
@@ -90,17 +94,25 @@ CounterId PodCounters::watch(Watcher watcher) {
   for (const PodMatcher& matcher : watcher.all_of) {
     selects_namespaces_ |= matcher.namespace_selector && !matcher.namespace_selector->empty();
   }
-  for (const PodClassId pod_class : index_.add_selector(id, watcher.all_of.front()))
+  for (const PodClassId pod_class : add_to_index(id, watcher.all_of.front()))
     link_if_matching(watcher, classes_[pod_class]);
   return watchers_.emplace_back(std::move(watcher)).counter;
+}
+
+SelectorIndex::Ids PodCounters::add_to_index(std::int32_t watcher, const PodMatcher& matcher) {
+  constexpr std::size_t kMostNamespaces = 64;
+  auto named = matcher.namespace_selector ? namespaces_->candidates_for(*matcher.namespace_selector, kMostNamespaces)
+                                          : std::nullopt;
+  if (!named) return index_.add_selector(watcher, matcher);
+  named->insert(named->end(), matcher.namespaces.begin(), matcher.namespaces.end());
+  return index_.add_selector(watcher, {std::move(*named), std::nullopt, matcher.selector});
 }
 
 void PodCounters::link_if_matching(const Watcher& watcher, PodClass& pod_class) {
   if (watcher.skips_terminating && pod_class.terminating) return;
   for (const PodMatcher& matcher : watcher.all_of) {
-    if (!matcher.matches(*pod_class.pod,
-                         matcher.namespace_selector ? namespaces_->of(pod_class.pod->name_space) : Labels{}))
-      return;
+    const bool reads_labels = matcher.namespace_selector && !matcher.namespace_selector->empty();
+    if (!matcher.matches(*pod_class.pod, reads_labels ? namespaces_->of(pod_class.pod->name_space) : Labels{})) return;
   }
   if (watcher.term) {
     pod_class.matched_terms.push_back(*watcher.term);

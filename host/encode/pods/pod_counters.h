@@ -26,6 +26,7 @@ class PodCounters {
     Symbol topology_key;
     bool repels;
     std::int32_t weight;
+    std::int32_t sign;  ///< See for_each_part().
     CounterId holders;
   };
 
@@ -77,6 +78,7 @@ class PodCounters {
   CounterId port_counter(const HostPort& port);
   Counters held_counters(const PodTemplate& pod);
   CounterId watch(Watcher watcher);
+  SelectorIndex::Ids add_to_index(std::int32_t watcher, const PodMatcher& matcher);
   void link_if_matching(const Watcher& watcher, PodClass& pod_class);
 
   const NamespaceLabels* namespaces_;

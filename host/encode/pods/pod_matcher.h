@@ -37,4 +37,20 @@ struct PodMatcher {
   auto fields() const { return std::tie(namespaces, namespace_selector, selector); }
 };
 
+/// Calls `visit(part, sign)`, so that the signs of the parts that match a pod add up to whether the matcher does.
+///
+/// "Any job but mine" matches nearly every pod, and there is one for each job. As "any job" less "my job", it is a
+/// selector that all jobs share and one that matches few pods.
+template <class Visit>
+void for_each_part(PodMatcher matcher, const Visit& visit) {
+  std::vector<Requirement>& all = matcher.selector.requirements;
+  const auto exception = std::ranges::find(all, Operator::kNotIn, &Requirement::op);
+  if (exception == all.end() || std::ranges::count(all, Operator::kIn, &Requirement::op) > 0)
+    return visit(std::move(matcher), 1);
+  exception->op = Operator::kIn;
+  visit(matcher, -1);
+  all.erase(exception);
+  for_each_part(std::move(matcher), visit);
+}
+
 }  // namespace berth

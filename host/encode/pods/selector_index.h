@@ -23,14 +23,19 @@ class SelectorIndex {
   Ids add_selector(std::int32_t id, const PodMatcher& matcher);
 
  private:
-  /// An empty namespace stands for all of them, and an empty key for any labels at all.
+  /// An empty namespace stands for all of them, an empty key for any labels at all, and an empty value for any.
   using Heading = std::tuple<Symbol, Symbol, Symbol>;
 
+  template <class Visit>
+  void for_each_heading(Symbol name_space, const Labels& labels, const Visit& visit) const;
+  template <class Widen>
+  void refile(const Widen& widen);
   std::vector<Heading> rarest_headings(const PodMatcher& matcher) const;
 
   absl::flat_hash_map<Heading, Ids> labels_;
   absl::flat_hash_map<Heading, Ids> selectors_;
   bool has_clusterwide_selectors_ = false;
+  bool has_selectors_by_key_ = false;
 };
 
 }  // namespace berth

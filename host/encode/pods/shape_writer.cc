@@ -77,8 +77,10 @@ class ShapeWriter {
 
   void write_soft_taints() {
     if (!scores(Plugin::kTaintToleration)) return;
-    for (const auto& [taint, nodes] : nodes_.taints()) {
-      if (!taint.is_hard() && !is_tolerated(taint, spec_.tolerations)) prefer_set(nodes, 1);
+    for (const NodeIndex::TaintLayer* layer : nodes_.taint_layers()) {
+      const std::int32_t begin = next_id(pools_.code);
+      if (layer->effect == TaintEffect::kPreferNoSchedule && node_.has_untolerated_taint(*layer, spec_.tolerations))
+        pools_.preferences.push_back({{begin, next_id(pools_.code)}, 1});
     }
   }
 

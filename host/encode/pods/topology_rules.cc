@@ -26,6 +26,8 @@ class TopologyRulesWriter {
       add_anti_affinity();
     }
     if (scored && profile_.runs(Plugin::kInterPodAffinity, Point::kScore)) add_preferences();
+    // What many rules share is older than the rest, and so has the same place in each.
+    for (TopologyTerm& each : rules_.terms) std::ranges::sort(each.sources, {}, &CounterWeight::counter);
     if (rules_.terms.size() > 1) std::ranges::stable_sort(rules_.terms, {}, &TopologyTerm::role);
     return std::move(rules_);
   }
@@ -139,8 +141,10 @@ class TopologyRulesWriter {
 
   void count_matching(Role role, const AffinityTerm& affinity_term, std::int32_t weight) {
     if (auto matcher = PodMatcher::of_incoming(affinity_term, pod_.name_space)) {
-      term(role, affinity_term.topology_key)
-          .sources.push_back({counters().matching({std::move(*matcher)}, false), weight});
+      for_each_part(std::move(*matcher), [&](PodMatcher part, std::int32_t sign) {
+        const CounterId counter = counters().matching({std::move(part)}, false);
+        term(role, affinity_term.topology_key).sources.push_back({counter, sign * weight});
+      });
     }
   }
 
@@ -150,7 +154,8 @@ class TopologyRulesWriter {
     }
     for (const PodCounters::HeldTerm& affinity_term : counters().terms_matching(pod_class_)) {
       if (affinity_term.weight == 0 && affinity_term.repels)
-        term(Role::kExistingAntiAffinity, affinity_term.topology_key).sources.push_back({affinity_term.holders, 1});
+        term(Role::kExistingAntiAffinity, affinity_term.topology_key)
+            .sources.push_back({affinity_term.holders, affinity_term.sign});
     }
   }
 
@@ -164,7 +169,8 @@ class TopologyRulesWriter {
       const std::int32_t attraction = affinity_term.weight == 0 ? profile_.hard_affinity_weight : affinity_term.weight;
       const std::int32_t weight = affinity_term.repels ? -affinity_term.weight : attraction;
       if (weight != 0)
-        term(Role::kPreference, affinity_term.topology_key).sources.push_back({affinity_term.holders, weight});
+        term(Role::kPreference, affinity_term.topology_key)
+            .sources.push_back({affinity_term.holders, affinity_term.sign * weight});
     }
   }
 
@@ -179,6 +185,17 @@ class TopologyRulesWriter {
 };
 
 }  // namespace
+
+std::int64_t TopologyRules::log_entries(const PodCounters& counters, const TopologyRules* known) const {
+  std::int64_t entries = 0;
+  for (std::size_t term = 0; term < terms.size(); ++term) {
+    for (std::size_t source = 0; source < terms[term].sources.size(); ++source) {
+      if (known == nullptr || !terms[term].shares_source(source, known->terms[term]))
+        entries += std::ssize(counters.log(terms[term].sources[source].counter));
+    }
+  }
+  return entries;
+}
 
 TopologyRulesTable::TopologyRulesTable(ClusterState& state, ShapeTable& shapes, const SchedulerConfig& config)
     : state_(state), nodes_(state.nodes(), state.index()), shapes_(shapes), config_(config) {

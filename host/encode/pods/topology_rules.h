@@ -41,6 +41,9 @@ struct TopologyTerm {
     return role == Role::kHardSpread || role == Role::kSoftSpread ? Plugin::kPodTopologySpread
                                                                   : Plugin::kInterPodAffinity;
   }
+  bool shares_source(std::size_t place, const TopologyTerm& other) const {
+    return place < other.sources.size() && sources[place] == other.sources[place];
+  }
   bool filters() const { return role < Role::kSoftSpread; }
 
   auto form() const { return std::tie(role, topology, included.begin, included.end); }
@@ -56,6 +59,9 @@ struct TopologyRules {
   /// Rules of one form differ only in whom they count and in their limits.
   std::int32_t form = 0;
   const Partition* partition = nullptr;
+
+  /// How many arrivals it takes to count for these rules, or to turn to them from others of their form.
+  std::int64_t log_entries(const PodCounters& counters, const TopologyRules* known = nullptr) const;
 };
 
 using TopologyRulesId = std::int32_t;

@@ -5,8 +5,9 @@
 
 namespace berth {
 
-Diagnosis::Diagnosis(const ReserveContext& context) : context_(context), shortages_(context) {
-  for (auto* mask : {&remaining_, &resolvable_, &found_, &rejected_, &hopeless_}) {
+Diagnosis::Diagnosis(const ReserveContext& context, ClusterState& state)
+    : context_(context), shortages_(state.derived<ColumnShortages>()) {
+  for (auto* mask : {&remaining_, &resolvable_, &short_of_resources_, &found_, &rejected_, &hopeless_}) {
     mask->resize(context.queue.tables().word_count);
   }
 }
@@ -15,6 +16,7 @@ void Diagnosis::examine(const Attempt& attempt) {
   const Range named = attempt.notes().stage(ShapeNotes::kNamed);
   rejections_ = {context_.state.nodes().node_count()};
   std::ranges::fill(resolvable_, 0);
+  std::ranges::fill(short_of_resources_, 0);
   context_.host.evaluate(context_.queue.tables(), {attempt.shape().eligible.begin, named.begin}, remaining_.data());
   if (!attempt.domain.empty()) {
     std::ranges::transform(attempt.domain, found_.begin(), std::bit_not{});
@@ -76,22 +78,25 @@ void Diagnosis::filter_by_nominees(const Attempt& attempt) {
   }
 }
 
+std::int32_t Diagnosis::find_short(Column column, std::int64_t amount, std::span<const Word> among) {
+  return shortages_.by_column[column].find(context_, {context_.queue.tables().column(column), context_.journal()},
+                                           amount, among, found_);
+}
+
 /// A node counts once for each resource that it is short of.
 void Diagnosis::filter_by_resources(const Shape& shape) {
   std::ranges::fill(rejected_, 0);
   std::ranges::fill(hopeless_, 0);
   for (const Ask& ask : slice(context_.queue.tables().asks, shape.fit)) {
     const ResourceId resource = resource_of(ask.allocatable);
-    const std::int32_t short_nodes = shortages_.find(ask.free, ask.amount, remaining_, found_);
+    const std::int32_t short_nodes = find_short(ask.free, ask.amount, remaining_);
     if (short_nodes == 0) continue;
     unite(rejected_, found_);
-    if (resource == kPods) {
-      rejections_.add(Reason::kTooManyPods, short_nodes);
-      continue;
-    }
-    rejections_.add(Reason::kInsufficient, short_nodes, context_.state.nodes().resource_name(resource));
-    if (shortages_.find(ask.allocatable, ask.amount, found_, found_) > 0) unite(hopeless_, found_);
+    const Objection lack = lack_of(resource, context_.state.nodes());
+    rejections_.add(lack.reason, short_nodes, lack.detail);
+    if (resource != kPods && find_short(ask.allocatable, ask.amount, found_) > 0) unite(hopeless_, found_);
   }
+  short_of_resources_ = rejected_;
   drop_rejected();
 }
 

@@ -73,30 +73,36 @@ bool Batcher::wants_row(std::int32_t position) const {
   return stint.pods >= kLeastPods && stint.end - position <= stint.pods * kLongestMeanGap;
 }
 
-bool Batcher::is_lone(const EncodedPod& encoded) const {
-  constexpr std::int32_t kMostPods = 4;
-  return backend_.runs_on_host() && encoded.rules != kNoTopologyRules && !encoded.needs_host_filters &&
-         pods_of_shape_[encoded.shape] <= kMostPods && LoneSearch::serves(context_.queue.rules(encoded.rules));
+Batcher::Way Batcher::way_for(std::int32_t position) const {
+  constexpr std::int32_t kMostLonePods = 4;
+  const EncodedPod& encoded = context_.queue[position];
+  if (encoded.refusal) return Way::kNothing;
+  const bool has_rules = encoded.rules != kNoTopologyRules;
+  // Only the host takes shortcuts. A device that has been asked for does the filtering.
+  if (is_pinned(encoded) && !has_rules)
+    return backend_.runs_on_host() || encoded.needs_host_filters ? Way::kNothing : Way::kShortlist;
+  if (encoded.needs_host_filters) return Way::kRow;
+  if (!has_rules)
+    return wants_row(position) || rows_.on_loan(encoded.kind, position) != nullptr ? Way::kRow : Way::kShortlist;
+  const bool is_lone = backend_.runs_on_host() && pods_of_shape_[encoded.shape] <= kMostLonePods &&
+                       LoneSearch::serves(context_.queue.rules(encoded.rules)) &&
+                       (context_.queue.size() <= kMostLonePods || !rows_.is_costly_to_count(encoded.rules));
+  return is_lone ? Way::kNothing : Way::kRow;
 }
 
 /// False if the next pod must wait for another batch.
 bool Batcher::add(PendingBatch& pending) {
   const std::int32_t position = pending.end();
   const EncodedPod& encoded = context_.queue[position];
-  const bool is_pinned = !encoded.refusal && context_.queue.notes(encoded.shape).pinned_to != kNoNode;
-  const bool is_plain_pin = is_pinned && encoded.rules == kNoTopologyRules;
-  // As with a lone pod, only the host takes the shortcut. A device that has been asked for does the filtering.
-  const bool is_tried_on_its_pin = is_plain_pin && (backend_.runs_on_host() || encoded.needs_host_filters);
+  const Way way = way_for(position);
   Source source;
-  if (encoded.refusal || is_tried_on_its_pin || is_lone(encoded)) {
-    // There is nothing to match.
-  } else if (Row* row = rows_.on_loan(encoded.kind, position)) {
-    source.row = row;
-  } else if (encoded.rules != kNoTopologyRules || encoded.needs_host_filters || (!is_pinned && wants_row(position))) {
-    source.row = rows_.lend(encoded, is_pinned ? Row::kNoShape : encoded.shape, {position, stints_[position].end},
-                            current_.start, pending.batch, pending.new_rows);
+  if (way == Way::kRow) {
+    source.row = rows_.on_loan(encoded.kind, position);
+    if (source.row == nullptr)
+      source.row = rows_.lend(encoded, is_pinned(encoded) ? Row::kNoShape : encoded.shape,
+                              {position, stints_[position].end}, current_.start, pending.batch, pending.new_rows);
     if (source.row == nullptr) return false;
-  } else {
+  } else if (way == Way::kShortlist) {
     if (position - pending.start >= batch_pods_ || (&pending == &ahead_ && !backend_.has_long_shortlists()))
       return false;
     pending.batch.shortlists.reserve(batch_pods_);  // Sources point into it.

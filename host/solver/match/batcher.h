@@ -55,6 +55,8 @@ class Batcher {
   double seconds() const { return seconds_; }
 
  private:
+  /// What is matched for a pod.
+  enum class Way : std::uint8_t { kNothing, kShortlist, kRow };
   /// A kind's pods from one position on, for as long as they come close enough to share a row.
   struct Stint {
     std::int32_t end;
@@ -81,7 +83,8 @@ class Batcher {
   void move_to(std::int32_t position);
   void find_stints();
   bool wants_row(std::int32_t position) const;
-  bool is_lone(const EncodedPod& encoded) const;
+  bool is_pinned(const EncodedPod& encoded) const { return context_.queue.notes(encoded.shape).pinned_to != kNoNode; }
+  Way way_for(std::int32_t position) const;
   void fill(PendingBatch& pending, std::int32_t start);
   bool add(PendingBatch& pending);
   void match(PendingBatch& pending, const Tables& tables, const TableChanges& changes);

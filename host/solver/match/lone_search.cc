@@ -50,7 +50,7 @@ void LoneSearch::keep_feasible(const Shape& shape) {
   feasible_.assign(masks_.begin(), masks_.begin() + tables.word_count);
   for (const Ask& ask : slice(tables.asks, shape.fit)) {
     scratch_ = feasible_;
-    context_.host.keep_short(tables, ask.free, ask.amount, scratch_.data());
+    context_.host.keep_short(tables, tables.column(ask.free), ask.amount, scratch_.data());
     subtract(feasible_, scratch_);
   }
 }

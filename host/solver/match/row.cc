@@ -13,16 +13,25 @@ void Row::start(ShapeId shape, const TopologyRules& rules, Tallies& tallies, Bat
   counts_.start(rules, context_.state.counters(), tallies, tables.word_count, batch);
   if (shape == kNoShape) return;
   find_counted_nodes();
+  batch.rows.push_back(job_for(shape));
+}
+
+RowJob Row::job_for(ShapeId shape) {
+  const Tables& tables = context_.queue.tables();
   masks_.resize(static_cast<std::size_t>(tables.shapes[shape].mask_count()) * tables.word_count);
   keys_.resize(tables.padded_nodes() + kWordBits);
-  batch.rows.push_back({shape, masks_.data(), keys_.data(), &extremes_});
+  return {shape, masks_.data(), keys_.data(), &extremes_};
+}
+
+void Row::start_trackers() {
+  taints_.start(matched().shape.taints, extremes_.taints);
+  affinity_.start(matched().shape.affinity, extremes_.affinity);
 }
 
 void Row::finish() {
   counts_.finish();
   if (shape_ == kNoShape) return;
-  taints_.start(matched().shape.taints, extremes_.taints);
-  affinity_.start(matched().shape.affinity, extremes_.affinity);
+  start_trackers();
   ranking_.build(counted_nodes_, masks_.data(), keys_.data());
 }
 
@@ -37,10 +46,20 @@ void Row::find_counted_nodes() {
   }
 }
 
-void Row::score_afresh() {
-  context_.host.score_row(matched(), extremes_, keys_.data());
+/// Ranking anew visits each node that has a count. If many do, it is quicker to keep the groups.
+template <class Score>
+void Row::replace_keys(const Score& score) {
+  const std::int64_t entries = counts_.rules().log_entries(context_.state.counters());
+  const bool may_keep_groups = entries > context_.queue.tables().word_count;
+  const std::vector<Word> feasible = may_keep_groups ? ranking_.survey().feasible : std::vector<Word>();
+  score();
+  if (may_keep_groups && ranking_.follow_all_keys(feasible, entries)) return;
   find_counted_nodes();
   ranking_.build(counted_nodes_, masks_.data(), keys_.data());
+}
+
+void Row::score_afresh() {
+  replace_keys([this] { context_.host.score_row(matched(), extremes_, keys_.data()); });
 }
 
 void Row::prefetch() const {
@@ -56,13 +75,17 @@ void Row::prefetch() const {
   }
 }
 
-void Row::catch_up(const TopologyRules& rules) {
+void Row::catch_up(ShapeId shape, const TopologyRules& rules) {
   changes_.clear();
   if (&rules != &counts_.rules()) counts_.switch_to(rules, context_.state.counters(), changes_);
   counts_.catch_up(context_.state.counters(), changes_);
   if (shape_ == kNoShape) return;
   if (!changes_.empty()) ranking_.regroup(changes_);
-  rescore(cursor_.advance(context_.journal()).value());
+  const std::span<const NodeId> changed = cursor_.advance(context_.journal()).value();
+  if (std::exchange(shape_, shape) == shape) return rescore(changed);
+  before_exclusion_.clear();
+  replace_keys([&] { context_.host.row(context_.queue.tables(), job_for(shape)); });
+  start_trackers();
 }
 
 void Row::rescore(std::span<const NodeId> changed) {

@@ -23,8 +23,8 @@ class Row {
 
   /// Asks for what the next catch_up() will touch. A row of a large cluster leaves the cache between its pods.
   void prefetch() const;
-  /// Takes in what has been placed since. The rule set may be another one, of the same form.
-  void catch_up(const TopologyRules& rules);
+  /// Takes in what has been placed since. The shape may be another one, and so may the rules, of the same form.
+  void catch_up(ShapeId shape, const TopologyRules& rules);
 
   /// Rules out these nodes, in place of the last that were. An empty span lets all of them back.
   void exclude(std::span<const Word> excluded) {
@@ -46,6 +46,10 @@ class Row {
   void change_exclusions(std::span<const Word> excluded);
   bool filter(TopologyScorer& scorer);
   void find_counted_nodes();
+  RowJob job_for(ShapeId shape);
+  void start_trackers();
+  template <class Score>
+  void replace_keys(const Score& score);
   void score_afresh();
 
   const ReserveContext& context_;

@@ -31,31 +31,33 @@ Row* RowPool::on_loan(std::int32_t kind, std::int32_t position) const {
   return loan != nullptr && loan->kind == kind && position < loan->ends ? loan->row.get() : nullptr;
 }
 
-std::int64_t RowPool::log_entries(TopologyRulesId rules) const {
-  std::int64_t entries = 0;
-  for (const TopologyTerm& term : context_.queue.rules(rules).terms) {
-    for (const CounterWeight& source : term.sources)
-      entries += std::ssize(context_.state.counters().log(source.counter));
-  }
-  return entries;
+bool RowPool::is_costly_to_count(TopologyRulesId rules) const {
+  return context_.queue.rules(rules).log_entries(context_.state.counters()) * kLogEntryCost >
+         2 * std::int64_t{context_.queue.tables().padded_nodes()};
 }
 
-/// A row of the same shape and form that is free by then, and cheaper to turn to the new rule set than
-/// a new one is to match. Small workloads of one size, which are common, then share a row.
+/// A row of the same form that is free by then, and cheaper to turn to the pod than a new one is to match. Small
+/// workloads of one size, which are common, then share a row. So do pods of any size that count the same many pods.
 RowPool::Loan* RowPool::find_handover(const EncodedPod& encoded, ShapeId shape, std::int32_t position) {
-  const auto alike = by_form_.find({shape, context_.queue.rules(encoded.rules).form});
-  if (alike == by_form_.end()) return nullptr;
+  const TopologyRules& rules = context_.queue.rules(encoded.rules);
+  const PodCounters& counters = context_.state.counters();
+  const std::int64_t nodes = context_.queue.tables().padded_nodes();
+  const bool may_change_shape = shape != Row::kNoShape && is_costly_to_count(encoded.rules);
   Loan* cheapest = nullptr;
-  std::int64_t least_cost = context_.queue.tables().padded_nodes();
-  for (Loan* loan : alike->second) {
-    if (loan->ends > position) continue;
-    const std::int64_t entries =
-        loan->rules == encoded.rules ? 0 : log_entries(loan->rules) + log_entries(encoded.rules);
-    const std::int64_t cost = (position - loan->ends) * kIdleEntryCost + entries * kLogEntryCost;
-    if (cost < least_cost) {
-      least_cost = cost;
-      cheapest = loan;
+  std::int64_t least_cost = nodes + (may_change_shape ? rules.log_entries(counters) * kLogEntryCost / 2 : 0);
+  const auto consider = [&](Loan& loan) {
+    std::int64_t cost = loan.form.first == shape ? (position - loan.ends) * kIdleEntryCost : nodes;
+    if (loan.ends > position || cost >= least_cost) return;
+    const TopologyRules& old = context_.queue.rules(loan.rules);
+    cost += (old.log_entries(counters, &rules) + rules.log_entries(counters, &old)) * kLogEntryCost;
+    if (cost < least_cost) std::tie(least_cost, cheapest) = std::pair(cost, &loan);
+  };
+  if (may_change_shape) {
+    for (Loan& loan : loans_) {
+      if (loan.form.second == rules.form && loan.form.first != Row::kNoShape) consider(loan);
     }
+  } else if (const auto* alike = find_in(by_form_, {shape, rules.form})) {
+    for (Loan* loan : *alike) consider(*loan);
   }
   return cheapest;
 }
@@ -82,19 +84,21 @@ RowPool::Loan* RowPool::find_spare(std::int32_t position, std::int32_t batch_sta
 
 Row* RowPool::lend(const EncodedPod& encoded, ShapeId shape, Range stint, std::int32_t batch_start, Batch& batch,
                    std::vector<Row*>& started) {
+  const TopologyRules& rules = context_.queue.rules(encoded.rules);
   Loan* loan = find_handover(encoded, shape, stint.begin);
   if (loan == nullptr) {
     loan = find_spare(stint.begin, batch_start);
     if (loan == nullptr) return nullptr;
+    loan->row->start(shape, rules, tallies_, batch);
+    started.push_back(loan->row.get());
+  }
+  if (loan->form != std::pair(shape, rules.form)) {
     if (const auto alike = by_form_.find(loan->form); alike != by_form_.end()) {
       std::erase(alike->second, loan);
       if (alike->second.empty()) by_form_.erase(alike);
     }
-    const TopologyRules& rules = context_.queue.rules(encoded.rules);
     loan->form = {shape, rules.form};
     by_form_[loan->form].push_back(loan);
-    loan->row->start(shape, rules, tallies_, batch);
-    started.push_back(loan->row.get());
   }
   loan->kind = encoded.kind;
   loan->rules = encoded.rules;

@@ -16,6 +16,9 @@ class RowPool {
   /// A row that lags by more placements than this costs more to repair than to match afresh.
   std::int32_t longest_lag() const { return longest_lag_; }
 
+  /// Then the rules keep their row while the shapes change.
+  bool is_costly_to_count(TopologyRulesId rules) const;
+
   /// The row that the kind has on loan at this position, or null.
   Row* on_loan(std::int32_t kind, std::int32_t position) const;
 
@@ -27,7 +30,7 @@ class RowPool {
  private:
   struct Loan {
     std::unique_ptr<Row> row;
-    std::pair<ShapeId, std::int32_t> form;
+    std::pair<ShapeId, std::int32_t> form{Row::kNoShape, -1};
     std::int32_t kind = 0;
     TopologyRulesId rules = kNoTopologyRules;
     std::int32_t ends = 0;  ///< The first position at which the row is free.
@@ -35,7 +38,6 @@ class RowPool {
 
   Loan* find_handover(const EncodedPod& encoded, ShapeId shape, std::int32_t position);
   Loan* find_spare(std::int32_t position, std::int32_t batch_start);
-  std::int64_t log_entries(TopologyRulesId rules) const;
 
   const ReserveContext& context_;
   std::int32_t most_rows_;

@@ -1,30 +1,51 @@
 #pragma once
 
-#include "host/solver/attempt.h"
-#include "host/solver/preemption/victim_index.h"
+#include "host/solver/preemption/resource_trial.h"
 
 namespace berth {
 
-/// The least that making room could cost on each node, if only resources are lacking. A node whose floor is above the
-/// best cost so far need not be tried.
+/// A node on which to preempt. Less is better.
+struct NodeCost {
+  EvictionCost cost = EvictionCost::never();
+  std::int32_t name_rank = 0;
+  NodeId node = kNoNode;
+
+  auto operator<=>(const NodeCost&) const = default;
+};
+
+/// The least that making room could cost on each node, and in each word of nodes, for pods of one priority and about
+/// one size. Whatever has a floor above the best cost so far need not be tried.
 ///
-/// A queue's pods of about one size form a *size class*, and share floors. These are repaired as nodes change.
+/// A floor starts rough, and is made exact when a search first has to look at it.
 class CostFloors {
  public:
-  CostFloors(const ReserveContext& context, VictimIndex& index);
+  /// The cluster, for one search.
+  struct View {
+    const Tables& tables;
+    std::span<PotentialVictims> victims;
+    std::span<const std::int32_t> allowed;
+    const Journal<NodeId>& changes;
+  };
 
-  /// By node. Empty until the pod's size class has come up often enough to repay them.
-  std::span<const EvictionCost> for_pod(const Attempt& attempt);
+  CostFloors(Brackets brackets, std::int32_t priority) : brackets_(std::move(brackets)), priority_(priority) {}
+
+  /// For a request within the brackets, among nodes where it lacks only resources.
+  NodeCost cheapest(const View& view, const Brackets& request, std::span<const Word> among);
 
  private:
-  bool classify(std::int64_t steps);
-  EvictionCost floor_on(NodeId node, const Brackets& brackets, std::int32_t priority) const;
+  ResourceTrial trial_on(const View& view, NodeId node, const Brackets& brackets) const;
+  void mark_stale(const View& view);
+  void refresh(const View& view, std::int32_t word);
+  void find_least(std::int32_t word);
+  void search(const View& view, const Brackets& request, std::int32_t word, Word among, NodeCost& best);
 
-  const ReserveContext& context_;
-  VictimIndex& index_;
-  std::size_t most_classes_;
-  std::vector<Brackets> classes_;
-  std::vector<std::int32_t> class_of_shape_;
+  Brackets brackets_;
+  std::int32_t priority_;
+  JournalCursor cursor_;
+  std::vector<NodeCost> by_node_;
+  std::vector<NodeCost> by_word_;
+  std::vector<Word> stale_;
+  std::vector<Word> rough_;
 };
 
 }  // namespace berth

@@ -7,6 +7,7 @@ PodInfo::PodInfo(const Pod& of, PodId pod_id, const Footprint& footprint, const 
       id(pod_id),
       pod_class(footprint.pod_class),
       priority(of.pod_template->priority),
+      is_in_gang(!of.pod_template->gang.empty()),
       started(of.started),
       cpu_(footprint.charge.amount(free_column(kCpu))),
       memory_(footprint.charge.amount(free_column(kMemory))) {

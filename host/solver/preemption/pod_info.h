@@ -22,6 +22,7 @@ class PodInfo {
   PodId id;
   PodClassId pod_class;
   std::int32_t priority;
+  bool is_in_gang;
   std::int64_t started;
 
  private:

@@ -3,8 +3,10 @@
 #include <variant>
 
 #include "host/rules/messages.h"
-#include "host/solver/preemption/cost_floors.h"
-#include "host/solver/preemption/node_search.h"
+#include "host/solver/attempt.h"
+#include "host/solver/filters/diagnosis.h"
+#include "host/solver/preemption/size_classes.h"
+#include "host/solver/preemption/victim_index.h"
 
 namespace berth {
 
@@ -18,19 +20,25 @@ class Preemptor {
 
   Preemptor(const ReserveContext& context, ClusterState& state) : context_(context), state_(state) {}
 
-  /// `resolvable` is the nodes where evictions could help. It changes nothing.
-  std::variant<Choice, NoPreemption> find_room(const Attempt& attempt, std::span<const Word> resolvable);
+  /// The diagnosis is of this attempt. It changes nothing.
+  std::variant<Choice, NoPreemption> find_room(const Attempt& attempt, const Diagnosis& diagnosis);
 
  private:
   const PodInfo& info_of(const Pod& victim, const Node& node) const;
-  NodeId search(const Attempt& attempt, std::span<const Word> resolvable);
+  void find_candidates(const Attempt& attempt, const Diagnosis& diagnosis);
+  NodeCost search_by_resources(const Attempt& attempt, const Diagnosis& diagnosis);
+  NodeCost search_by_all_filters(const Attempt& attempt, const NodeCost& best) const;
   std::optional<Eviction> ask_extenders(const Attempt& attempt, std::span<const Word> resolvable) const;
-  NoPreemption explain(const Attempt& attempt, std::span<const Word> resolvable) const;
+  void explain_candidates(const Attempt& attempt, const Diagnosis& diagnosis, NoPreemption& why);
+  NoPreemption explain(const Attempt& attempt, const Diagnosis& diagnosis);
 
   const ReserveContext& context_;
   ClusterState& state_;
-  std::span<PotentialVictims> potential_victims_;  ///< By node. Empty until some pod may have victims.
-  std::optional<CostFloors> floors_;
+  VictimIndex* index_ = nullptr;  ///< Null until some pod may have victims.
+  std::optional<SizeClasses> size_classes_;
+  AlignedVector<Word> candidates_;  ///< The nodes that have yet to be judged.
+  AlignedVector<Word> among_;
+  AlignedVector<Word> found_;
 };
 
 }  // namespace berth

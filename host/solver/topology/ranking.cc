@@ -115,6 +115,31 @@ void Ranking::regroup(std::span<const TopologyCounts::Change> changes) {
   for (const NodeId node : displaced_) insert(node);
 }
 
+Ranking::Survey Ranking::survey() const {
+  Survey found{std::vector<Word>(nodes_.padded_slots() / kWordBits)};
+  const Key* keys = keys_;
+  for (Word& word : found.feasible) {
+    const KeySummary summary = host_.summarise(std::exchange(keys, keys + kWordBits), ~Word{0});
+    word = summary.feasible;
+    found.best = std::max(found.best, summary.best);
+  }
+  return found;
+}
+
+bool Ranking::follow_all_keys(std::span<const Word> feasible, std::int64_t most_moves) {
+  auto [moved, best] = survey();
+  std::ranges::transform(moved, feasible, moved.begin(), std::bit_xor{});
+  for (const Word word : moved) most_moves -= std::popcount(word);
+  if (most_moves < 0) return false;
+  for_each_node(moved, [this](NodeId node) { keys_[node] == kInfeasible ? void(erase(node)) : insert(node); });
+  // Few groups are ever searched, and best_in() brings their bounds down.
+  ceiling_ = best;
+  for (AffinityGroup& group : affinity_groups_) {
+    for (HeapEntry& entry : group.heap) entry.bound = best;
+  }
+  return true;
+}
+
 void Ranking::follow_key(NodeId node, Key old) {
   const Key key = keys_[node];
   if (old == kInfeasible) return insert(node);
@@ -302,7 +327,8 @@ Key Ranking::best_in(std::int32_t affinity_group, Key floor) {
     const BlockSlice& slice = slices_[id];
     const NodeId node = nodes_.node_of(bound);
     nodes_.prefetch(node);  // If it is still the best, it is about to be charged.
-    if (keys_[node] == bound && (slice.members >> partition_->place_of[node].index & 1U) != 0) break;
+    const Partition::Place place = partition_->place_of[node];
+    if (keys_[node] == bound && place.block == slice.block && (slice.members >> place.index & 1U) != 0) break;
     sift(heap, 0, {best_of(slice), id});
   }
   return heap.front().bound;

@@ -54,6 +54,15 @@ class Ranking {
     if (key > old || (key == kInfeasible && old != kInfeasible)) follow_key(node, old);
   }
 
+  struct Survey {
+    std::vector<Word> feasible;
+    Key best = kInfeasible;
+  };
+  Survey survey() const;
+  /// For when every key has been written anew. False, and the ranking is void, if more than `most_moves` nodes have
+  /// joined or left those that were `feasible`.
+  bool follow_all_keys(std::span<const Word> feasible, std::int64_t most_moves);
+
   std::span<const std::int32_t> spread_groups() const { return occupied_; }
   const SpreadGroup& spread_group(std::int32_t id) const { return spread_groups_[id]; }
   /// The words of SpreadGroup::domains that belong to a soft constraint whose grain is not kNode.

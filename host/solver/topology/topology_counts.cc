@@ -118,13 +118,16 @@ void TopologyCounts::catch_up(const PodCounters& counters, std::vector<Change>& 
 
 void TopologyCounts::switch_to(const TopologyRules& rules, const PodCounters& counters, std::vector<Change>& changes) {
   for (std::int32_t term = 0; term < next_id(rules_->terms); ++term) {
-    std::size_t* read = states_[term].entries_read.data();
-    for (const auto [counter, weight] : rules_->terms[term].sources) {
+    const TopologyTerm& old = rules_->terms[term];
+    auto& entries_read = states_[term].entries_read;
+    for (std::size_t source = 0; source < old.sources.size(); ++source) {
+      if (old.shares_source(source, rules.terms[term])) continue;
+      const auto [counter, weight] = old.sources[source];
       // Backwards, so that no count passes below zero.
-      for (const auto log = counters.log(counter); *read > 0; --*read) apply(term, log[*read - 1], -weight, changes);
-      ++read;
+      for (std::size_t& read = entries_read[source]; read > 0; --read)
+        apply(term, counters.log(counter)[read - 1], -weight, changes);
     }
-    states_[term].entries_read.assign(rules.terms[term].sources.size(), 0);
+    entries_read.resize(rules.terms[term].sources.size());
   }
   rules_ = &rules;
 }

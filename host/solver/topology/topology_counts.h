@@ -30,7 +30,7 @@ class TopologyCounts {
 
   /// Takes in the pods that came or went, and appends the domains whose count changed.
   void catch_up(const PodCounters& counters, std::vector<Change>& changes);
-  /// Turns to another rule set of the same form. It counts nothing until the next catch_up().
+  /// Turns to another rule set of the same form. Its counts are right after the next catch_up().
   void switch_to(const TopologyRules& rules, const PodCounters& counters, std::vector<Change>& changes);
 
   /// Asks for what the next catch_up() will touch.

@@ -71,6 +71,15 @@ class VolumeOffers::OfferView final : public StorageOffer {
                                    std::span<const VolumeClaimBinding> already_chosen) const override {
     const PersistentVolume just_too_small{.spec = {.size = claim.spec.size}};
     const PersistentVolume* best = nullptr;
+    if (const Volumes* few = owner_.few_selected_by(claim)) {
+      for (const PersistentVolume* each : *few) {
+        if ((best == nullptr || SmallerVolume{}(each, best)) && suits(*each, claim, already_chosen) &&
+            std::ranges::binary_search(reach_.pools, owner_.pool_of_.at(each)) &&
+            owner_.usage_.bindings().is_free(*each))
+          best = each;
+      }
+      return best;
+    }
     for (const std::int32_t pool : reach_.pools) {
       const auto& free = owner_.pools_[pool].free;
       const auto found = std::find_if(free.lower_bound(&just_too_small), free.end(), [&](const PersistentVolume* each) {
@@ -111,6 +120,28 @@ VolumeOffers::VolumeOffers(const NodeTable& nodes, const VolumeUsage& usage, Cla
     }
     offers_[offer_of_[slot] = offer].nodes.push_back(slot);
   }
+  list_sizes();
+}
+
+void VolumeOffers::list_sizes() {
+  sizes_ = {std::nullopt, Quantity::from_units(INT64_MAX)};
+  for (const auto& [volume, pool] : pool_of_) sizes_.push_back(volume->spec.size);
+  for (const StorageCapacity& each : usage_.storage().capacities) sizes_.emplace_back(each.largest_volume);
+  std::ranges::sort(sizes_);
+  sizes_.erase(std::unique(sizes_.begin(), sizes_.end()), sizes_.end());
+}
+
+/// Null unless the claim's selector demands a label that few volumes have.
+const VolumeOffers::Volumes* VolumeOffers::few_selected_by(const VolumeClaim& claim) const {
+  constexpr std::size_t kFew = 32;
+  static const Volumes kNone;
+  if (!claim.selector) return nullptr;
+  for (const auto& [key, op, values] : claim.selector->requirements) {
+    if (op != Operator::kIn || values.size() != 1) continue;
+    const Volumes* some = find_in(with_label_, {key, values.front()});
+    if (some == nullptr || some->size() <= kFew) return some != nullptr ? some : &kNone;
+  }
+  return nullptr;
 }
 
 /// Also fills the pools.
@@ -131,6 +162,7 @@ std::vector<VolumeOffers::Reach> VolumeOffers::find_reaches() {
       }
     }
     pool_of_[&volume] = entry->second;
+    for (const Labels::Entry& label : volume.labels) with_label_[label].push_back(&volume);
   }
 
   for (const Symbol name : classes_) {
@@ -173,16 +205,55 @@ std::optional<Reason> VolumeOffers::bind(std::span<const VolumeClaim* const> del
                      usage_.storage(), usage_.bindings(), chosen);
 }
 
-void VolumeOffers::judge(std::span<const VolumeClaim* const> delayed, std::int32_t offer, Verdicts& verdicts) {
-  const std::optional<Reason> reason = bind(delayed, offers_[offer].nodes.front(), unused_choice_);
-  // A node's bit is flipped out of the old reason's mask, and into the new one's.
-  const std::optional<Reason> old = std::exchange(verdicts.by_offer[offer], reason);
-  for (const std::optional<Reason>& each : {old, reason}) {
-    if (old == reason || !each) continue;
-    std::vector<Word>& mask =
-        each == Reason::kNoFreeStorage ? verdicts.refusals.no_capacity : verdicts.refusals.no_volume;
+/// A larger claim is never easier to serve.
+VolumeOffers::Verdict VolumeOffers::judge(std::span<const VolumeClaim* const> delayed, std::int32_t offer) {
+  VolumeClaim resized = *delayed.back();
+  PodVolumes::Few<const VolumeClaim*> claims(delayed.begin(), delayed.end());
+  claims.back() = &resized;
+  Verdict verdict;
+  const auto is_served = [&](const std::optional<Quantity>& size) {
+    resized.spec.size = size;
+    const std::optional<Reason> reason = bind(claims, offers_[offer].nodes.front(), unused_choice_);
+    verdict.reason = reason.value_or(verdict.reason);
+    return !reason;
+  };
+  verdict.sizes_served = static_cast<std::int32_t>(std::ranges::partition_point(sizes_, is_served) - sizes_.begin());
+  return verdict;
+}
+
+/// A node's bit is flipped out of the old reason's mask, and into the new one's.
+void VolumeOffers::change(Refusals& refusals, std::int32_t offer, std::optional<Reason> from,
+                          std::optional<Reason> to) const {
+  if (from == to) return;
+  for (const std::optional<Reason>& each : {from, to}) {
+    if (!each) continue;
+    std::vector<Word>& mask = each == Reason::kNoFreeStorage ? refusals.no_capacity : refusals.no_volume;
     mask.resize(nodes_.padded_slots() / kWordBits);
     for (const NodeId node : offers_[offer].nodes) mask[word_of(node)] ^= bit_of(node);
+  }
+}
+
+void VolumeOffers::record(Verdicts& verdicts, std::int32_t offer, Verdict verdict) const {
+  const Verdict old = std::exchange(verdicts.by_offer[offer], verdict);
+  change(verdicts.refusals, offer, old.for_size(verdicts.size), verdict.for_size(verdicts.size));
+}
+
+/// Offers that reach none of the few volumes which the claims select differ only in their provisioners.
+void VolumeOffers::judge_all(std::span<const VolumeClaim* const> delayed, Verdicts& verdicts) {
+  std::vector<bool> reaches_some(offers_.size());
+  for (const VolumeClaim* claim : delayed) {
+    const Volumes* few = few_selected_by(*claim);
+    if (few == nullptr) reaches_some.assign(offers_.size(), true);
+    for (const PersistentVolume* each : few != nullptr ? std::span(*few) : std::span<const PersistentVolume* const>()) {
+      for (const std::int32_t offer : pools_[pool_of_.at(each)].offers) reaches_some[offer] = true;
+    }
+  }
+  std::optional<std::int32_t> like;
+  for (std::int32_t offer = 0; offer < next_id(offers_); ++offer) {
+    const bool is_known =
+        like && !reaches_some[offer] && offers_[*like].reach.provisioners == offers_[offer].reach.provisioners;
+    record(verdicts, offer, is_known ? verdicts.by_offer[*like] : judge(delayed, offer));
+    if (!reaches_some[offer]) like = offer;
   }
 }
 
@@ -191,17 +262,25 @@ const VolumeOffers::Refusals& VolumeOffers::refusals(std::span<const VolumeClaim
   if (verdicts_.size() > kMostQuestions) verdicts_.clear();
   Question question;
   for (const VolumeClaim* claim : delayed) question.emplace_back(claim->spec, claim->selector);
+  const auto size = static_cast<std::int32_t>(
+      std::ranges::lower_bound(sizes_, std::exchange(question.back().first.size, {})) - sizes_.begin());
   Verdicts& verdicts = verdicts_[std::move(question)];
-  verdicts.by_offer.resize(offers_.size());
+  verdicts.by_offer.resize(offers_.size(), {INT32_MAX});
+  const std::int32_t old_size = std::exchange(verdicts.size, size);
+  for (std::int32_t offer = 0; old_size != size && offer < next_id(offers_); ++offer) {
+    const Verdict verdict = verdicts.by_offer[offer];
+    change(verdicts.refusals, offer, verdict.for_size(old_size), verdict.for_size(size));
+  }
+
   const auto trades = verdicts.cursor.advance(usage_.trades());
   if (!trades || trades->size() > offers_.size()) {
-    for (std::int32_t offer = 0; offer < next_id(offers_); ++offer) judge(delayed, offer, verdicts);
+    judge_all(delayed, verdicts);
     return verdicts.refusals;
   }
   for (const PersistentVolume* volume : *trades) {
     const std::int32_t* pool = find_in(pool_of_, volume);
     if (pool == nullptr) continue;
-    for (const std::int32_t offer : pools_[*pool].offers) judge(delayed, offer, verdicts);
+    for (const std::int32_t offer : pools_[*pool].offers) record(verdicts, offer, judge(delayed, offer));
   }
   return verdicts.refusals;
 }

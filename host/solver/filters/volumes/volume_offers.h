@@ -57,23 +57,42 @@ class VolumeOffers {
     Reach reach;
     std::vector<NodeId> nodes;
   };
+  /// What an offer says to some claims, whatever the size of the last and largest.
+  struct Verdict {
+    std::int32_t sizes_served = 0;  ///< The first so many of `sizes_`.
+    Reason reason{};                ///< For any other.
+
+    std::optional<Reason> for_size(std::int32_t size) const {
+      return size < sizes_served ? std::nullopt : std::optional(reason);
+    }
+  };
   /// Kept for claims that ask for the same, and repaired from the trades.
   struct Verdicts {
-    std::vector<std::optional<Reason>> by_offer;
+    std::vector<Verdict> by_offer;
+    std::int32_t size = 0;  ///< The one that the refusals are for.
     Refusals refusals;
     JournalCursor cursor;
   };
+  using Volumes = std::vector<const PersistentVolume*>;
   using Question = absl::InlinedVector<std::pair<StorageSpec, std::optional<LabelSelector>>, 1>;
   class OfferView;
 
   std::vector<Reach> find_reaches();
-  void judge(std::span<const VolumeClaim* const> delayed, std::int32_t offer, Verdicts& verdicts);
+  void list_sizes();
+  const Volumes* few_selected_by(const VolumeClaim& claim) const;
+  Verdict judge(std::span<const VolumeClaim* const> delayed, std::int32_t offer);
+  void judge_all(std::span<const VolumeClaim* const> delayed, Verdicts& verdicts);
+  void change(Refusals& refusals, std::int32_t offer, std::optional<Reason> from, std::optional<Reason> to) const;
+  void record(Verdicts& verdicts, std::int32_t offer, Verdict verdict) const;
 
   const NodeTable& nodes_;
   const VolumeUsage& usage_;
   Classes classes_;
   std::vector<Pool> pools_;
   absl::flat_hash_map<const PersistentVolume*, std::int32_t> pool_of_;
+  absl::flat_hash_map<Labels::Entry, Volumes> with_label_;
+  /// Every size at which a verdict could change, in order. A claim fares as the first that is not below its own.
+  std::vector<std::optional<Quantity>> sizes_;
   std::vector<Offer> offers_;
   std::vector<std::int32_t> offer_of_;  ///< By node.
   JournalCursor cursor_;
