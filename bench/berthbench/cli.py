@@ -14,7 +14,7 @@ from pathlib import Path
 from lab import case, manifests, race
 from lab.api import Object
 
-from . import chart, live, measure, replays, workloads
+from . import chart, cliff_workloads, cliffs, live, measure, replays, workloads
 
 BUILD = Path(__file__).resolve().parents[2] / "build"
 
@@ -37,6 +37,7 @@ HEADINGS = {
     "kube_all_nodes": "KUBE ALL µs",
     "kube_sampled": "KUBE SAMPLED µs",
     "times_faster": "× ALL NODES",
+    "times_sampled": "× SAMPLED",
     "sweep_seconds": "SWEEP s",
     "times_place": "× PLACE",
     "question": "QUESTION".ljust(17),
@@ -44,6 +45,11 @@ HEADINGS = {
     "milliseconds_per_variant": "ms/VARIANT",
     "place_milliseconds": "PLACE ms",
     "handed_back": "HANDED BACK",
+    "cliff": "WORKLOAD".ljust(17),
+    "cpu_seconds": "CPU s",
+    "growth": "GROWTH",
+    "times_baseline": "× BASELINE",
+    "result": "RESULT",
     "figure": "FIGURE".ljust(60),
     "value": "VALUE",
 }
@@ -95,6 +101,7 @@ def _race(arguments: argparse.Namespace) -> Iterator[Object]:
             "kube_sampled": theirs["sampled"]["algorithmMicrosecondsPerPod"],
             "microseconds_per_pod": round(ours.microseconds_per_pod, 2),
             "times_faster": round(all_nodes / ours.microseconds_per_pod),
+            "times_sampled": round(theirs["sampled"]["algorithmMicrosecondsPerPod"] / ours.microseconds_per_pod),
         }
 
 
@@ -112,6 +119,11 @@ def _replay(arguments: argparse.Namespace) -> Iterator[Object]:
     for (workload, name, folder, question), threads in itertools.product(asked, arguments.threads):
         rows = replays.time_question(arguments.berth, folder, question, arguments.variants, threads, arguments.repeat)
         yield from ({"workload": workload, "question": name, **each} for each in rows)
+
+
+def _cliffs(arguments: argparse.Namespace) -> Iterator[Object]:
+    for nodes in arguments.nodes:
+        yield from cliffs.rows(arguments.berth, arguments.workloads, nodes, arguments.cache)
 
 
 def _live(arguments: argparse.Namespace) -> Iterator[Object]:
@@ -145,10 +157,16 @@ def _parse(argv: list[str]) -> argparse.Namespace:
     live_verb.add_argument("--minutes", type=float, default=10, help="of churn")
     sweep = verbs.add_parser("sweep", prog="bench/sweep")
     sweep.set_defaults(rows=_sweep, chart=None, workloads=["rollouts"])
+    cliffs_verb = verbs.add_parser("cliffs", prog="bench/cliffs")
+    cliffs_verb.set_defaults(rows=_cliffs, chart=None, repeat=1)
+    cliffs_verb.add_argument(
+        "--workloads", nargs="+", choices=cliff_workloads.WORKLOADS, default=list(cliff_workloads.WORKLOADS)
+    )
     for verb in (run, race_verb, sweep, replay):
         verb.add_argument("--repeat", type=int, default=5, help="runs of berth, of which the quickest counts")
+    for verb in (run, race_verb, sweep, replay, cliffs_verb):
         verb.add_argument("--cache", type=Path, default=BUILD / "workloads", help="where generated files are kept")
-    for verb in (run, race_verb, sweep, replay, live_verb):
+    for verb in (run, race_verb, sweep, replay, cliffs_verb, live_verb):
         verb.add_argument("--nodes", type=int, nargs="+", default=[10000], help="sizes; pods grow in proportion")
         verb.add_argument("--seed", type=int, default=1)
         verb.add_argument("--berth", type=Path, default=BUILD / "berth")
@@ -183,4 +201,4 @@ def main(argv: list[str]) -> int:
     if arguments.chart:
         drawn = [row for row in results if (row["backend"], row["threads"]) == ("cpu", max(arguments.threads))]
         arguments.chart.write_text(chart.draw(drawn))
-    return 0
+    return int(any(row.get("result") == "CLIFF" for row in results))

@@ -10,15 +10,13 @@ import subprocess
 import tempfile
 import time
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 from lab import case
 from lab.api import Object
 
-
-def _plainly_checked(pods: int) -> int:
-    """The plain evaluator visits every node and pod for each decision, so it checks only the first ones."""
-    return min(pods, 20 if pods < 500_000 else 3)
+VERIFIED_DECISIONS = 200
 
 
 class WrongAnswer(Exception):
@@ -59,9 +57,13 @@ def _command(berth: Path, each: case.Case, backend: str) -> list[str]:
 @dataclass(frozen=True)
 class Timed:
     text: bytes
-    answer: Object
     seconds: float
     peak_megabytes: int
+
+    @cached_property
+    def answer(self) -> Object:
+        answer: Object = json.loads(self.text)
+        return answer
 
 
 def run_timed(command: list[str]) -> Timed:
@@ -76,7 +78,7 @@ def run_timed(command: list[str]) -> Timed:
             raise WrongAnswer(f"{shlex.join(command)} exited with {done.returncode}: {done.stderr}")
         output.seek(0)
         text = output.read()
-        return Timed(text, json.loads(text), elapsed, int(usage.read()) * 1024 // 10**6)
+        return Timed(text, elapsed, int(usage.read()) * 1024 // 10**6)
 
 
 def _run_once(berth: Path, each: case.Case, backend: str, threads: int | None) -> tuple[Run, Object]:
@@ -88,25 +90,14 @@ def _run_once(berth: Path, each: case.Case, backend: str, threads: int | None) -
     return Run(answer["backend"], len(answer["placements"]), seconds, timed.peak_megabytes, size, digest), answer
 
 
-def _plain_evaluators_first(berth: Path, each: case.Case, count: int) -> list[Object]:
-    """With --scores, berth prints a decision only if the plain evaluator has made it too."""
-    with subprocess.Popen([*_command(berth, each, "cpu"), "--scores"], stdout=subprocess.PIPE) as process:
-        assert process.stdout is not None
-        lines = list(itertools.islice(process.stdout, 1, count + 1))
-        process.kill()
-    if len(lines) < count:
-        raise WrongAnswer(f"{each.folder.name}: the plain evaluator disagrees")
-    return [json.loads(line.rstrip(b",\n")) for line in lines]
-
-
 def _check(berth: Path, each: case.Case, answer: Object) -> None:
-    """Against kube-scheduler's recording where there is one, and otherwise against the plain evaluator."""
-    pods = len(answer["placements"])
-    if any(each.folder.glob("expected.json*")):
-        expected = each.expected()
-    else:
-        expected = {"pending": pods, "placements": _plain_evaluators_first(berth, each, _plainly_checked(pods))}
-    if difference := next(case.differences(expected, answer, with_scores=False), None):
+    """Against the plain evaluator all through the queue, and against kube-scheduler's recording where there is one."""
+    verified = run_timed([*_command(berth, each, "cpu"), f"--verify={VERIFIED_DECISIONS}"]).answer
+    if verified["placements"] != answer["placements"]:
+        raise WrongAnswer(f"{each.folder.name}: the answer differs from the one that was verified")
+    if any(each.folder.glob("expected.json*")) and (
+        difference := next(case.differences(each.expected(), answer, with_scores=False), None)
+    ):
         raise WrongAnswer(f"{each.folder.name}: {difference}")
 
 

@@ -129,10 +129,4 @@ std::optional<Scores> Attempt::score(Plugin plugin, const NodeInfos& feasible) c
   return run_custom_score(plugin, profile_, pod_, views);
 }
 
-std::vector<VolumeClaimBinding> Attempt::bindings_on(const NodeInfo& node_info) const {
-  std::vector<VolumeClaimBinding> chosen;
-  if (profile_.runs(Plugin::kVolumeBinding, Point::kFilter)) volumes_.bind(node_info, chosen);
-  return chosen;
-}
-
 }  // namespace berth::reference

@@ -22,7 +22,6 @@ class Attempt {
   const PodAffinity& pod_affinity() const { return affinity_; }
 
   ScoreTable score(const NodeInfos& feasible) const;
-  std::vector<VolumeClaimBinding> bindings_on(const NodeInfo& node_info) const;
 
  private:
   Objections first_objections(const NodeInfo& node_info) const;

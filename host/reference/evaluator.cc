@@ -2,6 +2,7 @@
 
 #include "host/reference/preemption.h"
 #include "host/rules/pre_filter.h"
+#include "host/rules/room.h"
 
 namespace berth::reference {
 
@@ -23,6 +24,29 @@ Evaluation Evaluator::next() {
   result.decision = std::move(decided_.front());
   decided_.pop_front();
   return result;
+}
+
+std::size_t Evaluator::accept(std::span<const Decision> decisions) {
+  const std::int32_t first = position_;
+  for (const Decision& each : decisions) {
+    if (!decided_.empty()) break;
+    if (turn_ < order_.turns.size() && order_.turns[turn_].members.begin == position_) {
+      if (order_.turns[turn_].members.end > first + std::ssize(decisions)) break;
+      ++turn_;
+    }
+    ++position_;
+    for (const Pod* victim : each.victims) evict(*victim, victim->node);
+    if (!each.failure) {
+      place(*each.pod, each.node, !each.victims.empty());
+      continue;
+    }
+    // A pod that was never tried, or whose try was undone, keeps its nomination too.
+    const bool was_tried = each.failure->outcome == Outcome::kUnschedulable && !refusal(*each.pod);
+    if (!each.pod->pod_template->gang.empty()) continue;
+    if (was_tried && !each.failure->keeps_nomination) std::erase(snapshot_.nominees, each.pod);
+    ordinals_.note_failure(*each.pod);
+  }
+  return position_ - first;
 }
 
 Evaluator::Survey Evaluator::survey(const Pod& pod) const {
@@ -59,7 +83,7 @@ Evaluation Evaluator::schedule(const Pod& pod, const AttemptLimits& terms) {
   if (!result) return {preempt_or_fail(pod, attempt, objections, terms.may_preempt)};
   result->rejections.nodes = nodes;
   for (const Objections& each : objections) result->rejections.add(each);
-  place(pod, attempt, result->decision.node);
+  place(pod, result->decision.node);
   return std::move(*result);
 }
 
@@ -136,23 +160,29 @@ Decision Evaluator::preempt_or_fail(const Pod& pod, Attempt& attempt, const std:
   for (const Pod* victim : std::get<Eviction>(result).victims)
     leaving.push_back({victim, std::get<Eviction>(result).node});
   std::vector<const Pod*> victims;
-  for (const auto [victim, from, is_new] : leaving) {
-    snapshot_.find(from->name)->remove(*victims.emplace_back(victim), *snapshot_.cluster->storage);
-    for (const std::int32_t budget : budgets_of(snapshot_, *victim)) {
-      if (snapshot_.disruptions_allowed[budget] > 0) --snapshot_.disruptions_allowed[budget];
-    }
-  }
-  std::erase_if(snapshot_.nominees, [&](const Pod* each) {
-    return each->nominated == node && each->pod_template->priority < pod.pod_template->priority;
-  });
-  place(pod, attempt, node);
+  victims.reserve(leaving.size());
+  for (const auto [victim, from, is_new] : leaving) evict(*victims.emplace_back(victim), from->name);
+  place(pod, node, true);
   std::ranges::sort(victims, goes_first_by_name);
   return {&pod, node, nullptr, kNoPod, std::move(victims)};
 }
 
-void Evaluator::place(const Pod& pod, const Attempt& attempt, Symbol node) {
+void Evaluator::evict(const Pod& victim, Symbol node) {
+  snapshot_.find(node)->remove(victim, *snapshot_.cluster->storage);
+  for (const std::int32_t budget : budgets_of(snapshot_, victim)) {
+    if (snapshot_.disruptions_allowed[budget] > 0) --snapshot_.disruptions_allowed[budget];
+  }
+}
+
+void Evaluator::place(const Pod& pod, Symbol node, bool has_preempted) {
   NodeInfo& node_info = *snapshot_.find(node);
-  for (const VolumeClaimBinding& binding : attempt.bindings_on(node_info)) snapshot_.bindings.add(binding);
+  std::erase_if(snapshot_.nominees, [&](const Pod* each) {
+    return has_preempted && each->nominated == node && each->pod_template->priority < pod.pod_template->priority;
+  });
+  std::vector<VolumeClaimBinding> chosen;
+  if (config_.profile_of(pod.spec()).runs(Plugin::kVolumeBinding, Point::kFilter))
+    Volumes(snapshot_, pod).bind(node_info, chosen);
+  for (const VolumeClaimBinding& binding : chosen) snapshot_.bindings.add(binding);
   node_info.add({&pod, true}, *snapshot_.cluster->storage);
   std::erase(snapshot_.nominees, &pod);
 }
@@ -164,8 +194,25 @@ void Evaluator::roll_back() {
 
 std::vector<GangMember> Evaluator::members_of(const Gang& gang) const { return snapshot_.members_of(gang); }
 
-void Evaluator::for_each_node(const std::function<void(const NodeView&)>& visit) const {
-  for (const NodeInfo& node_info : snapshot_.node_infos) visit(NodeInfoView(node_info));
+Quantity::Thousandths Evaluator::total_free(Symbol resource) const {
+  Quantity::Thousandths free = 0;
+  for (const NodeInfo& each : snapshot_.node_infos)
+    free += each.allocatable(resource) - NodeInfoView(each).held(resource);
+  return free;
+}
+
+std::vector<GangDomain> Evaluator::domains(Symbol key, std::int32_t position) {
+  const PodSpec& spec = order_.pods.at(position)->spec();
+  const ResourceList requests = total_requests(spec, RequestUse::kFilter);
+  std::map<Symbol, std::int64_t> rooms;
+  for (const NodeInfo& each : snapshot_.node_infos) {
+    if (const Symbol* value = each.label(key))
+      rooms[*value] += room_for(spec, requests, config_.profile_of(spec), NodeInfoView(each));
+  }
+  std::vector<GangDomain> found;
+  found.reserve(rooms.size());
+  for (const auto& [value, room] : rooms) found.push_back({key, value, room});
+  return found;
 }
 
 }  // namespace berth::reference

@@ -23,6 +23,8 @@ class Evaluator final : private GangTarget {
 
   /// Decides for the next of the cluster's pending pods, in the solver's order.
   Evaluation next();
+  /// Takes another's word for the next pods, and tells for how many. It stops at a gang that they do not cover whole.
+  std::size_t accept(std::span<const Decision> decisions);
 
   /// Null unless the pod is stopped before any node is filtered.
   FailurePtr refusal(const Pod& pod) const;
@@ -41,7 +43,9 @@ class Evaluator final : private GangTarget {
   void roll_back() override;
   void keep() override { saved_.pop_back(); }
   std::vector<GangMember> members_of(const Gang& gang) const override;
-  void for_each_node(const std::function<void(const NodeView&)>& visit) const override;
+  Quantity::Thousandths total_free(Symbol resource) const override;
+  std::vector<GangDomain> domains(Symbol key, std::int32_t position) override;
+  std::int64_t most_that_fit(std::int32_t /*position*/, const AttemptLimits& /*limits*/) override { return INT32_MAX; }
   std::int32_t lowest_priority() const override { return INT32_MIN; }
 
   Evaluation schedule(const Pod& pod, const AttemptLimits& terms);
@@ -51,7 +55,8 @@ class Evaluator final : private GangTarget {
   Evaluation choose(const Pod& pod, const Attempt& attempt, const NodeInfos& feasible) const;
   Decision preempt_or_fail(const Pod& pod, Attempt& attempt, const std::vector<Objections>& objections,
                            bool may_preempt);
-  void place(const Pod& pod, const Attempt& attempt, Symbol node);
+  void evict(const Pod& victim, Symbol node);
+  void place(const Pod& pod, Symbol node, bool has_preempted = false);
 
   const SchedulerConfig& config_;
   Snapshot snapshot_;

@@ -4,6 +4,7 @@
 #include "host/cli/progress_bar.h"
 #include "host/cli/verbs/verbs.h"
 #include "host/plan/rollout_remedies.h"
+#include "host/plan/verify.h"
 #include "host/reference/evaluator.h"
 
 namespace berth {
@@ -38,7 +39,7 @@ class ScoresFromEvaluator {
   bool is_one_pass_;
 };
 
-ExitStatus run_place(const OfflineArguments& arguments, bool only_new) {
+ExitStatus run_place(const OfflineArguments& arguments, bool only_new, std::int64_t to_verify) {
   OfflineRun run("place", arguments);
   const Cluster& cluster = run.cluster();
   std::optional<ProgressBar> bar("Placing");
@@ -53,6 +54,10 @@ ExitStatus run_place(const OfflineArguments& arguments, bool only_new) {
   plan::add_rollout_remedies(played.workloads, cluster, engine);
   bar.reset();
 
+  if (to_verify > 0) {
+    ClusterState state(cluster);
+    plan::verify_sample(run.engine().place(cluster.queue(), state), to_verify, cluster, engine.config);
+  }
   Answer answer = answer_placements(played, cluster.nodes.size(), only_new);
   std::optional<ScoresFromEvaluator> scores;
   if (arguments.runs_evaluator) {
@@ -68,6 +73,7 @@ ExitStatus run_place(const OfflineArguments& arguments, bool only_new) {
 
 void add_place(CommandLine& line) {
   auto& only_new = line.keep<bool>();
+  auto& to_verify = line.keep<std::int64_t>();
   CLI::App& verb = line.add_offline_verb("place", "Say where each pending pod goes, or why it cannot", R"(
   # Will this application fit on my cluster?
   berth place --kubeconfig ~/.kube/config -f app.yaml
@@ -77,9 +83,12 @@ void add_place(CommandLine& line) {
 
   # And with one zone down?
   berth place -f cluster.json -f app.yaml --remove-nodes topology.kubernetes.io/zone=zone-a)",
-                                         [&] { return run_place(line.offline, only_new); });
+                                         [&] { return run_place(line.offline, only_new, to_verify); });
   verb.add_flag("--only-new", only_new, "Pods that were pending in the cluster already do not decide the exit status");
   verb.add_flag("--scores", line.offline.runs_evaluator, "Show each plugin's scores (slow on a large cluster)");
+  verb.add_option("--verify", to_verify, "Have the slow, plain evaluator confirm a sample of so many decisions")
+      ->type_name("N")
+      ->check(at_least(1));
 }
 
 }  // namespace berth
