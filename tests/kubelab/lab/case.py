@@ -7,12 +7,15 @@ import json
 import subprocess
 import tempfile
 import time
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from . import manifests, oracle
 from .api import Object
+from .claims import DEVICE_FIELDS
+from .cluster import DEFAULT_MINOR, VERSION
 
 MANIFEST_ENDINGS = (".yaml", ".yml", ".json", ".json.gz", ".yaml.gz")
 
@@ -40,10 +43,17 @@ class Case:
     def expected(self) -> Object:
         return manifests.read_documents(next(self.folder.glob("expected.json*")))[0]
 
-    def record(self, with_scores: bool, limit: int | None = None) -> None:
+    def rules_flags(self) -> list[str]:
+        """What makes berth follow the release that the case was recorded with."""
+        if not any(self.folder.glob("expected.json*")):
+            return []
+        minor = ".".join(self.expected().get("kubeScheduler", VERSION).split(".")[:2])
+        return [] if minor == DEFAULT_MINOR else ["--rules", minor]
+
+    def record(self, with_scores: bool, limit: int | None = None, version: str = VERSION) -> None:
         for old in self.folder.glob("expected.json*"):
             old.unlink()
-        result = oracle.record(manifests.read(self.inputs), self.read_config(), with_scores, limit)
+        result = oracle.record(manifests.read(self.inputs), self.read_config(), with_scores, limit, version)
         lines = ",\n".join(json.dumps(placement, separators=(",", ":")) for placement in result["placements"])
         pending = f'"pending":{result["pending"]},' if limit else ""
         text = f'{{"kubeScheduler":"{result["kubeScheduler"]}",{pending}"placements":[\n{lines}\n]}}\n'
@@ -55,7 +65,7 @@ class Case:
     def place(self, berth: Path, backend: str, *flags: str) -> Object:
         """Runs `berth place` on a copy of the inputs. Adds the whole process's time to `seconds`."""
         with tempfile.TemporaryDirectory() as scratch:
-            command = [str(berth.resolve()), "place", "-o", "json", "--backend", backend, *flags]
+            command = [str(berth.resolve()), "place", "-o", "json", "--backend", backend, *self.rules_flags(), *flags]
             for path in [*self.inputs, *([self.config] if self.config else [])]:
                 copy = Path(scratch, path.name.removesuffix(".gz"))
                 copy.write_bytes(gzip.decompress(path.read_bytes()) if path.suffix == ".gz" else path.read_bytes())
@@ -106,9 +116,19 @@ def differences(expected: Object, actual: Object, with_scores: bool) -> Iterator
             yield f"queue order: {got['pod']}, expected {want['pod']}"
         if with_scores and "scores" in want:
             yield from (f"{want['pod']}: {text}" for text in _score_differences(want["scores"], got.get("scores", {})))
-        for field in ("node", "victims", "message"):
+        if "held" in want and want["held"] not in (got.get("message") or ""):
+            yield f"{want['pod']}: message {got.get('message')!r}, expected one that names {want['held']!r}"
+        for field in ("node", "victims") if "held" in want else ("node", "victims", "message"):
             if (want.get(field) or None) != (got.get(field) or None):
                 yield f"{want['pod']}: {field} {got.get(field)!r}, expected {want.get(field)!r}"
+        if (wanted := _devices(want)) != (given := _devices(got)):
+            yield f"{want['pod']}: devices {sorted(given - wanted)}, expected {sorted(wanted - given)}"
+
+
+def _devices(placement: Object) -> Counter[str]:
+    """Their order does not matter, nor do added fields."""
+    devices = placement.get("devices") or []
+    return Counter(" ".join(str(device.get(field)) for field in DEVICE_FIELDS) for device in devices)
 
 
 def _score_differences(want: Object, got: Object) -> Iterator[str]:

@@ -15,8 +15,8 @@ from pathlib import Path
 
 import yaml
 
-from . import case, manifests, race, random_case, random_scenario, recording, recording_check, workloads
-from .cluster import Cluster, binaries
+from . import case, manifests, race, random_case, random_devices, random_scenario, recording, recording_check, workloads
+from .cluster import DEFAULT_MINOR, RELEASES, Cluster, binaries
 
 RECORDED_WORKLOADS = Path(__file__).parent.parent / "recorded"
 # The scheduler tries every pending pod again whenever any pod leaves, so a batch costs more than its parts.
@@ -24,19 +24,19 @@ SCENARIOS_AT_ONCE = 48
 
 
 def up(arguments: argparse.Namespace) -> int:
-    with Cluster() as cluster:
+    with Cluster(RELEASES[arguments.kubernetes]) as cluster:
         cluster.load(manifests.read(arguments.filename))
         environment = {
             **os.environ,
             "KUBECONFIG": str(cluster.kubeconfig),
-            "PATH": f"{binaries()}{os.pathsep}{os.environ['PATH']}",
+            "PATH": f"{binaries(cluster.version)}{os.pathsep}{os.environ['PATH']}",
         }
         return subprocess.run(arguments.command, env=environment).returncode
 
 
 def record(arguments: argparse.Namespace) -> int:
     for folder in arguments.cases:
-        case.Case(folder).record(not arguments.no_scores, arguments.first)
+        case.Case(folder).record(not arguments.no_scores, arguments.first, RELEASES[arguments.kubernetes])
         print(f"recorded {folder}")
     return 0
 
@@ -58,16 +58,21 @@ class _Plain(yaml.SafeDumper):
 
 
 def random(arguments: argparse.Namespace) -> int:
+    with_devices = arguments.theme == random_devices.THEME
+    if with_devices and arguments.kubernetes in random_devices.TOO_OLD:
+        sys.exit(f"kubelab: Kubernetes {arguments.kubernetes} does not serve device claims by default")
     for seed in arguments.seeds:
         folder = arguments.into / f"{arguments.theme}-{seed}"
         folder.mkdir(parents=True, exist_ok=True)
-        objects, config = random_case.generate(arguments.theme, seed)
+        objects, config = (
+            (random_devices.generate(seed), {}) if with_devices else random_case.generate(arguments.theme, seed)
+        )
         for name, documents in (("cluster.yaml", objects), ("config.yaml", [config] if config else [])):
             if documents:
                 (folder / name).write_text(
                     yaml.dump_all(documents, Dumper=_Plain, sort_keys=False, default_flow_style=None)
                 )
-        case.Case(folder).record(with_scores=True)
+        case.Case(folder).record(with_scores=True, version=RELEASES[arguments.kubernetes])
         print(f"recorded {folder}")
     return 0
 
@@ -142,6 +147,10 @@ def unpack(arguments: argparse.Namespace) -> int:
     return 0
 
 
+def _add_release_flag(verb: argparse.ArgumentParser) -> None:
+    verb.add_argument("--kubernetes", choices=RELEASES, default=DEFAULT_MINOR, help="to run (default: %(default)s)")
+
+
 def main() -> int:
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(143))  # unwind, so that the servers stop too
     parser = argparse.ArgumentParser(prog="kubelab")
@@ -150,12 +159,14 @@ def main() -> int:
     verb = verbs.add_parser("up", help="run a command against a fresh control plane, with KUBECONFIG and kubectl set")
     verb.add_argument("-f", "--filename", type=Path, action="append", default=[], help="manifests to load first")
     verb.add_argument("command", nargs="+")
+    _add_release_flag(verb)
     verb.set_defaults(run=up)
 
     verb = verbs.add_parser("record", help="write kube-scheduler's decisions into each case's expected.json")
     verb.add_argument("cases", type=Path, nargs="+")
     verb.add_argument("--no-scores", action="store_true", help="leave out the score tables (for large clusters)")
     verb.add_argument("--first", type=int, help="record only this many pods")
+    _add_release_flag(verb)
     verb.set_defaults(run=record)
 
     verb = verbs.add_parser("check", help="compare berth with every recorded case under the given folders")
@@ -165,9 +176,10 @@ def main() -> int:
     verb.set_defaults(run=check)
 
     verb = verbs.add_parser("random", help="generate and record new small cases")
-    verb.add_argument("theme", choices=random_case.THEMES)
+    verb.add_argument("theme", choices=[*random_case.THEMES, random_devices.THEME])
     verb.add_argument("into", type=Path)
     verb.add_argument("seeds", type=int, nargs="+")
+    _add_release_flag(verb)
     verb.set_defaults(run=random)
 
     verb = verbs.add_parser("workload", help="write a large benchmark case")

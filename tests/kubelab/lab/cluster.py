@@ -16,30 +16,34 @@ from pathlib import Path
 
 from .api import CLUSTER_SCOPED, Api, ApiError, Object, namespace_of
 
-VERSION = "1.34.3"
+RELEASES = {"1.32": "1.32.3", "1.33": "1.33.4", "1.34": "1.34.3"}
+DEFAULT_MINOR = "1.34"
+VERSION = RELEASES[DEFAULT_MINOR]
 
 # Admission reads these while it admits pods, so they are created first.
 ADMISSION_KINDS = ("PriorityClass", "RuntimeClass", "LimitRange", "StorageClass")
 
 
-def _prefix() -> Path:
-    return Path(os.environ.get("KUBELAB_PREFIX") or Path.home() / ".cache" / f"kubelab-{VERSION}")
+def _prefix(version: str) -> Path:
+    """KUBELAB_PREFIX holds one release, so it stands in for the default one only."""
+    given = os.environ.get("KUBELAB_PREFIX") if version == VERSION else None
+    return Path(given or Path.home() / ".cache" / f"kubelab-{version}")
 
 
-def is_installed() -> bool:
-    return (_prefix() / "bin" / "kube-apiserver").exists()
+def is_installed(version: str = VERSION) -> bool:
+    return (_prefix(version) / "bin" / "kube-apiserver").exists()
 
 
-def binaries() -> Path:
+def binaries(version: str = VERSION) -> Path:
     """The folder of the control plane's programs, installed from conda-forge on first use."""
-    if not is_installed():
-        packages = [f"kubernetes-server={VERSION}", f"kubernetes-client={VERSION}", "etcd"]
+    if not is_installed(version):
+        packages = [f"kubernetes-server={version}", f"kubernetes-client={version}", "etcd"]
         subprocess.run(
-            ["micromamba", "create", "-y", "-q", "-p", str(_prefix()), "-c", "conda-forge", *packages],
+            ["micromamba", "create", "-y", "-q", "-p", str(_prefix(version)), "-c", "conda-forge", *packages],
             check=True,
             stdout=subprocess.DEVNULL,
         )
-    return _prefix() / "bin"
+    return _prefix(version) / "bin"
 
 
 def free_port() -> int:
@@ -63,7 +67,8 @@ def wait_for(what: str, ready: Callable[[], object], seconds: float = 120) -> No
 class Cluster:
     """A control plane with no kubelets and no controllers. Use it in a `with` block."""
 
-    def __init__(self) -> None:
+    def __init__(self, version: str = VERSION) -> None:
+        self.version = version
         self.folder = Path(tempfile.mkdtemp(prefix="kubelab-"))
         self.kubeconfig = self.folder / "kubeconfig"
         self.ca_file = self.folder / "certs" / "apiserver.crt"
@@ -106,7 +111,7 @@ class Cluster:
 
     def kubectl(self, *arguments: str | Path) -> str:
         command: list[str | Path] = [
-            binaries() / "kubectl",
+            binaries(self.version) / "kubectl",
             f"--kubeconfig={self.kubeconfig}",
             f"--cache-dir={self.folder / 'cache'}",
         ]
@@ -114,7 +119,7 @@ class Cluster:
 
     def start_controllers(self, *names: str) -> None:
         flags = ["--leader-elect=false", "--secure-port=0", "--kube-api-qps=1000", "--kube-api-burst=1000"]
-        program = binaries() / "kube-controller-manager"
+        program = binaries(self.version) / "kube-controller-manager"
         self.spawn(
             program.name, [program, f"--kubeconfig={self.kubeconfig}", f"--controllers={','.join(names)}", *flags]
         )
@@ -124,7 +129,7 @@ class Cluster:
         self.spawn(
             "etcd",
             [
-                binaries() / "etcd",
+                binaries(self.version) / "etcd",
                 f"--data-dir={self.folder / 'etcd'}",
                 "--unsafe-no-fsync",
                 "--quota-backend-bytes=8000000000",
@@ -143,7 +148,7 @@ class Cluster:
         self.spawn(
             "kube-apiserver",
             [
-                binaries() / "kube-apiserver",
+                binaries(self.version) / "kube-apiserver",
                 f"--etcd-servers={etcd}",
                 "--bind-address=127.0.0.1",
                 "--advertise-address=127.0.0.1",
@@ -223,7 +228,7 @@ class Cluster:
         return self.spawn(
             "kube-scheduler",
             [
-                binaries() / "kube-scheduler",
+                binaries(self.version) / "kube-scheduler",
                 f"--config={path}",
                 "--bind-address=127.0.0.1",
                 *(flags or ["--secure-port=0"]),

@@ -36,6 +36,7 @@ KINDS = {
     "DeviceClass",
     "ResourceSlice",
     "ResourceClaim",
+    "ResourceClaimTemplate",
     "DaemonSet",
     "ReplicationController",
 }
@@ -64,6 +65,7 @@ def read(paths: Iterable[Path]) -> list[Object]:
         (namespace_of(obj), reference["kind"], reference["name"])
         for obj in objects
         for reference in obj["metadata"].get("ownerReferences") or []
+        if obj["kind"] not in ("ResourceClaim", "ResourceSlice")
     }
     for obj in objects:
         if obj["kind"] in ("DaemonSet", "ReplicationController") or obj.get("spec", {}).get("volumeClaimTemplates"):

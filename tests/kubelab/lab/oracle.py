@@ -16,11 +16,12 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
-from . import manifests
+from . import claims, manifests
 from .api import Object, key_of, namespace_of, object_path
 from .cluster import VERSION, Cluster, binaries
 
 SCALE = 1_000_000  # an extender's point counts 10, so this ranks up to 99,999 nodes
+GATE = "kubelab.example.com/claims"
 SCORE_LINE = re.compile(r'"Plugin scored node for pod".* pod="([^"]+)" plugin="(\w+)" node="([^"]+)" score=(-?\d+)')
 
 
@@ -76,7 +77,12 @@ def _with_defaults(cluster: Cluster, config: Object) -> Object:
         )
     )
     done = subprocess.run(
-        [binaries() / "kube-scheduler", f"--config={given}", f"--write-config-to={full}", "--secure-port=0"],
+        [
+            binaries(cluster.version) / "kube-scheduler",
+            f"--config={given}",
+            f"--write-config-to={full}",
+            "--secure-port=0",
+        ],
         capture_output=True,
         text=True,
     )
@@ -128,11 +134,13 @@ def _buffered(events: Iterator[Object]) -> queue.Queue[Object]:
     return buffer
 
 
-def _await_decision(key: str, events: queue.Queue[Object]) -> tuple[Object, list[Object]]:
-    """Waits until the pod is bound, or refused with no preemption under way."""
+def _await_decision(
+    key: str, events: queue.Queue[Object], seconds: float = 90, ungated: bool = False
+) -> tuple[Object, list[Object]]:
+    """Waits until the pod is bound, or refused with no preemption or deallocation under way."""
     victims = []
     while True:
-        event = events.get(timeout=90)
+        event = events.get(timeout=seconds)
         pod, status = event["object"], event["object"].get("status", {})
         if key_of(pod) != key:
             if event["type"] == "DELETED" and pod["spec"].get("nodeName"):
@@ -141,8 +149,33 @@ def _await_decision(key: str, events: queue.Queue[Object]) -> tuple[Object, list
             return {"pod": key, "node": pod["spec"]["nodeName"]}, victims
         elif not status.get("nominatedNodeName"):
             for condition in status.get("conditions", []):
-                if condition["type"] == "PodScheduled" and condition["status"] == "False":
+                if condition["type"] != "PodScheduled" or condition["status"] != "False":
+                    continue
+                stale = ungated and condition["reason"] == "SchedulingGated"
+                if not stale and "deallocation of ResourceClaim completed" not in condition["message"]:
                     return {"pod": key, "node": None, "message": condition["message"]}, victims
+
+
+def _offer(cluster: Cluster, pod: Object, events: queue.Queue[Object]) -> tuple[Object, list[Object]]:
+    """Creates the pod and waits for the decision. One with claims waits behind a gate until they are ready."""
+    if not pod["spec"].get("resourceClaims") or pod["spec"].get("schedulingGates"):
+        cluster.api.create({**pod, "status": {}})
+        return _await_decision(key_of(pod), events)
+    status = {field: value for field, value in pod.get("status", {}).items() if field == "resourceClaimStatuses"}
+    created = cluster.api.create(
+        {**pod, "spec": {**pod["spec"], "schedulingGates": [{"name": GATE}]}, "status": status}
+    )
+    lacking = claims.provide(cluster.api, created)
+    cluster.api.call("PATCH", object_path(pod), {"spec": {"schedulingGates": None}})
+    try:
+        placement, victims = _await_decision(key_of(pod), events, 2 if lacking else 90, ungated=True)
+    except queue.Empty:
+        if not lacking:
+            raise
+        return {"pod": key_of(pod), "node": None, "held": lacking}, []  # the scheduler says nothing of such a pod
+    if placement["node"] and (devices := claims.devices_of(cluster.api, pod)):
+        placement["devices"] = devices
+    return placement, victims
 
 
 def _spend_budgets(cluster: Cluster, budgets: list[Object], victims: list[Object]) -> None:
@@ -172,7 +205,9 @@ def _attach_scores(log: str, placements: list[Object]) -> None:
             }
 
 
-def record(objects: list[Object], config: Object, with_scores: bool = True, limit: int | None = None) -> Object:
+def record(
+    objects: list[Object], config: Object, with_scores: bool = True, limit: int | None = None, version: str = VERSION
+) -> Object:
     """Offers kube-scheduler the pending pods one at a time, each once, in queue order."""
     if config.get("extenders") or any(
         pod.get("status", {}).get("nominatedNodeName") for pod in manifests.queue(objects)
@@ -180,7 +215,7 @@ def record(objects: list[Object], config: Object, with_scores: bool = True, limi
         raise ValueError("extenders and nominated pods cannot be recorded")
     placements = []
     budgets = [obj for obj in objects if obj["kind"] == "PodDisruptionBudget" and obj.get("status")]
-    with Cluster() as cluster:
+    with Cluster(version) as cluster:
         cluster.create_namespaces(objects)
         cluster.load([obj for obj in objects if not manifests.is_pending(obj)])
         config = _with_defaults(cluster, config)
@@ -204,8 +239,7 @@ def record(objects: list[Object], config: Object, with_scores: bool = True, limi
         for pod in manifests.queue(objects)[:limit]:
             wanted = pod["spec"].get("schedulerName", "default-scheduler")
             spec = {**pod["spec"], "schedulerName": wanted if wanted in profiles else profiles[0]}
-            cluster.api.create({**pod, "spec": spec, "status": {}})
-            placement, victims = _await_decision(key_of(pod), events)
+            placement, victims = _offer(cluster, {**pod, "spec": spec}, events)
             if placement["node"]:
                 extender.pods_on[placement["node"]] += 1
             else:
@@ -216,7 +250,8 @@ def record(objects: list[Object], config: Object, with_scores: bool = True, limi
                 placement["victims"] = sorted(map(key_of, victims))
                 extender.pods_on.subtract(victim["spec"]["nodeName"] for victim in victims)
                 _spend_budgets(cluster, budgets, victims)
+                claims.release(cluster.api, victims)
             placements.append(placement)
         _attach_scores((cluster.folder / "kube-scheduler.log").read_text(), placements)
         extender.shutdown()
-    return {"kubeScheduler": VERSION, "pending": len(manifests.queue(objects)), "placements": placements}
+    return {"kubeScheduler": version, "pending": len(manifests.queue(objects)), "placements": placements}

@@ -7,8 +7,8 @@ import re
 import ssl
 import time
 
-from . import manifests
-from .api import Object
+from . import claims, manifests
+from .api import Object, object_path
 from .cluster import Cluster, free_port, wait_for
 
 
@@ -55,5 +55,8 @@ def time_kube_scheduler(objects: list[Object], config: Object, count: int) -> Ob
         for turn, (name, percentage) in enumerate((("allNodes", 100), ("sampled", 0))):
             pods = waiting[turn * count : (turn + 1) * count]
             cluster.load(pods)
+            for pod in pods:
+                if pod["spec"].get("resourceClaims"):
+                    claims.provide(cluster.api, cluster.api.call("GET", object_path(pod)))
             results[name] = time_pods(cluster, {**config, "percentageOfNodesToScore": percentage}, pods)
     return results

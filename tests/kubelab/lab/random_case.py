@@ -40,11 +40,12 @@ IMAGES = {
 PRIORITIES = {"idle": -10, "low": 10, "normal": 500, "high": 9000}
 
 
-class _Builder:
-    def __init__(self, theme: str, seed: int) -> None:
-        self.features = THEMES[theme]
+class Draft:
+    """The manifests of a case so far, and the seeded choices that add to them."""
+
+    def __init__(self, theme: str, seed: int, features: set[str]) -> None:
+        self.features = features
         self.rng = random.Random(f"{theme}-{seed}")
-        self.nodes = [f"node-{index}" for index in range(self.rng.choice([5, 9, 14, 33, 70]))]
         self.objects: list[Object] = []
 
     def chance(self, probability: float, feature: str | None = None) -> bool:
@@ -60,6 +61,12 @@ class _Builder:
         self.objects.append(
             {"apiVersion": version, "kind": kind, "metadata": {"name": name, **(metadata or {})}, **fields}
         )
+
+
+class _Builder(Draft):
+    def __init__(self, theme: str, seed: int) -> None:
+        super().__init__(theme, seed, THEMES[theme])
+        self.nodes = [f"node-{index}" for index in range(self.rng.choice([5, 9, 14, 33, 70]))]
 
     def add_node(self, name: str) -> None:
         optional = {

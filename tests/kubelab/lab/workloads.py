@@ -1,10 +1,11 @@
-"""Seeded large clusters to time a scheduler on. Each has 10 running pods a node."""
+"""Seeded large clusters to time a scheduler on."""
 
 from __future__ import annotations
 
 import random
 from collections.abc import Callable, Iterator
 
+from . import device_workload
 from .api import Object
 from .random_case import HOST, PREFERRED, RACK, REQUIRED, ZONE
 
@@ -14,6 +15,7 @@ MACHINES = {"general": (32, 128), "compute": (64, 128), "memory": (32, 256), "la
 PODS_PER_NODE = 10
 ROLLOUTS_AT_ONCE = 16
 Rules = Callable[[random.Random, str], Object]
+Workload = Callable[[random.Random, int, int], Iterator[Object]]  # given the numbers of nodes and of pending pods
 
 
 def _node(rng: random.Random, index: int) -> Object:
@@ -141,21 +143,28 @@ def _distinct(rng: random.Random, count: int) -> Iterator[Object]:
         yield _pod(f"task-{index}", {**_containers(rng.randint(50, 3000), rng.randint(64, 8192)), **_node_rules(rng)})
 
 
-# name: (the rules of the running pods, the pending pods)
-WORKLOADS: dict[str, tuple[Rules, Callable[[random.Random, int], Iterator[Object]]]] = {
-    "identical": (_sized, _identical),
-    "rollouts": (_sized, lambda rng, count: _replica_sets(rng, "new", count, _sized)),
-    "constrained": (_highly_available, lambda rng, count: _replica_sets(rng, "new", count, _highly_available)),
-    "distinct": (_sized, _distinct),
+def _general(running_rules: Rules, pending_pods: Callable[[random.Random, int], Iterator[Object]]) -> Workload:
+    """Mixed nodes with PODS_PER_NODE running pods each, on average, and then the pending pods."""
+
+    def objects(rng: random.Random, nodes: int, pending: int) -> Iterator[Object]:
+        yield from (_node(rng, index) for index in range(nodes))
+        for obj in _replica_sets(rng, "old", nodes * PODS_PER_NODE, running_rules):
+            if obj["kind"] == "Pod":
+                obj["spec"] = {**obj["spec"], "nodeName": f"node-{rng.randrange(nodes):06}"}
+            yield obj
+        yield from pending_pods(rng, pending)
+
+    return objects
+
+
+WORKLOADS: dict[str, Workload] = {
+    "identical": _general(_sized, _identical),
+    "rollouts": _general(_sized, lambda rng, count: _replica_sets(rng, "new", count, _sized)),
+    "constrained": _general(_highly_available, lambda rng, count: _replica_sets(rng, "new", count, _highly_available)),
+    "distinct": _general(_sized, _distinct),
+    "devices": device_workload.generate,
 }
 
 
 def generate(name: str, nodes: int, pending: int, seed: int) -> Iterator[Object]:
-    rng = random.Random(f"{name}-{seed}")
-    running_rules, pending_pods = WORKLOADS[name]
-    yield from (_node(rng, index) for index in range(nodes))
-    for obj in _replica_sets(rng, "old", nodes * PODS_PER_NODE, running_rules):
-        if obj["kind"] == "Pod":
-            obj["spec"] = {**obj["spec"], "nodeName": f"node-{rng.randrange(nodes):06}"}
-        yield obj
-    yield from pending_pods(rng, pending)
+    return WORKLOADS[name](random.Random(f"{name}-{seed}"), nodes, pending)
