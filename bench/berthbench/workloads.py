@@ -1,10 +1,11 @@
-"""kubelab's four workloads, and others built to find cliffs in the solver."""
+"""kubelab's workloads, and others that each lean on one rule."""
 
 from __future__ import annotations
 
 import copy
 import random
 import shutil
+import zlib
 from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
@@ -188,12 +189,21 @@ def _rolling(size: Size) -> Iterator[Object]:
     yield from changed
 
 
+def _namespaced(size: Size) -> Iterator[Object]:
+    """`rollouts` with its apps in 500 namespaces, which lets kube-scheduler pass over most pods unread."""
+    for obj in size.standard("rollouts", size.nodes * PENDING_PER_NODE):
+        if obj["kind"] in ("Pod", "ReplicaSet"):
+            app = obj["metadata"]["labels"]["app"] if obj["kind"] == "Pod" else obj["metadata"]["name"]
+            obj = {**obj, "metadata": {**obj["metadata"], "namespace": f"team-{zlib.crc32(app.encode()) % 500}"}}
+        yield obj
+
+
 def _standard(name: str) -> Callable[[Size], Iterator[Object]]:
     return lambda size: size.standard(name, size.nodes * PENDING_PER_NODE)
 
 
-STANDARD = {name: _standard(name) for name in standard.WORKLOADS}
-CLIFFS: dict[str, Callable[[Size], Iterator[Object]]] = {
+STANDARD = {**{name: _standard(name) for name in standard.WORKLOADS if name != "devices"}, "namespaced": _namespaced}
+VARIED: dict[str, Callable[[Size], Iterator[Object]]] = {
     "full": _full,
     "bin-packing": _standard("distinct"),
     "pinned": _pinned,
@@ -204,10 +214,11 @@ CLIFFS: dict[str, Callable[[Size], Iterator[Object]]] = {
     "volumes": _volumes,
     "preemption": _preemption,
     "rolling": _rolling,
+    "devices": lambda size: size.standard("devices", size.nodes * 3),
 }
 # The same objects in larger files, for the reader's memory.
 FORMS = {"dump": _standard("constrained"), "yaml": _standard("rollouts")}
-ALL = {**STANDARD, **CLIFFS, **FORMS}
+ALL = {**STANDARD, **VARIED, **FORMS}
 
 
 def prepare(name: str, size: Size, cache: Path) -> Path:

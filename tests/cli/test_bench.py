@@ -7,7 +7,7 @@ import subprocess
 
 import pytest
 
-from berthbench import cli, measure, workloads
+from berthbench import cli, cliff_workloads, cliffs, files, measure, workloads
 from command import BUILD, ROOT, run
 
 
@@ -23,6 +23,18 @@ def test_every_workload_runs_and_is_checked(tmp_path):
     rows = [row for row in json.loads(results.read_text())["results"] if row["backend"] == "cpu"]
     assert [row["workload"] for row in rows] == list(workloads.ALL)
     assert all(row["pods"] > 0 and row["peak_megabytes"] > 0 for row in rows)
+
+
+def test_every_cliff_runs_and_is_checked(tmp_path):
+    rows = list(cliffs.rows(BUILD / "berth", list(cliff_workloads.WORKLOADS), 30, tmp_path))
+    assert [row["cliff"] for row in rows] == list(cliff_workloads.WORKLOADS)
+
+
+@pytest.mark.parametrize("name", [name for name, each in cliff_workloads.WORKLOADS.items() if each.args == "place"])
+def test_the_plain_evaluator_confirms_each_decision_on_a_cliff(name, tmp_path):
+    files.write_once(cliff_workloads.WORKLOADS[name].objects(40 if "gang" in name else 300), tmp_path, "compact")
+    done = run("place", "-f", tmp_path / "cluster.json", "--verify=1000")
+    assert done.returncode in (0, 1), done.stderr
 
 
 def test_a_wrong_answer_gets_no_time(tmp_path):
