@@ -102,10 +102,18 @@ class Estimator {
     return rounded_down(mean);
   }
 
-  BERTH_RULE Floats balance_score(NodeId first) const {
-    const Floats gap = fraction_left(asks_.balanced[0], first) - fraction_left(asks_.balanced[1], first);
+  BERTH_RULE static Floats balance_of(Floats gap, float nudge) {
     return rounded_down(
-        scaled(std::bit_cast<Floats>(std::bit_cast<Bounds>(gap) & INT32_MAX), -kTop / 2, kTop + kNudge - Floats{}));
+        scaled(std::bit_cast<Floats>(std::bit_cast<Bounds>(gap) & INT32_MAX), -kTop / 2, kTop + nudge - Floats{}));
+  }
+
+  BERTH_RULE Floats balance_score(NodeId first) const {
+    auto [cpu, memory] = asks_.balanced;
+    const Floats with_pod = balance_of(fraction_left(cpu, first) - fraction_left(memory, first), kNudge);
+    if (!scoring_.scores_balance_change) return with_pod;
+    cpu.amount = memory.amount = 0;
+    const Floats without_pod = balance_of(fraction_left(cpu, first) - fraction_left(memory, first), -kNudge);
+    return rounded_down(scaled(with_pod - without_pod, 0.5F, kTop * 3 / 4 - Floats{}));
   }
 
   /// What a node gains by a preference. The gains add up to at least the plugins' scores.

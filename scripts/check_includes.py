@@ -8,7 +8,7 @@ RULES = ["kernels/rules/"]
 BACKEND = [*RULES, "kernels/replay/", "kernels/backend.h", "kernels/aligned.h"]
 BASE = ["host/base/"]
 MODEL = [*BASE, *RULES, "host/model/", "include/berth/"]
-HOST_RULES = [*MODEL, "host/rules/"]
+HOST_RULES = [*MODEL, "host/cel/", "host/rules/"]
 CONTROL = [*HOST_RULES, "host/control/"]
 ENCODE = [*HOST_RULES, *BACKEND, "host/encode/"]
 ENGINES = [*ENCODE, "host/reference/", "host/solver/"]
@@ -22,7 +22,8 @@ ALLOWED = {
     "cpu_fallback/": BACKEND,
     "host/base/": [],
     "host/model/": MODEL,
-    "host/rules/": MODEL,
+    "host/cel/": MODEL,
+    "host/rules/": HOST_RULES,
     "host/control/": HOST_RULES,
     "host/manifest/": CONTROL,
     "host/config/": [*MODEL, "host/manifest/"],

@@ -19,7 +19,7 @@ BUILD = Path("build-lint").resolve()
 # Targets whose private names do not clash, the slowest group first. Any other is linted by itself.
 GROUPS = {
     "outer": "manifest config http extender kube live cli shared",
-    "inner": "base model rules control encode solver reference replay plan report made_pods",
+    "inner": "base model cel rules control encode solver reference replay plan report made_pods",
     "tests": "test_support property_tests tests",
     "tools": "simulation stages fuzz",
 }

@@ -62,6 +62,7 @@ DeviceSelector::DeviceSelector(std::string_view expression) {
     if (expression.size() > kMaxExpressionBytes) throw Unsure("is longer than 10,240 bytes");
     Expression root = parse_expression(expression);
     check_types(root);
+    names_read_ = find_names_read(root);
     root_ = std::make_shared<const Expression>(std::move(root));
   } catch (const Unsure& unsure) {
     problem_ = unsure.what();

@@ -2,8 +2,10 @@
 
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "host/model/device_description.h"
 
@@ -28,11 +30,14 @@ class DeviceSelector {
 
   /// If not empty, every verdict is kUnknown, with this text.
   const std::string& problem() const { return problem_; }
+  /// In order, the bare names of the only attributes and capacities that it can read. Nothing if it may read any.
+  const std::optional<std::vector<std::string>>& names_read() const { return names_read_; }
   Verdict evaluate(const DeviceDescription& device) const;
 
  private:
   std::shared_ptr<const Expression> root_;
   std::string problem_;
+  std::optional<std::vector<std::string>> names_read_;
 };
 
 }  // namespace berth::cel

@@ -32,6 +32,8 @@ struct Expression {
 Expression parse_expression(std::string_view text);
 /// Refuses what the API server's type checker would and what berth lacks. Compiles literal patterns.
 void check_types(Expression& root);
+/// See DeviceSelector::names_read().
+std::optional<std::vector<std::string>> find_names_read(const Expression& root);
 Value evaluate_expression(const Expression& root, const Value& device);
 
 }  // namespace berth::cel

@@ -14,6 +14,7 @@ enum ExitStatus : std::uint8_t { kAllFit = 0, kSomeDoNotFit = 1, kBadInput = 2, 
 struct SolverArguments {
   std::vector<std::string> configs;  ///< At most one, except for compare.
   std::string backend = "auto";
+  std::string rules;  ///< Empty for the cluster's own.
   std::string kubeconfig;
   std::string context;
   bool call_extenders = false;

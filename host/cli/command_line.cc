@@ -4,6 +4,7 @@
 
 #include "host/base/input_error.h"
 #include "host/base/text.h"
+#include "host/model/rules.h"
 
 namespace berth {
 namespace {
@@ -65,6 +66,12 @@ void CommandLine::add_solver_options(CLI::App& verb, SolverArguments& arguments,
   add_list(verb, "--config", arguments.configs, "FILE", "A KubeSchedulerConfiguration")
       ->expected(1, most_configs)
       ->allow_extra_args(false);
+  const auto check_rules = [](const std::string& name) {
+    return Rules::parse(name) ? "" : fmt::format("must be one of 1.{} to 1.{}", Rules::kOldest, Rules::kNewest);
+  };
+  verb.add_option("--rules", arguments.rules, "The release of Kubernetes to decide as; by default, the cluster's own")
+      ->type_name("1.NN")
+      ->check(check_rules);
   verb.add_option("--backend", arguments.backend, "auto takes a GPU only for many replays")
       ->check(CLI::IsMember({"auto", "cpu", "cuda"}))
       ->capture_default_str();

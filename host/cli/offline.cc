@@ -11,6 +11,7 @@
 #include "host/cli/backends.h"
 #include "host/cli/progress_bar.h"
 #include "host/config/config.h"
+#include "host/control/device_claims.h"
 #include "host/extender/http_extenders.h"
 #include "host/kube/kubeconfig.h"
 #include "host/live/read_cluster.h"
@@ -44,15 +45,16 @@ Loaded read_input(std::string_view verb, const OfflineArguments& arguments, std:
                   const std::optional<kube::Connection>& connection, std::string_view name_space,
                   const std::string& sample_path) {
   ProgressBar bar("Reading");
-  LoadOptions options{.paths = arguments.paths,
-                      .recursive = arguments.recursive,
-                      .default_namespace = std::string(name_space),
-                      .keep = what_to_keep(std::ranges::max(configs, {}, what_to_keep)),
-                      .on_progress = bar.callback(),
-                      .scales = arguments.scales,
-                      .sample_path = sample_path,
-                      .tolerates_extended_resources =
-                          std::ranges::count(arguments.admission_plugins, "ExtendedResourceToleration") > 0};
+  LoadOptions options{
+      .paths = arguments.paths,
+      .recursive = arguments.recursive,
+      .default_namespace = std::string(name_space),
+      .keep = what_to_keep(std::ranges::max(configs, {}, what_to_keep)),
+      .on_progress = bar.callback(),
+      .scales = arguments.scales,
+      .sample_path = sample_path,
+      .tolerates_extended_resources = std::ranges::count(arguments.admission_plugins, "ExtendedResourceToleration") > 0,
+      .rules = Rules::parse(arguments.rules)};
   if (connection) {
     options.read_first = [&] { return live::read_cluster(*connection, options.keep); };
   } else if (arguments.paths.empty()) {
@@ -71,6 +73,8 @@ OfflineRun::OfflineRun(std::string_view verb, const OfflineArguments& arguments,
       configs_(read_configs(arguments)),
       connection_(connection_for(arguments)),
       loaded_(keep_until_exit(read_input(verb, arguments, configs_, connection_, name_space(), sample_path))) {
+  for (SchedulerConfig& config : configs_) config.set_rules(loaded_.rules);
+  provenance_.rules = loaded_.rules.name();
   for (const std::string& warning : loaded_.warnings) warn(warning);
   for (const std::string& name : arguments.admission_plugins) {
     if (name == "PodTolerationRestriction" || name == "LimitPodHardAntiAffinityTopology")
@@ -91,8 +95,8 @@ std::string_view OfflineRun::name_space() const {
 }
 
 plan::VariantFlags OfflineRun::variant_flags(std::span<const std::string> more_models) const {
-  plan::VariantFlags flags{arguments_.configs, arguments_.weights, arguments_.what_if, arguments_.shuffle,
-                           arguments_.scales};
+  plan::VariantFlags flags{arguments_.configs, arguments_.weights, arguments_.what_if,
+                           arguments_.shuffle, arguments_.scales,  arguments_.rules};
   std::vector<std::string> models(more_models.begin(), more_models.end());
   for (const std::string& each : flags.what_if.add_nodes) models.push_back(each.substr(0, each.rfind('=')));
   for (const std::string& path : models) {
@@ -100,10 +104,11 @@ plan::VariantFlags OfflineRun::variant_flags(std::span<const std::string> more_m
     if (std::ranges::count(loaded_.cluster.nodes, Symbol(path), &Node::name) > 0 ||
         !std::filesystem::is_regular_file(path, not_a_file))
       continue;
-    const std::vector<NodePtr> nodes =
-        load_cluster({.paths = {path}, .keep = what_to_keep(configs_.front())}).cluster.nodes;
+    const Cluster model = load_cluster({.paths = {path}, .keep = what_to_keep(configs_.front())}).cluster;
+    const std::vector<NodePtr>& nodes = model.nodes;
     if (nodes.size() != 1) throw InputError(fmt::format("{}: must have one Node, but has {}", path, nodes.size()));
     flags.what_if.node_files.emplace(path, nodes.front());
+    control::adopt_slices(model, loaded_.cluster);
   }
   return flags;
 }

@@ -5,6 +5,7 @@
 #include "host/base/input_error.h"
 #include "host/control/claims.h"
 #include "host/control/controller_manager.h"
+#include "host/control/device_claims.h"
 #include "kernels/rules/key.h"
 
 namespace berth::control {
@@ -40,7 +41,7 @@ std::vector<Symbol> identifying_labels(const Node& node, const Cluster& cluster)
 class NodeCopier {
  public:
   NodeCopier(NodePtr like, const Cluster& cluster)
-      : like_(std::move(like)), identifying_(identifying_labels(*like_, cluster)) {
+      : like_(std::move(like)), identifying_(identifying_labels(*like_, cluster)), slices_(like_->name, cluster) {
     const WorkloadIndex index(cluster);
     absl::flat_hash_set<std::pair<Symbol, Owner>> daemon_sets;
     for (const Pod& pod : cluster.pods) {
@@ -60,7 +61,7 @@ class NodeCopier {
 
   std::int64_t pods_for_each() const { return std::ssize(pods_); }
 
-  void add(Symbol name, Cluster& cluster, Storage& storage) const {
+  void add(Symbol name, Cluster& cluster, Storage& storage, Devices& devices) const {
     Node node = *like_;
     node.name = name;
     node.is_what_if = true;
@@ -68,6 +69,7 @@ class NodeCopier {
     node.images.clear();
     std::erase_if(node.taints, is_about_condition);
     for (const Symbol key : identifying_) node.labels[key] = name;
+    slices_.add(node, devices);
     if (const CsiNode* drivers = find_in(storage.nodes, like_->name)) storage.nodes[name] = {drivers->limits};
     for (const StorageCapacity& each : capacities_) {
       for (Requirement& requirement : storage.capacities.emplace_back(each).topology.requirements) {
@@ -97,6 +99,7 @@ class NodeCopier {
 
   NodePtr like_;
   std::vector<Symbol> identifying_;
+  SliceCopier slices_;
   std::vector<Pod> pods_;
   std::vector<StorageCapacity> capacities_;
 };
@@ -114,6 +117,7 @@ void add_nodes(std::span<const NodeCount> fleet, Cluster& cluster) {
   for (const Pod& pod : cluster.pods) taken.insert(pod.node);
 
   auto storage = std::make_shared<Storage>(*cluster.storage);
+  auto devices = std::make_shared<Devices>(*cluster.devices);
   for (const auto& [like, count] : fleet) {
     const NodeCopier copier(like, cluster);
     if (count > kMaxNodes - std::ssize(cluster.nodes) || count * (copier.pods_for_each() + daemon_sets) > kMaxNewPods)
@@ -122,11 +126,12 @@ void add_nodes(std::span<const NodeCount> fleet, Cluster& cluster) {
     for (std::int64_t number = 0, added = 0; added < count; ++number) {
       const Symbol name(fmt::format("{}-new-{}", like->name.text(), number));
       if (!taken.insert(name).second) continue;
-      copier.add(name, cluster, *storage);
+      copier.add(name, cluster, *storage, *devices);
       ++added;
     }
   }
   cluster.storage = std::move(storage);
+  cluster.devices = std::move(devices);
   change_cluster(cluster, [&](ControllerManager& controllers) {
     controllers.nodes_joined(std::span(cluster.nodes).subspan(old_nodes));
   });

@@ -9,7 +9,7 @@
 namespace berth {
 
 ClusterState::ClusterState(const Cluster& cluster)
-    : storage_(cluster.storage), budgets_(cluster.budgets), gangs_(cluster.gangs) {
+    : storage_(cluster.storage), claims_(cluster), budgets_(cluster.budgets), gangs_(cluster.gangs) {
   nodes_.reserve(cluster.nodes.size());
   nodes_.add_resources_of(cluster.nodes);
   std::vector<Resident> residents;
@@ -167,6 +167,7 @@ const Pod& ClusterState::evict(PodId id) {
   const Pod& pod = *pods_.at(id).pod;
   const NodeId slot = pods_.at(id).slot;
   remove_pod(id);
+  release_claims(pod);
   host_ports_.free_those_of(pod, slot);
   for (const std::int32_t budget : budgets_.covering(pod)) {
     if (budgets_.allowed()[budget] <= 0) continue;
@@ -174,6 +175,19 @@ const Pod& ClusterState::evict(PodId id) {
     undo_.remember([this, budget] { budgets_.add_allowed(budget, 1); });
   }
   return pod;
+}
+
+void ClusterState::change_claim(const ClaimChange& change) {
+  ClaimPtr old = claims_.apply(change);
+  if (!old || !change.claim || old->allocation != change.claim->allocation) {
+    for (const ResourceClaim* each : {old.get(), change.claim.get()})
+      claims_.for_each_held(each, [this](DeviceRow row) { device_journal_.append(row); });
+  }
+  undo_.remember([this, back = ClaimChange{change.key, std::move(old)}] { change_claim(back); });
+}
+
+void ClusterState::release_claims(const Pod& pod) {
+  for (const ClaimChange& change : claims_.release(pod)) change_claim(change);
 }
 
 DerivedState& ClusterState::start(Derived added) {
@@ -216,6 +230,12 @@ void ClusterState::set_storage(std::shared_ptr<const Storage> storage) {
   storage_ = std::move(storage);
 }
 
+void ClusterState::set_devices(std::shared_ptr<const Devices> devices) {
+  BERTH_CHECK(undo_.open_trials() == 0);
+  claims_ = ClaimLedger({.devices = std::move(devices), .resource_claims = claims_.claims()});
+  device_journal_.invalidate();
+}
+
 void ClusterState::set_budgets(std::vector<DisruptionBudget> budgets) {
   BERTH_CHECK(undo_.open_trials() == 0);
   budgets_ = Budgets(std::move(budgets));
@@ -232,6 +252,7 @@ void ClusterState::prepare() {
   ++solves_;
   // Past about an entry a node, rebuilding is as quick as repairing.
   journal_.keep_at_least(std::max<std::size_t>(nodes_.slot_count(), kLeastEntriesKept));
+  device_journal_.keep_at_least(std::max<std::size_t>(claims_.catalog().size(), kLeastEntriesKept));
   host_ports_.count_all_holders();
   nodes_.rank_names();
   if (counters_are_stale_ || departures_ > pods_.id_count()) recount();

@@ -9,6 +9,7 @@
 #include "host/encode/nodes/topologies.h"
 #include "host/encode/pods/host_ports.h"
 #include "host/encode/pods/spread_defaults.h"
+#include "host/rules/devices/claim_ledger.h"
 
 namespace berth {
 
@@ -55,10 +56,14 @@ class ClusterState {
   /// In the order of their ids.
   std::vector<std::pair<PodId, const Pod*>> pods_on(Symbol node) const;
   PodId id_of(const Pod& pod) { return pods_.id_of(pod); }
-  /// Removes the pod, and uses up one disruption of each of its budgets.
+  /// Removes the pod, releases its claims, and uses up one disruption of each of its budgets.
   const Pod& evict(PodId id);
   /// The one change that may be made to a pod in place, which orders it among victims.
   void note_start_time(PodId id) { journal_.append(pods_.at(id).slot); }
+
+  void change_claim(const ClaimChange& change);
+  /// As the claim controller does for a pod that has gone. Removing a pod does not.
+  void release_claims(const Pod& pod);
 
   /// Empty labels or an empty selector remove the object.
   void set_namespace(const Namespace& name_space);
@@ -67,6 +72,7 @@ class ClusterState {
 
   // These replace all of their kind, and cannot be part of a trial.
   void set_storage(std::shared_ptr<const Storage> storage);
+  void set_devices(std::shared_ptr<const Devices> devices);
   void set_budgets(std::vector<DisruptionBudget> budgets);
   void set_gangs(Gangs gangs);
 
@@ -87,6 +93,8 @@ class ClusterState {
 
   /// The nodes that have changed, or whose pods have. No reader falls behind within a solve.
   const Journal<NodeId>& journal() const { return journal_; }
+  /// The devices that have been taken or freed.
+  const Journal<DeviceRow>& device_journal() const { return device_journal_; }
   /// Where the journal ended when a pod last left a node.
   std::size_t last_departure() const { return last_departure_; }
 
@@ -111,6 +119,7 @@ class ClusterState {
   const PodCounters& counters() const { return counters_; }
   const HostPorts& host_ports() const { return host_ports_; }
   const Storage& storage() const { return *storage_; }
+  const ClaimLedger& claims() const { return claims_; }
   const Budgets& budgets() const { return budgets_; }
   const Gangs& gangs() const { return gangs_; }
   Topologies& topologies() { return topologies_; }
@@ -151,6 +160,8 @@ class ClusterState {
   HostPorts host_ports_{pods_, counters_, undo_};
 
   std::shared_ptr<const Storage> storage_;
+  ClaimLedger claims_;
+  Journal<DeviceRow> device_journal_;
   Budgets budgets_;
   Gangs gangs_;
   absl::flat_hash_map<std::pair<Symbol, Symbol>, std::vector<PodId>> gang_members_;

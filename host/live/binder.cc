@@ -31,17 +31,19 @@ Binder::Binder(kube::Loop& loop, Cache& cache, Writer& writer, Metrics& metrics,
       metrics_(metrics),
       config_(config),
       callbacks_(std::move(callbacks)),
-      volumes_(cache, writer, [this] { review(); }) {}
+      volumes_(cache, writer, [this] { review(); }),
+      devices_(loop, cache, writer, [this] { review(); }) {}
 
 const Extender* Binder::extender_for(const Pod& pod) const {
   return config_.live.binder && config_.live.binder->manages(pod.spec()) ? &*config_.live.binder : nullptr;
 }
 
-void Binder::bind(Pending& pod, std::vector<VolumeChoice> claims, std::optional<GangKey> gang) {
-  for (const VolumeChoice& claim : claims) volumes_.promise(pod.cached, claim);
+void Binder::bind(Pending& pod, Reservations reserved, std::optional<GangKey> gang) {
+  devices_.promise(pod.cached, reserved.claims);
+  for (const VolumeChoice& claim : reserved.volumes) volumes_.promise(pod.cached, claim);
   const PodSpec& spec = pod.pod().spec();
-  hold(std::make_shared<Assumption>(
-      Assumption{pod, std::move(claims), gang, depends_on_others(*pod.pod().pod_template, config_.profile_of(spec))}));
+  hold(std::make_shared<Assumption>(Assumption{pod, std::move(reserved.volumes), gang,
+                                               depends_on_others(*pod.pod().pod_template, config_.profile_of(spec))}));
 }
 
 void Binder::hold(const AssumptionPtr& assumption) {
@@ -77,6 +79,7 @@ bool Binder::Doubts::touch(const Assumption& assumption) const {
 }
 
 void Binder::review() {
+  devices_.review();
   const auto is_in_doubt = [this] { return doubts_.about_all || doubts_.about_others || !doubts_.gangs.empty(); };
   do {
     while (is_in_doubt()) {
@@ -96,7 +99,8 @@ void Binder::send_what_is_ready() {
   absl::flat_hash_set<GangKey> unready_gangs;
   std::vector<AssumptionPtr> ready;
   for (const auto& [arrival, each] : held_) {
-    bool is_ready = true;
+    auto [is_ready, objection] = devices_.advance(each->pod.cached);
+    if (objection) return recall(AssumptionPtr(each), *objection);
     for (const VolumeChoice& claim : each->claims) {
       const auto [is_bound, refusal] = volumes_.progress(each->pod.cached, claim);
       if (!refusal.empty()) return recall(AssumptionPtr(each), "binding volumes: " + refusal);
@@ -235,7 +239,7 @@ void Binder::pod_changed(Pending& pod, bool is_redefined) {
 void Binder::hand_back(const Assumption& assumption) {
   Pending& pod = assumption.pod;
   const std::string error = assumption.recalled_for.value_or("");
-  end(pod, false);
+  end(pod, {});
   cache_.forget(pod.cached);
   metrics_.decision_recalled();
   callbacks_.hand_back(pod, error);
@@ -243,11 +247,13 @@ void Binder::hand_back(const Assumption& assumption) {
 
 void Binder::pod_ended(const Pending& pod, Symbol node) {
   if (!node.empty() && node == pod.cached.holds) failures_.end();
-  if (assumptions_.contains(pod.arrival)) end(pod, node == pod.cached.holds);
+  if (assumptions_.contains(pod.arrival)) end(pod, node);
 }
 
-void Binder::end(const Pending& pod, bool as_decided) {
+void Binder::end(const Pending& pod, Symbol node) {
+  const bool as_decided = !node.empty() && node == pod.cached.holds;
   const std::optional<GangKey> gang = assumptions_.at(pod.arrival)->gang;
+  devices_.end(pod.cached, !node.empty());
   held_.erase(pod.arrival);
   assumptions_.erase(pod.arrival);
   if (as_decided) return;

@@ -3,6 +3,7 @@
 #include <map>
 #include <memory>
 
+#include "host/live/device_binder.h"
 #include "host/live/pending.h"
 #include "host/live/volume_binder.h"
 
@@ -25,7 +26,8 @@ class Binder {
          Callbacks callbacks);
 
   /// The cache must have assumed the pod. Nothing is sent before review(). A gang's members wait for each other.
-  void bind(Pending& pod, std::vector<VolumeChoice> claims, std::optional<GangKey> gang);
+  void bind(Pending& pod, Reservations reserved, std::optional<GangKey> gang);
+  DeviceBinder& devices() { return devices_; }
   /// Takes the decision back, as soon as that is safe.
   void recall(const Pending& pod);
 
@@ -39,7 +41,7 @@ class Binder {
   /// Of Bindings alone, which may fail while other writes go through.
   std::optional<Time> failing_since();
   /// Some bind is on its way, or may yet land.
-  bool has_unfinished() const { return assumptions_.size() > held_.size(); }
+  bool has_unfinished() const { return assumptions_.size() > held_.size() || devices_.has_unfinished(); }
 
  private:
   /// It lasts while its Binding could land, so a reply that finds it gone has nothing to say.
@@ -81,7 +83,8 @@ class Binder {
   void await_watch(const AssumptionPtr& assumption, Duration patience);
   void withdraw(const AssumptionPtr& assumption);
   void hand_back(const Assumption& assumption);
-  void end(const Pending& pod, bool as_decided);
+  /// `node` is the one that the pod has taken, if any.
+  void end(const Pending& pod, Symbol node);
 
   kube::Loop& loop_;
   Cache& cache_;
@@ -90,8 +93,10 @@ class Binder {
   const SchedulerConfig& config_;
   Callbacks callbacks_;
   VolumeBinder volumes_;
+  DeviceBinder devices_;
   std::map<std::uint64_t, AssumptionPtr> assumptions_;
-  std::map<std::uint64_t, AssumptionPtr> held_;  ///< Those that wait for volumes, or for the rest of their gang.
+  std::map<std::uint64_t, AssumptionPtr>
+      held_;  ///< Those that wait for volumes or devices, or for the rest of their gang.
   std::uint64_t holds_ = 0;
   Doubts doubts_;
   FailureStreak failures_;

@@ -13,7 +13,8 @@ namespace {
 bool count_alike(const Pod& a, const Pod& b) {
   const PodTemplate& first = *a.pod_template;
   const PodTemplate& second = *b.pod_template;
-  return a.terminating == b.terminating &&
+  const auto claims_of = [](const Pod& pod) { return pod.claim_names ? *pod.claim_names : Labels{}; };
+  return a.terminating == b.terminating && claims_of(a) == claims_of(b) &&
          (a.pod_template == b.pod_template ||
           (std::tie(first.labels, first.owner, first.gang, first.priority, *first.spec) ==
            std::tie(second.labels, second.owner, second.gang, second.priority, *second.spec)));
@@ -21,8 +22,8 @@ bool count_alike(const Pod& a, const Pod& b) {
 
 bool filter_alike(const Node& a, const Node& b) {
   const auto annotations = [](const Node& node) { return node.original ? node.original->annotations : Labels{}; };
-  return std::tie(a.labels, a.taints, a.unschedulable, a.allocatable) ==
-             std::tie(b.labels, b.taints, b.unschedulable, b.allocatable) &&
+  return std::tie(a.labels, a.taints, a.unschedulable, a.allocatable, a.features) ==
+             std::tie(b.labels, b.taints, b.unschedulable, b.allocatable, b.features) &&
          annotations(a) == annotations(b);
 }
 
@@ -42,6 +43,13 @@ std::optional<ClusterEvent> event_between(const Object* before, const Object* af
     return ClusterEvent{kGang};
   } else if (std::holds_alternative<std::unique_ptr<StorageObject>>(either)) {
     return ClusterEvent{kStorage};
+  } else if (std::holds_alternative<std::unique_ptr<DeviceObject>>(either)) {
+    return ClusterEvent{kDevices};
+  } else if (const auto* claim = std::get_if<ClaimPtr>(&either)) {
+    // Devices that are merely taken help no waiting pod, unless it shares the claim.
+    const ResourceClaim* old = before != nullptr ? std::get<ClaimPtr>(*before).get() : nullptr;
+    if (old == nullptr || after == nullptr || old->allocation || ((*claim)->allocation && old->owner.name.empty()))
+      return ClusterEvent{kDevices};
   }
   return std::nullopt;
 }
@@ -82,6 +90,7 @@ bool Cache::is_synced() const { return listed_.size() == resources::kWatched.siz
 void Cache::apply(WatchEvents events) {
   const bool is_pods = events.resource == &resources::kPods;
   if (events.listed || events.is_unavailable) listed_.insert(events.resource);
+  if (events.listed || events.is_unavailable) note_readable(*events.resource, nullptr, !events.is_unavailable);
   if (events.listed) {
     add_deletions(objects_.of(*events.resource), events.changes);
     if (is_pods) add_deletions(pods_, events.changes);
@@ -196,6 +205,7 @@ void Cache::apply_other(const kube::Resource& resource, Change& change) {
   const StoredObject* known = find_in(objects, change.key);
   if (&resource == &resources::kCsiNodes && updater_.note_limits(change.key.name, change.problem.empty()))
     event({ClusterEvent::Kind::kNodeChanged, Symbol(change.key.name)});
+  note_readable(resource, &change.key, change.problem.empty());
   if (!change.object && !change.problem.empty()) return;
   if (change.object ? known != nullptr && known->version == change.version : known == nullptr) return;
   const auto old = objects.extract(change.key);
@@ -206,8 +216,54 @@ void Cache::apply_other(const kube::Resource& resource, Change& change) {
                         std::move(change.symbols)};
     after = &objects.emplace(change.key, std::move(stored)).first->second.object;
   }
+  if (&resource == &resources::kResourceClaims && (after == nullptr || std::get<ClaimPtr>(*after)->allocation))
+    objects_.promises.erase({change.key.name_space, change.key.name});
   updater_.update(after != nullptr ? *after : *before, after != nullptr);
   if (const std::optional<ClusterEvent> found = event_between(before, after)) event(*found);
+}
+
+/// Without every claim and taint, it is not known which devices are free.
+void Cache::note_readable(const kube::Resource& resource, const ObjectKey* key, bool is_readable) {
+  const bool is_vital = &resource == &resources::kResourceClaims || &resource == &resources::kResourceSlices ||
+                        (&resource == &resources::kDeviceTaintRules && (key != nullptr || is_readable));
+  std::set<std::string>& unread = objects_.unread_devices;
+  if (!is_vital || (is_readable && unread.empty())) return;
+  const std::string what = key != nullptr ? fmt::format("{} {}/{}", resource.plural, key->name_space.text(), key->name)
+                                          : std::string(resource.plural);
+  // A new list makes void all that was known of the kind.
+  const auto is_void = [&](const std::string& each) { return key != nullptr ? each == what : each.starts_with(what); };
+  if (is_readable ? std::erase_if(unread, is_void) == 0 : !unread.insert(what).second) return;
+  updater_.note_stale_devices();
+  event({ClusterEvent::Kind::kDevices});
+}
+
+void Cache::promise_claim(const ClaimKey& key, const std::optional<Allocation>& allocation) {
+  if (objects_.promises.erase(key) > 0 && !allocation) event({ClusterEvent::Kind::kDevices});
+  if (allocation) {
+    ObjectStore::Promise& promise = objects_.promises[key] = {*allocation};
+    // Its symbols are the claim's and the slices', any of which may go first.
+    for (const auto& [request, id, is_admin] : allocation->results) {
+      for (const Symbol each : {request, id.driver, id.pool, id.device}) promise.symbols.hold(each);
+    }
+    for (const NodeSelectorTerm& term : allocation->node_selector.value_or(NodeRule{})) {
+      for (const auto* list : {&term.on_labels, &term.on_name}) {
+        for (const Requirement& each : *list) {
+          promise.symbols.hold(each.key);
+          for (const Symbol value : each.values) promise.symbols.hold(value);
+        }
+      }
+    }
+  }
+  updater_.update_claim(key);
+}
+
+const Allocation* Cache::promised_allocation(const ClaimKey& key) const {
+  const ObjectStore::Promise* promise = find_in(objects_.promises, key);
+  return promise != nullptr ? &promise->allocation : nullptr;
+}
+
+void Cache::drop_claim_promises() {
+  for (const auto& [key, promise] : std::exchange(objects_.promises, {})) updater_.update_claim(key);
 }
 
 void Cache::assume_storage(const kube::Resource& resource, const ObjectKey& key, StorageObject object) {

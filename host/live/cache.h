@@ -16,6 +16,7 @@ struct ClusterEvent {
     kPodArrived,
     kPodLeft,
     kStorage,
+    kDevices,
     kGang,
     kNamespace,
     kCount
@@ -62,7 +63,12 @@ class Cache {
   /// Replaces a claim or a volume, until its next version comes.
   void assume_storage(const kube::Resource& resource, const ObjectKey& key, StorageObject object);
 
-  /// Its storage is brought up to date only on request, since that costs as much as there is of it.
+  /// Holds devices for a claim until the watch shows it allocated. Nothing takes the promise back.
+  void promise_claim(const ClaimKey& key, const std::optional<Allocation>& allocation);
+  const Allocation* promised_allocation(const ClaimKey& key) const;
+  void drop_claim_promises();
+
+  /// Its storage and slices are brought up to date only on request, since that costs as much as there is of them.
   ClusterState& state(bool with_storage) { return updater_.state(with_storage); }
   /// As model objects, for the plain evaluator. Assumed pods have their nodes.
   Cluster copy() const;
@@ -73,6 +79,8 @@ class Cache {
   void hold(CachedPod& pod, Symbol node);
   void release(CachedPod& pod);
   void apply_other(const kube::Resource& resource, Change& change);
+  /// A null key stands for the whole kind.
+  void note_readable(const kube::Resource& resource, const ObjectKey* key, bool is_readable);
   void event(const ClusterEvent& event);
 
   CachedPods pods_;

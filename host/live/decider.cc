@@ -53,7 +53,7 @@ std::vector<Choice> Decider::decide(std::span<CachedPod* const> pods, Cache& cac
       choice.node = decision.node;
       if (decision.victims.empty()) choice.failure = decision.failure;
       for (const Pod* victim : decision.victims) choice.victims.push_back(cache.find_pod(ObjectKey::of(*victim)));
-      if (decision.reserved) choice.claims = decision.reserved->volumes;
+      if (decision.reserved) choice.reserved = *decision.reserved;
     }
   }
   if (spdlog::should_log(spdlog::level::trace)) log_details(choices, cache);
@@ -78,7 +78,7 @@ void Decider::log_details(std::span<const Choice> choices, const Cache& cache) c
       spdlog::trace("{}: {}", name, printable(decision.failure->message));
       continue;
     }
-    const FailurePtr filtered = describe(rejections);
+    const FailurePtr filtered = describe(rejections, config_.rules());
     spdlog::trace("{}: takes {}, with {} victims. Filtered out: {}", name, printable(decision.node.text()),
                   decision.victims.size(), rejections.counts.empty() ? "none" : printable(filtered->cause()));
     if (scores) log_scores(name, *scores);

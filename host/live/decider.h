@@ -14,7 +14,7 @@ struct Choice {
   Symbol node;
   FailurePtr failure;  ///< Beside a node, why the pod must wait for its victims.
   std::vector<CachedPod*> victims;
-  std::vector<VolumeChoice> claims;
+  Reservations reserved;
 };
 
 /// Asks the solver what it would do, and leaves the cache as it was.

@@ -36,6 +36,12 @@ void Informers::start() {
   for (Informer& informer : informers_) informer.reflector.list();
 }
 
+void Informers::relist_pods() {
+  for (Informer& each : informers_) {
+    if (&each.resource == &resources::kPods || &each.resource == &resources::kResourceClaims) each.reflector.list();
+  }
+}
+
 Time Informers::last_heard() const {
   Time oldest = Time::max();
   for (const Informer& each : informers_) {

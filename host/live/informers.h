@@ -17,7 +17,8 @@ class Informers {
   void start();
   /// From any thread. Of the kinds that berth cannot do without, the one that has been silent for longest.
   Time last_heard() const;
-  void relist_pods() { informers_.front().reflector.list(); }
+  /// And their claims.
+  void relist_pods();
 
  private:
   struct Informer final : kube::Reflector::Listener {

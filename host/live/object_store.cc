@@ -2,7 +2,7 @@
 
 #include "host/base/find_in.h"
 #include "host/live/resources.h"
-#include "host/manifest/storage_inventory.h"
+#include "host/manifest/inventory.h"
 
 namespace berth::live {
 
@@ -29,6 +29,24 @@ std::shared_ptr<const Storage> ObjectStore::storage() const {
   return std::move(inventory).finish();
 }
 
+std::shared_ptr<const Devices> ObjectStore::devices() const {
+  auto all = std::make_shared<Devices>(Devices{.is_live = true});
+  for_each<std::unique_ptr<DeviceObject>>([&](const auto& each) { store_device_object(*each, *all); });
+  if (!unread_devices.empty()) all->gap = "berth cannot read " + *unread_devices.begin();
+  return all;
+}
+
+ClaimPtr ObjectStore::claim(const ClaimKey& key) const {
+  const StoredObject* stored = find(resources::kResourceClaims, {key.first, key.second});
+  if (stored == nullptr) return nullptr;
+  const auto& shown = std::get<ClaimPtr>(stored->object);
+  const Promise* promise = find_in(promises, key);
+  if (shown->allocation || promise == nullptr) return shown;
+  auto promised = std::make_shared<ResourceClaim>(*shown);
+  promised->allocation = promise->allocation;
+  return promised;
+}
+
 std::vector<DisruptionBudget> ObjectStore::budgets() const {
   std::vector<DisruptionBudget> all;
   for_each<std::unique_ptr<DisruptionBudget>>([&](const auto& each) { all.push_back(*each); });
@@ -45,7 +63,8 @@ Gangs ObjectStore::gangs() const {
 }
 
 Cluster ObjectStore::cluster_without_pods() const {
-  Cluster cluster{.budgets = budgets(), .gangs = gangs(), .storage = storage()};
+  Cluster cluster{.budgets = budgets(), .gangs = gangs(), .storage = storage(), .devices = devices()};
+  for_each<ClaimPtr>([&](const ClaimPtr& each) { cluster.resource_claims[each->key] = claim(each->key); });
   for_each<NodePtr>([&](const NodePtr& each) { cluster.nodes.push_back(each); });
   for_each<Namespace>([&](const Namespace& each) { cluster.namespaces.push_back(each); });
   for_each<Service>([&](const Service& each) { cluster.services.push_back(each); });

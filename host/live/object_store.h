@@ -2,6 +2,8 @@
 
 #include <absl/container/flat_hash_map.h>
 
+#include <set>
+
 #include "host/live/watch_events.h"
 #include "host/model/cluster.h"
 
@@ -26,9 +28,20 @@ class ObjectStore {
   const StoredObject* find(const kube::Resource& resource, const ObjectKey& key) const;
 
   std::shared_ptr<const Storage> storage() const;
+  std::shared_ptr<const Devices> devices() const;
+  /// With the allocation that it has been promised, if it has none. Null if there is no such claim.
+  ClaimPtr claim(const ClaimKey& key) const;
   std::vector<DisruptionBudget> budgets() const;
   Gangs gangs() const;
   Cluster cluster_without_pods() const;
+
+  struct Promise {
+    Allocation allocation;
+    SymbolLease symbols;
+  };
+  absl::flat_hash_map<ClaimKey, Promise> promises;
+  /// The kinds, and the objects, about devices that cannot be read. While there are any, none is allocated.
+  std::set<std::string> unread_devices;
 
  private:
   template <class T, class Visit>

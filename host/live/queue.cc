@@ -17,6 +17,7 @@ Hints hints_for(const Pod& pod, const Failure& failure) {
   if (has({Reason::kPodAffinity, Reason::kSpreadSkew, Reason::kStated})) hints |= {kPodArrived, kPodLeft};
   if (has({Reason::kPodAffinity, Reason::kPodAntiAffinity, Reason::kExistingAntiAffinity})) hints |= {kNamespace};
   if (host_filter_traits(*pod.pod_template)) hints |= {kStorage};
+  if (!pod.spec().claims.empty()) hints |= {kDevices};
   if (!pod.pod_template->gang.empty()) hints |= {kGang, kPodLeft};
   // A gang that stands in its way may come to have a member to spare.
   if (failure.reasons_without_victims.overlaps({Reason::kStated})) hints |= {kGang, kPodArrived};

@@ -7,6 +7,7 @@
 #include "host/base/problems.h"
 #include "host/kube/reactor.h"
 #include "host/live/resources.h"
+#include "host/live/server_version.h"
 #include "host/manifest/decode/decode_object.h"
 
 namespace berth::live {
@@ -82,10 +83,16 @@ std::vector<Object> read_cluster(const kube::Connection& connection, Keep keep) 
   std::deque<OneList> lists;
   for (const kube::Resource* resource : resources::kWatched) lists.emplace_back(reading, *resource);
   for (const kube::Resource& resource : resources::kOfflineOnly) lists.emplace_back(reading, resource);
+  std::vector<Object> objects;
+  ++reading.unfinished;
+  VersionQuery version(reading.reactor, [&](std::int32_t minor) {
+    objects.emplace_back(ServerVersion{minor});
+    if (--reading.unfinished == 0) reading.reactor.stop();
+  });
+  version.ask(2);
   reading.reactor.run();
   reading.problems.throw_if_any();
 
-  std::vector<Object> objects;
   for (OneList& list : lists) std::ranges::move(std::exchange(list.objects, {}), std::back_inserter(objects));
   return objects;
 }

@@ -24,6 +24,7 @@ Replica::Replica(const Loops& loops, const SchedulerConfig& config, SchedulerOpt
                  }),
       last_beat_(loops.scheduling.now()) {
   loops.scheduling.post([this] { beat(); });
+  if (options_.adopt_rules) loops.scheduling.post([this] { version_query_.ask(); });
   if (print_ || !config.live.elects_leader) {
     loops.scheduling.post([this] { take_leadership(true, ""); });
     return;
@@ -55,7 +56,7 @@ void Replica::take_leadership(bool leads, const std::string& trouble) {
   if (leads && !leading_since_) {
     if (elector_) spdlog::info("leading, as {}", options_.identity);
     leading_since_ = loops_.scheduling.now();
-    // The watch may not have shown the last leader's last binds yet.
+    // The watch may not have shown the last leader's last binds and allocations yet.
     if (has_started_informers_) relist_pods();
   } else if (!leads && leading_since_) {
     spdlog::warn("no longer leading");
@@ -64,6 +65,15 @@ void Replica::take_leadership(bool leads, const std::string& trouble) {
   }
   // Only after the first round, so that a replica which wins it need not list twice.
   if (!std::exchange(has_started_informers_, true)) loops_.watching.post([this] { informers_.start(); });
+}
+
+void Replica::take_version(std::int32_t minor) {
+  next_version_query_ = loops_.scheduling.after(10min, [this] { version_query_.ask(); });
+  const Rules rules = minor > 0 ? Rules::nearest_to(minor) : config_.rules();
+  if (std::exchange(knows_rules_, true) && rules == config_.rules()) return;
+  spdlog::info("using the rules of Kubernetes {}{}", rules.name(), minor > 0 ? "" : ", as the server names no version");
+  options_.adopt_rules(rules);
+  begin_work_if_due();
 }
 
 void Replica::relist_pods() {
@@ -78,17 +88,19 @@ void Replica::take_events(WatchEvents events) {
     if (events.listed) pods_listed_ = events.listed;
     is_relisting_ &= !events.listed;
   }
+  if (events.resource == &resources::kResourceClaims && (events.listed || events.is_unavailable))
+    claims_listed_ = events.listed.value_or(loops_.scheduling.now());
   cache_.apply(std::move(events));
   begin_work_if_due();
 }
 
 void Replica::begin_work_if_due() {
-  if (!cache_.is_synced() || is_stopping_) return;
+  if (!cache_.is_synced() || !knows_rules_ || is_stopping_) return;
   if (!is_ready_) {
     spdlog::info("in sync, with {} nodes and {} pods", cache_.state(true).nodes().node_count(), cache_.pods().size());
     is_ready_ = true;
   }
-  if (scheduler_ || dry_run_ || !leading_since_ || pods_listed_ < leading_since_) return;
+  if (scheduler_ || dry_run_ || !leading_since_ || std::min(pods_listed_, claims_listed_) < leading_since_) return;
   if (print_) {
     dry_run_.emplace(cache_, decider_, metrics_, print_);
     return;

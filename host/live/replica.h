@@ -7,6 +7,7 @@
 #include "host/live/dry_run.h"
 #include "host/live/informers.h"
 #include "host/live/scheduler.h"
+#include "host/live/server_version.h"
 
 namespace berth::live {
 
@@ -43,6 +44,7 @@ class Replica {
   void take_events(WatchEvents events);
   void take_leadership(bool leads, const std::string& trouble);
   void begin_work_if_due();
+  void take_version(std::int32_t minor);
   void relist_pods();
   void beat();
   void finish(Time began, const kube::Task& done);
@@ -59,11 +61,15 @@ class Replica {
   Cache cache_;
   std::optional<Scheduler> scheduler_;
   std::optional<DryRun> dry_run_;
+  VersionQuery version_query_{loops_.scheduling, [this](std::int32_t minor) { take_version(minor); }};
+  kube::CancelHandle next_version_query_;
+  bool knows_rules_ = !options_.adopt_rules;
   bool has_started_informers_ = false;
   bool is_relisting_ = false;
   bool is_stopping_ = false;
   std::optional<Time> leading_since_;
   std::optional<Time> pods_listed_;
+  std::optional<Time> claims_listed_;
   Time pods_heard_of_;
   std::string last_trouble_;
   kube::CancelHandle beating_;

@@ -37,11 +37,22 @@ inline const Resource kWorkloads{"Workload", "workloads", {"scheduling.k8s.io/v1
 inline const Resource kPluginGangs{"PodGroup", "podgroups", {"scheduling.x-k8s.io/v1alpha1"}, true};
 inline const Resource kVolcanoGangs{"PodGroup", "podgroups", {"scheduling.volcano.sh/v1beta1"}, true};
 
+// Without these a pod with claims only waits. Claims are written in v1, as the rules that know them have it.
+inline const std::vector<std::string_view> kDeviceVersions{"resource.k8s.io/v1"};
+inline const Resource kResourceClaims{"ResourceClaim", "resourceclaims", kDeviceVersions, true};
+inline const Resource kResourceSlices{"ResourceSlice", "resourceslices", kDeviceVersions, true};
+inline const Resource kDeviceClasses{"DeviceClass", "deviceclasses", kDeviceVersions, true};
+inline const Resource kDeviceTaintRules{"DeviceTaintRule",
+                                        "devicetaintrules",
+                                        {"resource.k8s.io/v1", "resource.k8s.io/v1beta2", "resource.k8s.io/v1alpha3"},
+                                        true};
+
 inline const std::array kWatched{
-    &kPods,           &kNodes,        &kNamespaces,   &kServices,   &kReplicationControllers,
-    &kReplicaSets,    &kStatefulSets, &kBudgets,      &kClaims,     &kVolumes,
-    &kStorageClasses, &kCsiNodes,     &kCsiDrivers,   &kCapacities, &kAttachments,
-    &kUpstreamGangs,  &kPluginGangs,  &kVolcanoGangs, &kWorkloads};
+    &kPods,           &kNodes,         &kNamespaces,      &kServices,   &kReplicationControllers,
+    &kReplicaSets,    &kStatefulSets,  &kBudgets,         &kClaims,     &kVolumes,
+    &kStorageClasses, &kCsiNodes,      &kCsiDrivers,      &kCapacities, &kAttachments,
+    &kUpstreamGangs,  &kPluginGangs,   &kVolcanoGangs,    &kWorkloads,  &kResourceClaims,
+    &kResourceSlices, &kDeviceClasses, &kDeviceTaintRules};
 
 inline std::string describe_unavailable(const Resource& resource, const kube::Reply& reply) {
   const std::string_view version = resource.api_versions.front();
@@ -49,7 +60,7 @@ inline std::string describe_unavailable(const Resource& resource, const kube::Re
 }
 
 /// What the offline verbs also need, to admit new pods and to make the ones that workloads lack.
-inline const std::array<Resource, 7> kOfflineOnly{{
+inline const std::array<Resource, 8> kOfflineOnly{{
     {"Deployment", "deployments", {"apps/v1"}},
     {"DaemonSet", "daemonsets", {"apps/v1"}},
     {"Job", "jobs", {"batch/v1"}},
@@ -57,6 +68,7 @@ inline const std::array<Resource, 7> kOfflineOnly{{
     {"LimitRange", "limitranges", {"v1"}},
     {"PriorityClass", "priorityclasses", {"scheduling.k8s.io/v1"}},
     {"RuntimeClass", "runtimeclasses", {"node.k8s.io/v1"}},
+    {"ResourceClaimTemplate", "resourceclaimtemplates", kDeviceVersions, true},
 }};
 
 }  // namespace berth::live::resources

@@ -7,6 +7,7 @@
 #include "host/base/text.h"
 #include "host/live/eased_nodes.h"
 #include "host/live/preemptions.h"
+#include "host/live/resources.h"
 #include "host/model/requests.h"
 
 namespace berth::live {
@@ -50,7 +51,10 @@ bool Scheduler::is_gang(const GangKey& key) const {
 }
 
 void Scheduler::pod_is_pending(CachedPod& pod, bool is_redefined, Time received) {
-  if (!around_.config.find_profile(pod.pod.spec().scheduler_name)) return;
+  if (!around_.config.find_profile(pod.pod.spec().scheduler_name)) {
+    if (!pod.pod.spec().claims.empty()) binder_.devices().note_rival();
+    return;
+  }
   Pending* known = pending_.find(pod);
   if (known == nullptr) return queue_.activate(pending_.add(pod, received));
   if (known->attempts == 0 && is_redefined) known->received = received;
@@ -79,6 +83,9 @@ void Scheduler::handle_event(const ClusterEvent& event) {
   hints_.insert(event.kind);
   if (event.kind == ClusterEvent::Kind::kPodLeft || event.kind == ClusterEvent::Kind::kNodeChanged)
     eased_nodes_.insert(event.node);
+  if (const Pod* arrived = event.arrived; arrived != nullptr && !arrived->spec().claims.empty() &&
+                                          !around_.config.find_profile(arrived->spec().scheduler_name))
+    binder_.devices().note_rival();
   binder_.handle_event(event);
 }
 
@@ -185,7 +192,8 @@ std::size_t Scheduler::carry_out(std::span<Choice> choices) {
     if (!has_node && stuck_gangs_.release_if_stuck(members, *unit.front().failure)) continue;
     for (const Choice& each : unit) {
       if (has_node) pending_.find(*each.pod)->gang_deadline.reset();
-      if (each.node.empty()) fail(*pending_.find(*each.pod), *each.failure);
+      for (const ClaimPtr& claim : each.reserved.freed) binder_.devices().deallocate(claim->key);
+      if (each.node.empty()) fail(*pending_.find(*each.pod), *failure_to_report(each));
     }
     needs_room ? preemptions.preempt(unit) : place(unit);
   }
@@ -202,8 +210,24 @@ void Scheduler::place(Unit unit) {
     }
     hints_.insert(ClusterEvent::Kind::kPodArrived);
     const GangKey gang = gang_key(pod.pod());
-    binder_.bind(pod, std::move(choice.claims), is_gang(gang) ? std::optional(gang) : std::nullopt);
+    binder_.bind(pod, std::move(choice.reserved), is_gang(gang) ? std::optional(gang) : std::nullopt);
   }
+}
+
+/// From 1.36 a class may serve such a request, through a claim that the scheduler makes. berth makes none.
+FailurePtr Scheduler::failure_to_report(const Choice& choice) const {
+  if (!around_.config.rules().has(Since::kClassesServeExtendedResources) ||
+      !choice.failure->reasons.contains(Reason::kInsufficient) ||
+      around_.cache.objects().of(resources::kDeviceClasses).empty())
+    return choice.failure;
+  for (const auto& [name, quantity] : total_requests(choice.pod->pod.spec(), RequestUse::kFilter)) {
+    if (!is_scalar(name) || around_.cache.state(true).claims().devices().class_for(name) == nullptr) continue;
+    Failure failure =
+        *not_modelled(fmt::format("a DeviceClass may serve its {}, which berth run does not allocate", name.text()));
+    failure.reasons = choice.failure->reasons;
+    return std::make_shared<const Failure>(std::move(failure));
+  }
+  return choice.failure;
 }
 
 void Scheduler::fail(Pending& pod, const Failure& failure) {

@@ -15,6 +15,8 @@ struct SchedulerOptions {
   int most_writes = 64;
   /// How long a gang may be stuck half bound before its members are deleted, to start again. 0 for ever.
   Duration gang_timeout = 2min;
+  /// If set, it is told the API server's rules before any pod is scheduled, and after an upgrade.
+  std::function<void(Rules)> adopt_rules;
 };
 
 /// One term as leader. It starts from the cache, and destroying it stops every write.
@@ -63,6 +65,7 @@ class Scheduler final : Cache::Observer {
   /// Gives how many it could act on.
   std::size_t carry_out(std::span<Choice> choices);
   void place(Unit unit);
+  FailurePtr failure_to_report(const Choice& choice) const;
   void fail(Pending& pod, const Failure& failure);
 
   Surroundings around_;

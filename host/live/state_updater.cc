@@ -60,11 +60,18 @@ void StateUpdater::update(const Object& object, bool is_present) {
   } else if (const auto* workload = std::get_if<std::unique_ptr<Workload>>(&object)) {
     state_->set_controller(
         {(*workload)->name_space, (*workload)->id, is_present ? (*workload)->selector : LabelSelector{}});
+  } else if (const auto* claim = std::get_if<ClaimPtr>(&object)) {
+    update_claim((*claim)->key);
   }
+  has_stale_devices_ |= std::holds_alternative<std::unique_ptr<DeviceObject>>(object);
   has_stale_storage_ |= std::holds_alternative<std::unique_ptr<StorageObject>>(object);
   has_stale_budgets_ |= std::holds_alternative<std::unique_ptr<DisruptionBudget>>(object);
   has_stale_gangs_ |= std::holds_alternative<Gang>(object) || std::holds_alternative<std::vector<Gang>>(object) ||
                       std::holds_alternative<PodObject>(object);
+}
+
+void StateUpdater::update_claim(const ClaimKey& key) {
+  if (state_) state_->change_claim({key, objects_.claim(key)});
 }
 
 void StateUpdater::update_node(Symbol name) {
@@ -92,7 +99,7 @@ void StateUpdater::rebuild() {
   for (const std::string& node : with_unread_limits_) update_node(Symbol(node));
   state_->prepare();
   wear_ = 0;
-  has_stale_storage_ = has_stale_budgets_ = false;
+  has_stale_storage_ = has_stale_devices_ = has_stale_budgets_ = false;
   has_stale_gangs_ = true;
 }
 
@@ -109,6 +116,7 @@ ClusterState& StateUpdater::state(bool with_storage) {
   constexpr std::size_t kLeastWear = 5'000;
   if (!state_ || wear_ > kLeastWear + 2 * (pods_.size() + state_->nodes().node_count())) rebuild();
   if (with_storage && std::exchange(has_stale_storage_, false)) state_->set_storage(objects_.storage());
+  if (with_storage && std::exchange(has_stale_devices_, false)) state_->set_devices(objects_.devices());
   if (std::exchange(has_stale_budgets_, false)) state_->set_budgets(objects_.budgets());
   if (std::exchange(has_stale_gangs_, false)) update_gangs();
   return *state_;

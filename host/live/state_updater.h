@@ -23,6 +23,8 @@ class StateUpdater {
   /// The store must show the change already.
   void update(const Object& object, bool is_present);
   void note_stale_storage() { has_stale_storage_ = true; }
+  void note_stale_devices() { has_stale_devices_ = true; }
+  void update_claim(const ClaimKey& key);
   void note_new_pod(const Pod& pod);
   /// A node whose attach limits cannot be read is closed. True if that has changed.
   bool note_limits(const std::string& node, bool are_readable);
@@ -41,6 +43,7 @@ class StateUpdater {
   absl::flat_hash_set<std::string> with_unread_limits_;
   std::size_t wear_ = 0;  ///< Changes that leave litter in the state, which is built anew after enough of them.
   bool has_stale_storage_ = false;
+  bool has_stale_devices_ = false;
   bool has_stale_budgets_ = false;
   bool has_stale_gangs_ = false;
 };

@@ -49,6 +49,20 @@ void apply_over(const Workload& earlier, Workload& workload) {
 
 }  // namespace
 
+void store_device_object(const DeviceObject& object, Devices& devices) {
+  if (const auto* slice = std::get_if<SlicePtr>(&object)) devices.slices[(*slice)->name] = *slice;
+  if (const auto* each = std::get_if<DeviceClass>(&object)) devices.classes[each->name] = *each;
+  if (const auto* each = std::get_if<ClaimTemplate>(&object))
+    devices.templates[{each->name_space, each->name}] = each->spec;
+  if (const auto* rule = std::get_if<DeviceTaintRule>(&object)) devices.taint_rules[rule->name] = *rule;
+}
+
+/// Applying a manifest again leaves a claim that exists with its devices.
+void Inventory::put(const ClaimPtr& claim) {
+  ClaimPtr& stored = resource_claims[claim->key];
+  if (!stored || !stored->is_from_server || claim->is_from_server) stored = claim;
+}
+
 void Inventory::add(std::vector<Object> objects) {
   // The index outgrows the cache, so each pod's place in it is fetched a few pods early.
   constexpr std::size_t kLead = 8;
@@ -71,6 +85,9 @@ void Inventory::adopt_surroundings_of(const Inventory& other) {
   adopt(other.runtime_classes);
   adopt(other.limit_ranges);
   for (const auto& [name, gang] : other.gangs) put(gang);
+  for (const auto& [name, each] : other.devices.classes) devices.classes[name] = each;
+  for (const auto& [name, each] : other.devices.templates) devices.templates[name] = each;
+  for (const auto& [name, each] : other.resource_claims) put(each);
   note_slips(other.slips);
   std::ranges::copy(other.unseen, std::back_inserter(unseen));
   const auto theirs = StorageInventory(other.storage).finish();

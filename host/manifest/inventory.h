@@ -36,6 +36,9 @@ class NamedList {
   absl::flat_hash_map<Name, std::size_t> places_;
 };
 
+/// It replaces an earlier copy.
+void store_device_object(const DeviceObject& object, Devices& devices);
+
 class Inventory {
  public:
   static constexpr std::size_t kMostSlips = 20;
@@ -59,6 +62,9 @@ class Inventory {
   NamedList<DisruptionBudget> budgets;
   Gangs gangs;
   StorageInventory storage;
+  Devices devices;
+  ResourceClaims resource_claims;
+  std::int32_t server_minor = 0;
   std::vector<std::string> unseen;
   std::vector<std::string> unread_gangs;  ///< Why some kind of them could not be read.
 
@@ -107,6 +113,9 @@ class Inventory {
   }
   void put(std::unique_ptr<DisruptionBudget> budget) { budgets.put(budget->name_space, budget->name, *budget); }
   void put(std::unique_ptr<StorageObject> object) { storage.put(std::move(*object)); }
+  void put(std::unique_ptr<DeviceObject> object) { store_device_object(*object, devices); }
+  void put(const ClaimPtr& claim);
+  void put(ServerVersion version) { server_minor = version.minor; }
   void put(const UnseenPods& object) { unseen.push_back(object.object); }
   void put(std::unique_ptr<ResourceQuota> quota);
   void put(const Remark& remark) {

@@ -4,6 +4,8 @@
 
 #include "host/control/apply.h"
 #include "host/control/claims.h"
+#include "host/control/device_claims.h"
+#include "host/control/feature_gates.h"
 #include "host/control/pod_store.h"
 #include "host/control/scale.h"
 #include "host/manifest/read_paths.h"
@@ -23,6 +25,28 @@ Inventory read_all(const LoadOptions& options, Problems& problems) {
   return inventory;
 }
 
+Rules rules_of(const Inventory& inventory) {
+  std::int32_t minor = 0;
+  for (const NodePtr& node : inventory.nodes.items()) minor = std::max(minor, node->kubelet_minor);
+  if (inventory.server_minor > 0) minor = inventory.server_minor;
+  return minor > 0 ? Rules::nearest_to(minor) : Rules{};
+}
+
+/// What an API server has stored shows that it has the feature on, and stays.
+void drop_later_features(Inventory& inventory, Cluster& cluster, Rules rules) {
+  if (rules.has(Since::kPodLevelResources)) return;
+  const auto drop = [rules](const auto& spec) { return control::without_later_features(spec, rules); };
+  std::vector<std::reference_wrapper<Pod>> new_pods;
+  for (PodObject& each : inventory.pods) {
+    if (!each.admitted) new_pods.emplace_back(each.pod);
+  }
+  change_specs(new_pods, drop);
+  for (Workload& each : cluster.workloads) {
+    if (!each.from_server && !(each.previous && each.previous->pod_spec != drop(each.previous->pod_spec)))
+      each.pod_spec = drop(each.pod_spec);
+  }
+}
+
 /// The new pods are still as they were written.
 Cluster as_cluster(Inventory& inventory, const LoadOptions& options) {
   const std::shared_ptr<Storage> storage = std::move(inventory.storage).finish();
@@ -32,6 +56,8 @@ Cluster as_cluster(Inventory& inventory, const LoadOptions& options) {
       .services = inventory.services.items(),
       .budgets = inventory.budgets.items(),
       .gangs = std::move(inventory.gangs),
+      .devices = std::make_shared<const Devices>(std::move(inventory.devices)),
+      .resource_claims = std::move(inventory.resource_claims),
       .workloads = std::move(inventory.workloads).take(),
       .admission = {inventory.priority_classes.items(), inventory.runtime_classes.items(),
                     inventory.limit_ranges.items(), inventory.quotas.items(), options.tolerates_extended_resources}};
@@ -88,9 +114,10 @@ void scale_workloads(const LoadOptions& options, Cluster& cluster) {
 }
 
 /// The sample's pods, made in a cluster of their own that has the real one's policy, but no nodes and no quotas.
-std::vector<Pod> make_sample(const LoadOptions& options, Inventory& inventory, Cluster& cluster) {
+std::vector<Pod> make_sample(const LoadOptions& options, Inventory& inventory, Cluster& cluster, Rules rules) {
   Problems problems;
   Cluster sample = as_cluster(inventory, options);
+  drop_later_features(inventory, sample, rules);
   sample.nodes.clear();
   sample.namespaces = cluster.namespaces;
   sample.admission = cluster.admission;
@@ -131,12 +158,17 @@ Loaded load_cluster(const LoadOptions& options) {
   problems.throw_if_any();
 
   Loaded loaded{as_cluster(inventory, options)};
+  loaded.rules = options.rules.value_or(rules_of(inventory));
+  drop_later_features(inventory, loaded.cluster, loaded.rules);
   take_pods(inventory, loaded.cluster, problems);
   scale_workloads(options, loaded.cluster);
   std::vector<std::string> warnings;
   control::start_controllers(loaded.cluster, problems, warnings);
   problems.throw_if_any();
-  if (sample) loaded.sample = make_sample(options, *sample, loaded.cluster);
+  if (sample) loaded.sample = make_sample(options, *sample, loaded.cluster, loaded.rules);
+  control::note_device_gaps(loaded.cluster);
+  if (loaded.rules.has(Since::kClassesServeExtendedResources))
+    control::serve_extended_resources(loaded.cluster, loaded.sample);
 
   const auto lacks_its_gang = [&gangs = loaded.cluster.gangs](const Pod& pod) {
     return !pod.pod_template->gang.empty() && !gangs.contains(gang_key(pod));

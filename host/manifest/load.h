@@ -24,6 +24,7 @@ struct LoadOptions {
   /// A file whose pods are not added to the cluster, but are admitted as if they were.
   std::string sample_path;
   bool tolerates_extended_resources = false;  ///< The API server has ExtendedResourceToleration on.
+  std::optional<Rules> rules;                 ///< By default, the nearest to the cluster's own.
 };
 
 struct Loaded {
@@ -31,6 +32,7 @@ struct Loaded {
   std::vector<std::string> warnings;
   /// A lone workload gives one replica, unless it is a gang. Several objects give all of their pods.
   std::vector<Pod> sample;
+  Rules rules;
 };
 
 inline Keep what_to_keep(const SchedulerConfig& config) {

@@ -41,6 +41,8 @@ struct Cluster {
   std::vector<DisruptionBudget> budgets;
   Gangs gangs;
   std::shared_ptr<const Storage> storage = std::make_shared<Storage>();
+  std::shared_ptr<const Devices> devices = std::make_shared<Devices>();
+  ResourceClaims resource_claims;
   std::vector<Workload> workloads;
   AdmissionPolicy admission;
 

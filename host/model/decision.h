@@ -34,6 +34,7 @@ FailurePtr not_modelled(std::string_view why);
 /// Ends one pod's attempt, and changes nothing.
 struct AttemptError : std::runtime_error {
   AttemptError(Outcome outcome, std::string_view why);
+  explicit AttemptError(FailurePtr known) : std::runtime_error(known->message), failure(std::move(known)) {}
 
   FailurePtr failure;
 };
@@ -44,11 +45,20 @@ struct VolumeChoice {
   Symbol volume;  ///< Empty if one is to be provisioned.
 };
 
+/// One of a pod's ResourceClaims, as it is once the pod has its node.
+struct ClaimChoice {
+  Symbol entry;  ///< Its name in the pod.
+  ClaimPtr claim;
+  bool is_new;  ///< It has been allocated for this pod.
+};
+
 /// What host filters have set aside for a pod on its node.
 struct Reservations {
   std::vector<VolumeChoice> volumes;
+  std::vector<ClaimChoice> claims;
+  std::vector<ClaimPtr> freed;  ///< Claims that kept the pod from other nodes. Even a pod that fails may have some.
 
-  bool empty() const { return volumes.empty(); }
+  bool empty() const { return volumes.empty() && claims.empty() && freed.empty(); }
 };
 
 struct Decision {
@@ -58,6 +68,9 @@ struct Decision {
   PodId id = kNoPod;                             ///< With which the solver's state can remove it again.
   std::vector<const Pod*> victims;               ///< By NAMESPACE/NAME.
   std::shared_ptr<const Reservations> reserved;  ///< Null if nothing was.
+
+  /// Each with the name of its claim in the pod.
+  std::vector<std::pair<Symbol, Allocation::Result>> devices() const;
 };
 
 bool goes_first_by_name(const Pod* a, const Pod* b);

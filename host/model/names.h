@@ -23,6 +23,7 @@ inline const Symbol kRevisionHash{"controller-revision-hash"};
 inline const Symbol kCompletionIndex{"batch.kubernetes.io/job-completion-index"};
 
 inline const Symbol kDefaultScheduler{"default-scheduler"};
+inline const Symbol kExtendedResources{"<extended-resources>"};
 inline const Symbol kAnyAddress{"0.0.0.0"};
 
 }  // namespace berth::names

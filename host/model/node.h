@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <memory>
 #include <vector>
 
@@ -22,6 +23,15 @@ struct Original {
 };
 using OriginalPtr = std::shared_ptr<const Original>;
 
+/// What a pod may need of a kubelet, as bits. A node declares them by these names, in this order.
+enum NodeFeature : std::uint8_t {
+  kRestartsAllContainers = 1,
+  kHasUserNamespacesOnHostNetwork = 2,
+  kHasMountOptions = 4
+};
+inline constexpr std::array<std::string_view, 3> kNodeFeatureNames{
+    "RestartAllContainersOnContainerExits", "UserNamespacesHostNetworkSupport", "VolumeBindMountOptions"};
+
 struct Node {
   Symbol name;
   Labels labels;
@@ -31,6 +41,8 @@ struct Node {
   std::vector<NodeImage> images;  ///< One entry for each name.
   OriginalPtr original;
   bool is_what_if = false;  ///< A what-if has added it.
+  std::uint8_t features = 0;
+  std::int32_t kubelet_minor = 0;
 
   void uncordon() {
     unschedulable = false;

@@ -31,10 +31,11 @@ enum class Plugin : std::uint8_t {
   kBalancedAllocation,
   kImageLocality,
   kDefaultBinder,
+  kNodeDeclaredFeatures,
 };
 inline constexpr std::size_t kMostPlugins = 64;
 
-inline bool is_custom(Plugin plugin) { return plugin > Plugin::kDefaultBinder; }
+inline bool is_custom(Plugin plugin) { return plugin > Plugin::kNodeDeclaredFeatures; }
 
 enum class Point : std::uint8_t {
   kPreEnqueue,
@@ -81,11 +82,15 @@ inline std::deque<PluginInfo> built_in_plugins() {
       {kVolumeZone, "VolumeZone", 1, {kPreFilter, kFilter}},
       {kPodTopologySpread, "PodTopologySpread", 2, {kPreFilter, kFilter, kPreScore, kScore}},
       {kInterPodAffinity, "InterPodAffinity", 2, {kPreFilter, kFilter, kPreScore, kScore}},
-      {kDynamicResources, "DynamicResources", 1, {kPreEnqueue, kPreFilter, kFilter, kPostFilter, kReserve, kPreBind}},
+      {kDynamicResources,
+       "DynamicResources",
+       2,
+       {kPreEnqueue, kPreFilter, kFilter, kPostFilter, kScore, kReserve, kPreBind}},
       {kDefaultPreemption, "DefaultPreemption", 1, {kPreEnqueue, kPostFilter}},
       {kBalancedAllocation, "NodeResourcesBalancedAllocation", 1, {kPreScore, kScore}},
       {kImageLocality, "ImageLocality", 1, {kScore}},
       {kDefaultBinder, "DefaultBinder", 1, {kBind}},
+      {kNodeDeclaredFeatures, "NodeDeclaredFeatures", 1, {kPreFilter, kFilter}},
   };
 }
 

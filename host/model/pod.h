@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "host/base/text.h"
+#include "host/model/devices.h"
 #include "host/model/node.h"
 #include "host/model/selector.h"
 #include "host/model/storage.h"
@@ -93,12 +94,13 @@ struct PodSpec {
   std::vector<AffinityTerm> pod_affinity;
 
   std::vector<Volume> volumes;
+  std::vector<PodClaim> claims;
   Symbol scheduler_name = names::kDefaultScheduler;
   bool gated = false;
   bool resize_infeasible = false;
 
-  bool has_resource_claims = false;
-  bool skips_scheduler = false;  ///< Its template names a node, so only the kubelet judges it.
+  std::uint8_t needed_features = 0;  ///< See NodeFeature.
+  bool skips_scheduler = false;      ///< Its template names a node, so only the kubelet judges it.
 
   // Read by admission and controllers only.
   ResourceList pod_limits;
@@ -115,12 +117,13 @@ struct PodSpec {
     return has_all(node.labels, node_selector) && node_affinity.admits(node.name, node.labels);
   }
 
+  bool finds_its_features(const Node& node) const { return (needed_features & ~node.features) == 0; }
   std::int32_t container_count() const { return static_cast<std::int32_t>(containers.size() + init_containers.size()); }
 
   bool operator==(const PodSpec&) const = default;
   auto fields() const {
     return std::tie(containers, init_containers, pod_requests, host_ports, node_selector, node_affinity, tolerations,
-                    spread, pod_affinity, volumes, stated_priority);
+                    spread, pod_affinity, volumes, claims, stated_priority);
   }
 };
 
@@ -221,6 +224,8 @@ struct Pod {
   std::size_t uid = 0;  ///< See digest_uid().
   Symbol displaced_from;
   std::int64_t displaced_after_seconds = 0;
+  /// By entry, the ResourceClaims that its status names. An empty name says that the entry needs none.
+  std::shared_ptr<const Labels> claim_names;
 
   const PodSpec& spec() const { return *pod_template->spec; }
   std::string full_name() const { return std::string(pod_template->name_space.text()) + '/' + name; }
@@ -231,6 +236,18 @@ struct Pod {
   bool is_active() const { return !finished && !terminating; }
   bool is_pending() const { return node.empty() && is_active(); }
 };
+
+/// Gives each pod the spec that `change` makes of its own. Pods that shared a template still do.
+template <class Pods, class Change>
+void change_specs(Pods&& pods, const Change& change) {
+  absl::flat_hash_map<TemplatePtr, TemplatePtr> changed;
+  for (Pod& pod : pods) {
+    const auto [entry, is_new] = changed.try_emplace(pod.pod_template, pod.pod_template);
+    if (const auto spec = is_new ? change(pod.pod_template->spec) : nullptr; spec && spec != pod.pod_template->spec)
+      entry->second = changed_template(*pod.pod_template, [&](PodTemplate& own) { own.spec = spec; });
+    pod.pod_template = entry->second;
+  }
+}
 
 /// A PodGroup's namespace and name.
 using GangKey = std::pair<Symbol, Symbol>;

@@ -25,10 +25,31 @@ const Profile& Profile::of_kubelet() {
 }
 
 void Profile::set_plugins(Point point, std::vector<Plugin> plugins) {
+  configured_[static_cast<std::size_t>(point)] = std::move(plugins);
+  choose_plugins(point);
+}
+
+void Profile::set_weight(Plugin plugin, std::int32_t weight) {
+  weights_[static_cast<std::size_t>(plugin)] = weight;
+  choose_plugins(Point::kScore);
+}
+
+void Profile::set_rules(Rules rules) {
+  rules_ = rules;
+  for (std::size_t point = 0; point < kPointCount; ++point) choose_plugins(static_cast<Point>(point));
+}
+
+void Profile::choose_plugins(Point point) {
   const auto index = static_cast<std::size_t>(point);
+  plugins_[index] = configured_[index];
+  std::erase_if(plugins_[index], [&](Plugin plugin) {
+    const Since devices = point == Point::kScore ? Since::kAlternativesAreScored : Since::kDeviceClaims;
+    return (point == Point::kScore && weights_[static_cast<std::size_t>(plugin)] == 0) ||
+           (plugin == Plugin::kDynamicResources && !rules_.has(devices)) ||
+           (plugin == Plugin::kNodeDeclaredFeatures && !rules_.has(Since::kDeclaredFeatures));
+  });
   running_[index] = 0;
-  for (const Plugin plugin : plugins) running_[index] |= std::uint64_t{1} << static_cast<int>(plugin);
-  plugins_[index] = std::move(plugins);
+  for (const Plugin plugin : plugins_[index]) running_[index] |= std::uint64_t{1} << static_cast<int>(plugin);
 }
 
 bool Profile::ignores(Symbol resource) const {

@@ -9,6 +9,7 @@
 
 #include "host/model/plugins.h"
 #include "host/model/pod.h"
+#include "host/model/rules.h"
 #include "kernels/rules/tables.h"
 
 namespace berth {
@@ -30,13 +31,17 @@ class Profile {
   bool runs(Plugin plugin, Point point) const {
     return (running_[static_cast<std::size_t>(point)] >> static_cast<int>(plugin) & 1U) != 0;
   }
+  /// Those that the rules lack do not run, and nor does a score of weight 0.
   void set_plugins(Point point, std::vector<Plugin> plugins);
+
+  Rules rules() const { return rules_; }
+  void set_rules(Rules rules);
 
   /// 0 if the plugin does not score.
   std::int32_t weight(Plugin plugin) const {
     return runs(plugin, Point::kScore) ? weights_[static_cast<std::size_t>(plugin)] : 0;
   }
-  void set_weight(Plugin plugin, std::int32_t weight) { weights_[static_cast<std::size_t>(plugin)] = weight; }
+  void set_weight(Plugin plugin, std::int32_t weight);
 
   /// DynamicResources' PostFilter stops the others if its PreFilter has not run.
   bool preempts() const {
@@ -69,6 +74,10 @@ class Profile {
   std::map<Plugin, plugin::Instance> custom;
 
  private:
+  void choose_plugins(Point point);
+
+  Rules rules_;
+  std::array<std::vector<Plugin>, kPointCount> configured_;
   std::array<std::vector<Plugin>, kPointCount> plugins_;
   std::array<std::uint64_t, kPointCount> running_{};
   std::array<std::int32_t, kMostPlugins> weights_{};

@@ -6,12 +6,13 @@
 
 namespace berth {
 
-std::string_view text_of(Reason reason) {
+std::string_view text_of(Reason reason, Symbol detail) {
   switch (reason) {
     case Reason::kNotNamed: return "node(s) didn't satisfy plugin(s) [NodeAffinity]";
     case Reason::kOutsideDomain: return "node(s) were outside the gang's topology domain";
     case Reason::kCordoned: return "node(s) were unschedulable";
-    case Reason::kTainted: return "node(s) had untolerated taint(s)";
+    case Reason::kTainted:
+      return detail.empty() ? "node(s) had untolerated taint(s)" : "node(s) had untolerated taint ";
     case Reason::kEnforcedAffinity: return "node(s) didn't match scheduler-enforced node affinity";
     case Reason::kNodeAffinity: return "node(s) didn't match Pod's node affinity/selector";
     case Reason::kPorts: return "node(s) didn't have free ports for the requested pod ports";
@@ -32,6 +33,11 @@ std::string_view text_of(Reason reason) {
     case Reason::kPodAffinity: return "node(s) didn't match pod affinity rules";
     case Reason::kPodAntiAffinity: return "node(s) didn't match pod anti-affinity rules";
     case Reason::kExistingAntiAffinity: return "node(s) didn't satisfy existing pods anti-affinity rules";
+    case Reason::kNoDevices: return "cannot allocate all claims";
+    case Reason::kInvalidPools: return "invalid resource pools were encountered";
+    case Reason::kClaimOutOfReach: return "resourceclaim not available on the node";
+    case Reason::kMissingFeatures: return "node(s) didn't match Pod's required features";
+    case Reason::kError: return "node(s) made a filter fail";
     case Reason::kStated:
     case Reason::kCount: break;
     case Reason::kNoVictims: return "No preemption victims found for incoming pod";
@@ -48,7 +54,7 @@ bool eviction_may_lift(Reason reason) {
 }
 
 std::string to_string(const Objection& objection) {
-  return fmt::format("{}{}", text_of(objection.reason), objection.detail.text());
+  return fmt::format("{}{}", text_of(objection.reason, objection.detail), objection.detail.text());
 }
 
 void Rejections::add(Reason reason, std::int32_t rejected, Symbol detail) {

@@ -34,20 +34,26 @@ enum class Reason : std::uint8_t {
   kPodAffinity,
   kPodAntiAffinity,
   kExistingAntiAffinity,
+  kNoDevices,
+  kInvalidPools,
+  kClaimOutOfReach,
+  kMissingFeatures,
+  kError,   ///< The filter fails, or cannot be modelled, which ends the attempt.
   kStated,  ///< In the words of a filter, an extender or a custom plugin, which may give none.
   kNoVictims,
   kPreemptionUnhelpful,
   kCount,
 };
 
-std::string_view text_of(Reason reason);
+/// What comes before the detail.
+std::string_view text_of(Reason reason, Symbol detail = {});
 
 /// Whether evicting pods could lift the reason. For kInsufficient it also depends on the amount.
 bool eviction_may_lift(Reason reason);
 
 struct Objection {
   Reason reason{};
-  Symbol detail;  ///< The resource of kInsufficient, or the text of kStated.
+  Symbol detail;  ///< The resource of kInsufficient, the text of kStated, or the taint if the rules name it.
   bool resolvable = eviction_may_lift(reason);
 
   bool operator==(const Objection&) const = default;

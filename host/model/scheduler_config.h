@@ -52,6 +52,11 @@ struct SchedulerConfig {
   std::shared_ptr<ExtenderCalls> extender_calls;
   LiveSettings live;
 
+  Rules rules() const { return profiles.front().rules(); }
+  void set_rules(Rules rules) {
+    for (Profile& each : profiles) each.set_rules(rules);
+  }
+
   bool extends(const PodSpec& spec) const {
     return !spec.skips_scheduler &&
            std::ranges::any_of(extenders, [&](const Extender& each) { return each.manages(spec); });

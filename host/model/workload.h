@@ -86,6 +86,15 @@ struct Workload {
 
   /// Whether its controller must be played to the end, and not merely asked for the pods that are missing.
   bool is_played() const { return is_scaled || is_changed; }
+  /// Gives it, and its first copy, the spec that `change` makes of theirs.
+  template <class Change>
+  void change_specs(const Change& change) {
+    pod_spec = change(pod_spec);
+    if (!previous) return;
+    auto first = std::make_shared<Workload>(*previous);
+    first->pod_spec = change(first->pod_spec);
+    previous = std::move(first);
+  }
   bool has_template_of(const Workload& other) const;
   std::string full_name() const;
   /// "app.yaml:12: Deployment shop/web".

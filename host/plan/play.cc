@@ -109,6 +109,7 @@ void Play::unbind(const Pod& pod, Symbol node) {
   withdrawn_.insert(&pod);
   if (node.empty()) return;
   state_.remove_pod(state_.id_of(pod));
+  state_.release_claims(pod);
   if (pod.holds_node()) result_.deleted.push_back(&pod);
   if (on_change) on_change(pod, -1);
 }
@@ -176,6 +177,7 @@ void Play::settle(Cluster& cluster) && {
   }
   for (std::size_t index = 0; index < cluster.budgets.size(); ++index)
     cluster.budgets[index].disruptions_allowed = state_.budgets().allowed()[index];
+  cluster.resource_claims = state_.claims().claims();
   std::move(controllers().store()).commit(cluster);
   if (has_rollouts_) {
     for (Workload& each : cluster.workloads) each.is_changed = each.is_scaled = false;

@@ -28,6 +28,7 @@ std::vector<std::string> VariantFlags::words() const {
     for (const std::string& each : values) words.insert(words.end(), {flag, each});
   };
   add("--config", configs);
+  if (!rules.empty()) add("--rules", {&rules, 1});
   add("--weight", weights);
   add("--add-nodes", what_if.add_nodes);
   add("--cordon", what_if.cordon);
@@ -41,7 +42,6 @@ std::vector<std::string> VariantFlags::words() const {
 
 void apply_weights(std::span<const std::string> weights, SchedulerConfig& config) {
   for (Profile& profile : config.profiles) {
-    std::vector<Plugin> scorers = profile.at(Point::kScore);
     for (const std::string_view each : weights) {
       const std::size_t equals = each.find('=');
       const std::int64_t weight = parse_integer(each.substr(equals + 1)).value_or(-1);
@@ -50,11 +50,9 @@ void apply_weights(std::span<const std::string> weights, SchedulerConfig& config
       profile.set_weight(score_plugin_named(each.substr(0, equals)), static_cast<std::int32_t>(weight));
     }
     std::int64_t sum = 0;
-    for (const Plugin plugin : scorers) sum += profile.weight(plugin);
+    for (const Plugin plugin : profile.at(Point::kScore)) sum += profile.weight(plugin);
     if (sum > kMaxWeightSum)
       throw InputError(fmt::format("--weight: the score weights add up to more than the limit of {}", kMaxWeightSum));
-    std::erase_if(scorers, [&](Plugin plugin) { return profile.weight(plugin) == 0; });
-    profile.set_plugins(Point::kScore, std::move(scorers));
   }
 }
 

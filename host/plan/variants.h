@@ -14,6 +14,7 @@ struct VariantFlags {
   WhatIf what_if;
   std::uint64_t shuffle = 0;
   std::vector<std::string> scales;  ///< Only for words(), since loading has applied them.
+  std::string rules;                ///< Likewise.
 
   /// The words that make `place` do the same.
   std::vector<std::string> words() const;

@@ -13,7 +13,8 @@ namespace {
 
 bool are_same(const Decision& a, const Decision& b) {
   const auto message_of = [](const Decision& each) { return each.failure ? each.failure->message : ""; };
-  return a.pod == b.pod && a.node == b.node && a.victims == b.victims && message_of(a) == message_of(b);
+  return a.pod == b.pod && a.node == b.node && a.victims == b.victims && message_of(a) == message_of(b) &&
+         a.devices() == b.devices();
 }
 
 }  // namespace

@@ -6,6 +6,7 @@
 #include "host/base/input_error.h"
 #include "host/base/text.h"
 #include "host/control/controller_manager.h"
+#include "host/control/device_claims.h"
 #include "host/control/new_nodes.h"
 #include "host/model/selector_syntax.h"
 
@@ -51,17 +52,21 @@ void displace_pods(const NodeNames& removed, const NodeNames& tainted, const Nod
     if (pod.is_pending() && !tolerates_hard_taints((*node)->taints, pod.spec().tolerations)) return 0;
     return pod.holds_node() && evicting.contains(home) ? seconds_until_eviction(pod.spec(), **node) : std::nullopt;
   };
+  std::vector<const Pod*> leaving;
+  for (const Pod& pod : cluster.pods) {
+    if (!pod.finished && seconds_until_it_goes(pod)) leaving.push_back(&pod);
+  }
+  control::release_claims(leaving, cluster);
   control::change_cluster(cluster, [&](control::ControllerManager& controllers) {
-    for (const Pod& pod : cluster.pods) {
-      if (const auto seconds = pod.finished ? std::nullopt : seconds_until_it_goes(pod))
-        controllers.departed(pod, {.after_seconds = *seconds});
-    }
+    for (const Pod* pod : leaving)
+      controllers.departed(*pod, {.after_seconds = seconds_until_it_goes(*pod).value_or(0)});
   });
 }
 
 /// They are the same pods as before, so no controller learns of it, and no Job fails.
 void unbind_movable_pods(Cluster& cluster) {
   const control::WorkloadIndex index(cluster);
+  std::vector<Pod*> unbound;
   for (Pod& pod : cluster.pods) {
     if (!pod.holds_node() || pod.terminating || pod.belongs_to_node() ||
         pod.pod_template->owner.kind == OwnerKind::kNone)
@@ -73,7 +78,9 @@ void unbind_movable_pods(Cluster& cluster) {
     pod.health = Health::kReady;
     pod.is_what_if = true;
     pod.predates_change = false;
+    unbound.push_back(&pod);
   }
+  control::unbind_claims(unbound, cluster);
 }
 
 /// A word that is no node's name is taken for a label's key, if some node has that.

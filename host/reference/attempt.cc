@@ -3,6 +3,7 @@
 #include "host/base/check.h"
 #include "host/model/requests.h"
 #include "host/reference/node_scores.h"
+#include "host/rules/messages.h"
 
 namespace berth::reference {
 
@@ -17,6 +18,8 @@ Attempt::Attempt(const Snapshot& snapshot, const Pod& pod, const Profile& profil
       affinity_(snapshot, *pod.pod_template, profile),
       volumes_(snapshot, pod) {
   if (profile.runs(Plugin::kNodeAffinity, Point::kPreFilter)) named_ = spec_.node_affinity.named_nodes();
+  if (!spec_.claims.empty() && profile.runs(Plugin::kDynamicResources, Point::kFilter))
+    claims_.emplace(pod, profile, snapshot.claims, static_cast<std::int32_t>(snapshot.node_infos.size()));
 }
 
 void Attempt::move(NodeInfo& copy, const Pod& other, int pods) {
@@ -57,8 +60,10 @@ Objections Attempt::filter(Plugin plugin, const NodeInfo& node_info) const {
   switch (plugin) {
     case Plugin::kNodeUnschedulable:
       return unless(!node.unschedulable || is_tolerated(kCordonTaint, spec_.tolerations), Reason::kCordoned);
-    case Plugin::kTaintToleration:
-      return unless(tolerates_hard_taints(node.taints, spec_.tolerations), Reason::kTainted);
+    case Plugin::kTaintToleration: {
+      const Taint* taint = first_untolerated(node, spec_);
+      return taint != nullptr ? Objections{taint_objection(*taint, profile_.rules())} : Objections{};
+    }
     case Plugin::kNodeAffinity:
       if (!profile_.added_affinity.admits(node.name, node.labels)) return {{Reason::kEnforcedAffinity}};
       return unless(spec_.selects(node), Reason::kNodeAffinity);
@@ -70,9 +75,9 @@ Objections Attempt::filter(Plugin plugin, const NodeInfo& node_info) const {
     case Plugin::kVolumeZone: return spec_.volumes.empty() ? Objections{} : volumes_.filter(plugin, node_info);
     case Plugin::kPodTopologySpread: return objecting(spread_.filter(node_info));
     case Plugin::kInterPodAffinity: return objecting(affinity_.filter(node_info));
-    // NodeName passes any pod in the queue, and pods with resource claims are not tried.
-    case Plugin::kNodeName:
-    case Plugin::kDynamicResources: return {};
+    case Plugin::kDynamicResources: return claims_ ? claims_->filter(node, claims_->search(node)) : Objections{};
+    case Plugin::kNodeDeclaredFeatures: return unless(spec_.finds_its_features(node), Reason::kMissingFeatures);
+    case Plugin::kNodeName: return {};  // A pod in the queue has no node.
     case Plugin::kSchedulingGates:
     case Plugin::kPrioritySort:
     case Plugin::kDefaultPreemption:
@@ -92,7 +97,8 @@ Objections Attempt::shortages(const NodeInfo& node_info) const {
     const std::int64_t allocatable = node_info.allocatable(name);
     if (amount > 0 && amount > allocatable - node_info.requested.get(name) && is_tracked(name) &&
         !profile_.ignores(name)) {
-      found.push_back({Reason::kInsufficient, name, amount <= allocatable});
+      found.push_back({Reason::kInsufficient, name,
+                       amount <= allocatable || !profile_.rules().has(Since::kPreemptionSkipsSmallNodes)});
     }
   }
   return found;
@@ -110,6 +116,26 @@ ScoreTable Attempt::score(const NodeInfos& feasible) const {
   return table;
 }
 
+std::optional<Scores> Attempt::score_storage(const NodeInfos& feasible) const {
+  if (!profile_.rules().has(Since::kStorageCapacityIsScored) || !profile_.runs(Plugin::kVolumeBinding, Point::kFilter))
+    return std::nullopt;
+  Scores scores;
+  for (const NodeInfo* node_info : feasible) {
+    std::vector<VolumeClaimBinding> chosen;
+    volumes_.bind(*node_info, chosen);
+    scores.push_back(score_storage_capacity(chosen));
+  }
+  return scores;
+}
+
+std::optional<Scores> Attempt::score_devices(const NodeInfos& feasible) const {
+  if (!claims_) return std::nullopt;
+  Scores scores;
+  for (const NodeInfo* each : feasible) scores.push_back(claims_->raw_score(*each->node, claims_->search(*each->node)));
+  normalise_device_scores(scores);
+  return scores;
+}
+
 std::optional<Scores> Attempt::score(Plugin plugin, const NodeInfos& feasible) const {
   switch (plugin) {
     case Plugin::kTaintToleration: return score_taints(feasible, spec_);
@@ -119,7 +145,8 @@ std::optional<Scores> Attempt::score(Plugin plugin, const NodeInfos& feasible) c
     case Plugin::kInterPodAffinity: return affinity_.score(feasible);
     case Plugin::kBalancedAllocation: return score_balance(feasible, spec_, profile_);
     case Plugin::kImageLocality: return score_images(feasible, spec_, snapshot_);
-    case Plugin::kVolumeBinding: return std::nullopt;  // Its score is behind a feature gate that is off.
+    case Plugin::kVolumeBinding: return score_storage(feasible);
+    case Plugin::kDynamicResources: return score_devices(feasible);
     default: break;
   }
   BERTH_CHECK(is_custom(plugin));

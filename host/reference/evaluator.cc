@@ -35,9 +35,14 @@ std::size_t Evaluator::accept(std::span<const Decision> decisions) {
       ++turn_;
     }
     ++position_;
-    for (const Pod* victim : each.victims) evict(*victim, victim->node);
+    if (each.reserved) {
+      for (const ClaimPtr& claim : each.reserved->freed) snapshot_.claims.apply(deallocated(*claim));
+    }
     if (!each.failure) {
-      place(*each.pod, each.node, !each.victims.empty());
+      std::vector<GangMember> victims;
+      victims.reserve(each.victims.size());
+      for (const Pod* victim : each.victims) victims.push_back({victim, snapshot_.find(victim->node)->node.get()});
+      place(*each.pod, each.node, victims);
       continue;
     }
     // A pod that was never tried, or whose try was undone, keeps its nomination too.
@@ -53,6 +58,7 @@ Evaluator::Survey Evaluator::survey(const Pod& pod) const {
   Attempt attempt(snapshot_, pod, config_.profile_of(pod.spec()), nullptr);
   Survey survey{std::vector<Objections>(snapshot_.node_infos.size())};
   const NodeInfos feasible = find_feasible(pod, attempt, snapshot_.all_node_infos(), survey.objections);
+  raise_first_error(attempt, survey.objections);
   if (!feasible.empty()) survey.scores = choose(pod, attempt, feasible).scores;
   return survey;
 }
@@ -77,14 +83,40 @@ Evaluation Evaluator::schedule(const Pod& pod, const AttemptLimits& terms) {
   const auto nodes = static_cast<std::int32_t>(snapshot_.node_infos.size());
   if (FailurePtr failure = refusal(pod)) return {{&pod, {}, failure}};
 
-  Attempt attempt(snapshot_, pod, config_.profile_of(pod.spec()), terms.domain);
-  std::vector<Objections> objections(nodes);
-  std::optional<Evaluation> result = find_node(pod, attempt, objections);
-  if (!result) return {preempt_or_fail(pod, attempt, objections, terms.may_preempt)};
-  result->rejections.nodes = nodes;
-  for (const Objections& each : objections) result->rejections.add(each);
-  place(pod, result->decision.node);
-  return std::move(*result);
+  for (;;) {
+    Attempt attempt(snapshot_, pod, config_.profile_of(pod.spec()), terms.domain);
+    std::vector<Objections> objections(nodes);
+    std::optional<Evaluation> result = find_node(pod, attempt, objections);
+    Rejections rejections{nodes};
+    for (const Objections& each : objections) rejections.add(each);
+    if (result) return {place(pod, result->decision.node), std::move(result->scores), std::move(rejections)};
+
+    const Preemption found = find_victims(pod, attempt, objections, terms.may_preempt);
+    if (!free_a_claim(attempt, objections)) return {carry_out(pod, found, rejections)};
+    if (const auto* eviction = std::get_if<Eviction>(&found)) {
+      const Attempt next(snapshot_, pod, config_.profile_of(pod.spec()), terms.domain);
+      if (next.filter(Plugin::kDynamicResources, *snapshot_.find(eviction->node->name)).empty())
+        return {carry_out(pod, found, rejections)};
+    }
+  }
+}
+
+void Evaluator::raise_first_error(const Attempt& attempt, const std::vector<Objections>& objections) const {
+  const auto first = std::ranges::find(objections, Objections{{Reason::kError}});
+  if (first != objections.end())
+    throw attempt.claims()->error_on(*snapshot_.node_infos[first - objections.begin()].node);
+}
+
+bool Evaluator::free_a_claim(const Attempt& attempt, const std::vector<Objections>& objections) {
+  if (attempt.claims() == nullptr || snapshot_.claims.devices().is_live) return false;
+  const ClaimPtr claim = attempt.claims()->claim_to_free([&](const NodeRule& reach) {
+    return std::ranges::any_of(snapshot_.node_infos, [&](const NodeInfo& each) {
+      return objections[&each - snapshot_.node_infos.data()] == Objections{{Reason::kClaimOutOfReach}} &&
+             !satisfies(*each.node, reach);
+    });
+  });
+  if (claim) snapshot_.claims.apply(deallocated(*claim));
+  return claim != nullptr;
 }
 
 std::optional<Evaluation> Evaluator::find_node(const Pod& pod, Attempt& attempt, std::vector<Objections>& objections) {
@@ -92,7 +124,10 @@ std::optional<Evaluation> Evaluator::find_node(const Pod& pod, Attempt& attempt,
     NodeInfos feasible;
     if (std::ranges::count(snapshot_.nominees, &pod) > 0)
       feasible = find_feasible(pod, attempt, {snapshot_.find(pod.nominated)}, objections);
-    if (feasible.empty()) feasible = find_feasible(pod, attempt, snapshot_.all_node_infos(), objections);
+    if (feasible.empty()) {
+      feasible = find_feasible(pod, attempt, snapshot_.all_node_infos(), objections);
+      raise_first_error(attempt, objections);
+    }
     return feasible.empty() ? std::nullopt : std::optional(choose(pod, attempt, feasible));
   } catch (const AttemptError&) {
     std::erase(snapshot_.nominees, &pod);
@@ -140,51 +175,52 @@ Evaluation Evaluator::choose(const Pod& pod, const Attempt& attempt, const NodeI
   return {{&pod, table.nodes[std::ranges::max_element(merits) - merits.begin()]}, std::move(table)};
 }
 
-Decision Evaluator::preempt_or_fail(const Pod& pod, Attempt& attempt, const std::vector<Objections>& objections,
-                                    bool may_preempt) {
-  const Profile& profile = config_.profile_of(pod.spec());
-  std::variant<Eviction, NoPreemption> result = NoPreemption{NoPreemption::Cause::kNever};
-  if (profile.preempts()) {
-    result = may_preempt ? find_room(snapshot_, pod, attempt, objections, config_)
-                         : NoPreemption{NoPreemption::Cause::kGangIsPlaced};
-  }
-  if (const auto* why = std::get_if<NoPreemption>(&result)) {
-    if (!why->keeps_nomination()) std::erase(snapshot_.nominees, &pod);
-    Rejections rejections{static_cast<std::int32_t>(snapshot_.node_infos.size())};
-    for (const Objections& each : objections) rejections.add(each);
-    return {&pod, {}, describe(rejections, *why, profile)};
-  }
+Evaluator::Preemption Evaluator::find_victims(const Pod& pod, Attempt& attempt,
+                                              const std::vector<Objections>& objections, bool may_preempt) const {
+  if (!config_.profile_of(pod.spec()).preempts()) return NoPreemption{NoPreemption::Cause::kNever};
+  if (!may_preempt) return NoPreemption{NoPreemption::Cause::kGangIsPlaced};
+  return find_room(snapshot_, pod, attempt, objections, config_);
+}
 
-  const Symbol node = std::get<Eviction>(result).node->name;
-  std::vector<GangMember> leaving = std::get<Eviction>(result).other_members;
-  for (const Pod* victim : std::get<Eviction>(result).victims)
-    leaving.push_back({victim, std::get<Eviction>(result).node});
-  std::vector<const Pod*> victims;
-  victims.reserve(leaving.size());
-  for (const auto [victim, from, is_new] : leaving) evict(*victims.emplace_back(victim), from->name);
-  place(pod, node, true);
-  std::ranges::sort(victims, goes_first_by_name);
-  return {&pod, node, nullptr, kNoPod, std::move(victims)};
+Decision Evaluator::carry_out(const Pod& pod, const Preemption& found, const Rejections& rejections) {
+  if (const auto* why = std::get_if<NoPreemption>(&found)) {
+    if (!why->keeps_nomination()) std::erase(snapshot_.nominees, &pod);
+    return {&pod, {}, describe(rejections, *why, pod, config_.profile_of(pod.spec()))};
+  }
+  const auto& eviction = std::get<Eviction>(found);
+  std::vector<GangMember> leaving = eviction.other_members;
+  for (const Pod* victim : eviction.victims) leaving.push_back({victim, eviction.node});
+  return place(pod, eviction.node->name, leaving);
 }
 
 void Evaluator::evict(const Pod& victim, Symbol node) {
   snapshot_.find(node)->remove(victim, *snapshot_.cluster->storage);
+  for (const ClaimChange& change : snapshot_.claims.release(victim)) snapshot_.claims.apply(change);
   for (const std::int32_t budget : budgets_of(snapshot_, victim)) {
     if (snapshot_.disruptions_allowed[budget] > 0) --snapshot_.disruptions_allowed[budget];
   }
 }
 
-void Evaluator::place(const Pod& pod, Symbol node, bool has_preempted) {
+Decision Evaluator::place(const Pod& pod, Symbol node, std::span<const GangMember> victims) {
   NodeInfo& node_info = *snapshot_.find(node);
+  const Profile& profile = config_.profile_of(pod.spec());
+  Decision decision{&pod, node};
+  if (!pod.spec().claims.empty() && profile.runs(Plugin::kDynamicResources, Point::kFilter)) {
+    const PodClaims claims(pod, profile, snapshot_.claims, static_cast<std::int32_t>(snapshot_.node_infos.size()));
+    decision.reserved = std::make_shared<const Reservations>(Reservations{.claims = claims.reserve(*node_info.node)});
+    for (const ClaimChoice& each : decision.reserved->claims) snapshot_.claims.apply({each.claim->key, each.claim});
+  }
+  for (const GangMember& each : victims) evict(*decision.victims.emplace_back(each.pod), each.node->name);
+  std::ranges::sort(decision.victims, goes_first_by_name);
   std::erase_if(snapshot_.nominees, [&](const Pod* each) {
-    return has_preempted && each->nominated == node && each->pod_template->priority < pod.pod_template->priority;
+    return !victims.empty() && each->nominated == node && each->pod_template->priority < pod.pod_template->priority;
   });
   std::vector<VolumeClaimBinding> chosen;
-  if (config_.profile_of(pod.spec()).runs(Plugin::kVolumeBinding, Point::kFilter))
-    Volumes(snapshot_, pod).bind(node_info, chosen);
+  if (profile.runs(Plugin::kVolumeBinding, Point::kFilter)) Volumes(snapshot_, pod).bind(node_info, chosen);
   for (const VolumeClaimBinding& binding : chosen) snapshot_.bindings.add(binding);
   node_info.add({&pod, true}, *snapshot_.cluster->storage);
   std::erase(snapshot_.nominees, &pod);
+  return decision;
 }
 
 void Evaluator::roll_back() {

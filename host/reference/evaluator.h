@@ -5,7 +5,9 @@
 #include <deque>
 
 #include "host/reference/attempt.h"
+#include "host/rules/messages.h"
 #include "host/rules/ordinal_order.h"
+#include "host/rules/victims.h"
 
 namespace berth::reference {
 
@@ -38,6 +40,8 @@ class Evaluator final : private GangTarget {
   const Snapshot& snapshot() const { return snapshot_; }
 
  private:
+  using Preemption = std::variant<Eviction, NoPreemption>;
+
   Decision attempt(std::int32_t position, const AttemptLimits& terms) override;
   void begin_trial() override { saved_.push_back(snapshot_); }
   void roll_back() override;
@@ -53,10 +57,14 @@ class Evaluator final : private GangTarget {
   NodeInfos find_feasible(const Pod& pod, Attempt& attempt, const NodeInfos& among,
                           std::vector<Objections>& objections) const;
   Evaluation choose(const Pod& pod, const Attempt& attempt, const NodeInfos& feasible) const;
-  Decision preempt_or_fail(const Pod& pod, Attempt& attempt, const std::vector<Objections>& objections,
-                           bool may_preempt);
+  void raise_first_error(const Attempt& attempt, const std::vector<Objections>& objections) const;
+  /// DynamicResources' PostFilter. True if the pod is to be tried again.
+  bool free_a_claim(const Attempt& attempt, const std::vector<Objections>& objections);
+  Preemption find_victims(const Pod& pod, Attempt& attempt, const std::vector<Objections>& objections,
+                          bool may_preempt) const;
+  Decision carry_out(const Pod& pod, const Preemption& found, const Rejections& rejections);
   void evict(const Pod& victim, Symbol node);
-  void place(const Pod& pod, Symbol node, bool has_preempted = false);
+  Decision place(const Pod& pod, Symbol node, std::span<const GangMember> victims = {});
 
   const SchedulerConfig& config_;
   Snapshot snapshot_;

@@ -94,10 +94,17 @@ std::optional<Scores> score_fit(const NodeInfos& feasible, const PodSpec& spec, 
 
 std::optional<Scores> score_balance(const NodeInfos& feasible, const PodSpec& spec, const Profile& profile) {
   const std::vector<Wanted> resources = wanted(profile.balanced_resources, total_requests(spec, RequestUse::kHeld));
-  if (std::ranges::all_of(resources, [](const Wanted& resource) { return resource.amount == 0; })) return std::nullopt;
+  const bool requests_none = std::ranges::all_of(resources, [](const Wanted& each) { return each.amount == 0; });
+  if (requests_none && profile.rules().has(Since::kBalanceSkipsEmptyRequests)) return std::nullopt;
   return score_each(feasible, [&](const NodeInfo& node_info) {
-    return balance_score<ScalarMath>(
-        resources, [&](const Wanted& resource) { return usage(node_info, resource, node_info.requested); });
+    const auto balance = [&](bool with_pod) {
+      return balance_score<ScalarMath>(resources, [&](const Wanted& each) {
+        return usage(node_info, {each.name, each.weight, with_pod ? each.amount : 0}, node_info.requested);
+      });
+    };
+    return profile.rules().has(Since::kBalanceScoresTheChange)
+               ? balance_change_score<ScalarMath>(balance(true), balance(false))
+               : balance(true);
   });
 }
 

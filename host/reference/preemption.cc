@@ -47,7 +47,8 @@ std::optional<Eviction> eviction_from(const NodeInfo& node_info, const Pod& pod,
   NodeInfoTrial trial(attempt, node_info, potential_victims);
   std::optional<Eviction> eviction = gangs.choose(*node_info.node, potential_victims, trial);
   if (!eviction) {
-    why.note_no_victims_help(trial.objections());
+    why.note_no_victims_help(node_info.node->name, trial.objections());
+    if (why.erring_node == node_info.node->name) why.error = attempt.claims()->error_on(*node_info.node).failure;
   } else if (eviction->victims.empty()) {
     why.note_needs_no_victim(node_info.node->name);
     return std::nullopt;

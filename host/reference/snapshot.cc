@@ -32,7 +32,7 @@ void NodeInfo::remove(const Pod& pod, const Storage& storage) {
   count(pod, -1, storage);
 }
 
-Snapshot::Snapshot(const Cluster& from) : cluster(&from), bindings(*from.storage) {
+Snapshot::Snapshot(const Cluster& from) : cluster(&from), bindings(*from.storage), claims(from) {
   for (const NodePtr& node : from.nodes) node_infos.push_back({node});
   std::ranges::sort(node_infos, {}, name_of);
   for (const Namespace& each : from.namespaces) namespaces.set(each.name, each.labels);

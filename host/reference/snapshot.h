@@ -3,6 +3,7 @@
 #include "host/model/cluster.h"
 #include "host/model/namespace_labels.h"
 #include "host/rules/claim_binding.h"
+#include "host/rules/devices/claim_ledger.h"
 #include "host/rules/extensions.h"
 #include "host/rules/port_set.h"
 
@@ -60,6 +61,7 @@ struct Snapshot {
   std::vector<NodeInfo> node_infos;  ///< By name.
   NamespaceLabels namespaces;
   VolumeClaimBindings bindings;
+  ClaimLedger claims;
   std::vector<std::int32_t> disruptions_allowed;  ///< For each of the cluster's budgets.
   std::vector<const Pod*> nominees;
 };

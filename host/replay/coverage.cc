@@ -6,7 +6,7 @@ namespace {
 void check_pod(const Pod& pod, const EncodedPod& encoded, const Tables& tables) {
   if (!pod.pod_template->gang.empty()) throw NotCovered("the queue has a gang");
   if (!pod.nominated.empty()) throw NotCovered("a pod has a nominated node");
-  if (encoded.filter_states) throw NotCovered("a pod has volumes, or needs another host filter");
+  if (encoded.filter_states) throw NotCovered("a pod has volumes or devices, or needs another host filter");
   if (encoded.refusal && encoded.refusal->outcome == Outcome::kNotModelled) throw NotCovered("a pod is not modelled");
   if (encoded.refusal && pod.is_ordered) throw NotCovered(std::string(describe(End::kStatefulSetWaits)));
   if (encoded.refusal) return;

@@ -73,6 +73,7 @@ struct Provenance {
   std::vector<std::string> profiles;
   std::vector<std::pair<std::string_view, double>> seconds;
   std::vector<std::string> warnings;
+  std::string rules;
 };
 
 struct TextStyle {

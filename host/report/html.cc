@@ -92,6 +92,7 @@ void write_html(const Answer& answer, const Provenance& provenance, const Cluste
                {"headline", page.headline},
                {"good", answer.is_good},
                {"profiles", provenance.profiles},
+               {"rules", provenance.rules},
                {"warnings", provenance.warnings},
                {"sections", json_list(page.sections, [](const Section& each) { return json_of(each); })},
                {"plot", json_of(page.plot)},

@@ -40,6 +40,15 @@ Json json_of_rollout(const control::RolloutStatus& status) {
   return json;
 }
 
+Json json_of_device(const std::pair<Symbol, Allocation::Result>& each) {
+  const auto& [claim, result] = each;
+  return {{"claim", claim},
+          {"request", result.request},
+          {"driver", result.id.driver},
+          {"pool", result.id.pool},
+          {"device", result.id.device}};
+}
+
 /// There may be millions, so they are appended as text.
 void append_placement(std::string& json, const Decision& decision, const std::optional<ScoreTable>& scores) {
   const Pod& pod = *decision.pod;
@@ -53,6 +62,8 @@ void append_placement(std::string& json, const Decision& decision, const std::op
   if (!pod.displaced_from.empty()) append_json_string(json.append(R"(,"from":)"), pod.displaced_from.text());
   if (pod.displaced_after_seconds > 0) json += fmt::format(R"(,"afterSeconds":{})", pod.displaced_after_seconds);
   if (!decision.victims.empty()) json += R"(,"victims":)" + to_text(json_list(decision.victims, &Pod::full_name));
+  if (const auto devices = decision.devices(); !devices.empty())
+    json += R"(,"devices":)" + to_text(json_list(devices, json_of_device));
   if (scores) json += R"(,"scores":)" + to_text(json_of(*scores));
   json += '}';
 }
@@ -78,7 +89,10 @@ void stream_placements(std::string_view key, std::span<const Decision> decisions
 }  // namespace
 
 void write_json(const Answer& answer, const Provenance& provenance, std::FILE* out) {
-  Json members{{"backend", provenance.backend}, {"profiles", provenance.profiles}, {"warnings", provenance.warnings}};
+  Json members{{"backend", provenance.backend},
+               {"rules", provenance.rules},
+               {"profiles", provenance.profiles},
+               {"warnings", provenance.warnings}};
   for (const auto& [stage, seconds] : provenance.seconds) members["seconds"][stage] = std::round(seconds * 1e6) / 1e6;
   members["workloads"] = json_list(answer.played.workloads, json_of_rollout);
   if (answer.json) members.update(answer.json());

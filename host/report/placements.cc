@@ -19,7 +19,7 @@ struct OutcomeWords {
 constexpr std::array<OutcomeWords, kOutcomeCount> kOutcomeWords{{
     {"Does not fit", "does not fit", "do not fit"},
     {"Gated", "is gated", "are gated"},
-    {"Waiting", "waits for other pods or a PodGroup", "wait for other pods or a PodGroup"},
+    {"Waiting", "waits for other pods, a PodGroup or a claim", "wait for other pods, a PodGroup or a claim"},
     {"Not modelled", "cannot be modelled", "cannot be modelled"},
     {"Error", "met an error", "met an error"},
     {"Over quota", "is over a quota", "are over a quota"},
@@ -176,6 +176,9 @@ std::string why(const Decision& decision) {
   if (decision.failure) return std::string(decision.failure->cause());
   std::string text;
   for (const Pod* victim : decision.victims) text += (text.empty() ? "evicts " : ", ") + victim->full_name();
+  std::string_view separator = text.empty() ? "gets " : "; gets ";
+  for (const auto& [claim, result] : decision.devices())
+    text.append(std::exchange(separator, ", ")).append(result.id.to_string());
   return text;
 }
 

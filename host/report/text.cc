@@ -45,9 +45,9 @@ void print_section(const Section& section, TextStyle style, std::FILE* out) {
 void write_text(const Answer& answer, const Provenance& provenance, TextStyle style, std::FILE* out) {
   const Page page = answer.page(style.is_wide);
   const auto colour = fmt::fg(answer.is_good ? fmt::terminal_color::green : fmt::terminal_color::red);
-  fmt::print(out, "{}\nProfile: {}\n",
+  fmt::print(out, "{}\nProfile: {}; rules of Kubernetes {}\n",
              fmt::styled(printable(page.headline), style.has_colour ? colour : fmt::text_style()),
-             printable(fmt::to_string(fmt::join(provenance.profiles, ", "))));
+             printable(fmt::to_string(fmt::join(provenance.profiles, ", "))), provenance.rules);
   for (const Section& section : page.sections) print_section(section, style, out);
   if (!answer.scores_of) return;
   for (const Decision& decision : answer.played.placements) {

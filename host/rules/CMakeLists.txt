@@ -1,1 +1,1 @@
-berth_library(rules USES berth_model)
+berth_library(rules USES berth_cel)

@@ -96,9 +96,33 @@ std::optional<Reason> bind_claims(std::span<const VolumeClaim* const> delayed, c
   }
   for (const VolumeClaim* claim : to_provision) {
     if (const std::optional<Reason> reason = provision(*claim, offer, storage)) return reason;
-    if (bindings.selected_node(*claim).empty()) chosen.push_back({claim, nullptr, node.name});
+    if (!bindings.selected_node(*claim).empty()) continue;
+    const StorageClass& storage_class = storage.classes.at(claim->spec.storage_class);
+    const bool is_limited = claim->spec.size && storage.drivers_with_capacity.contains(storage_class.provisioner);
+    chosen.push_back({claim, nullptr, node.name,
+                      is_limited ? offer.largest_new_volume(storage_class).value_or(Quantity()) : Quantity()});
   }
   return std::nullopt;
+}
+
+std::int64_t score_storage_capacity(std::span<const VolumeClaimBinding> chosen) {
+  constexpr std::int64_t kTop = 100;
+  const bool has_volumes = std::ranges::any_of(chosen, [](const auto& each) { return each.volume != nullptr; });
+  SymbolMap<std::pair<Quantity, Quantity>> by_class;
+  for (const VolumeClaimBinding& each : chosen) {
+    if (has_volumes ? each.volume == nullptr : each.room == Quantity()) continue;
+    auto& [requested, capacity] = by_class[each.claim->spec.storage_class];
+    requested = requested + each.claim->spec.size.value_or(Quantity());
+    capacity = each.volume != nullptr ? capacity + each.volume->spec.size.value_or(Quantity()) : each.room;
+  }
+  std::int64_t sum = 0;
+  for (const auto& [name, amounts] : by_class) {
+    const auto& [requested, capacity] = amounts;
+    if (requested < capacity)
+      sum += kTop - static_cast<std::int64_t>(requested.thousandths() * kTop / capacity.thousandths());
+  }
+  const auto classes = static_cast<std::int64_t>(by_class.size());
+  return classes > 0 ? (2 * sum + classes) / (2 * classes) : 0;
 }
 
 Objections binding_objections(const PodVolumes& volumes, const Node& node, std::optional<Reason> of_unbound) {

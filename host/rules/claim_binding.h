@@ -11,6 +11,7 @@ struct VolumeClaimBinding {
   const VolumeClaim* claim;
   const PersistentVolume* volume;  ///< Null if one is to be provisioned.
   Symbol node;
+  Quantity room;  ///< What a provisioner has for it there. 0 if that is not known.
 };
 
 /// The volumes and nodes that claims have been promised, by the input or by placements.
@@ -65,6 +66,9 @@ class StorageOffer {
 std::optional<Reason> bind_claims(std::span<const VolumeClaim* const> delayed, const Node& node,
                                   const StorageOffer& offer, const Storage& storage,
                                   const VolumeClaimBindings& bindings, std::vector<VolumeClaimBinding>& chosen);
+
+/// VolumeBinding's score for what bind_claims() has chosen on a node: the more that is left over, the higher.
+std::int64_t score_storage_capacity(std::span<const VolumeClaimBinding> chosen);
 
 /// VolumeBinding gives the first reason about bound claims, and what bind_claims() said of the rest.
 Objections binding_objections(const PodVolumes& volumes, const Node& node, std::optional<Reason> of_unbound);

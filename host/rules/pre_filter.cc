@@ -33,7 +33,11 @@ FailurePtr reason_not_to_try(const Pod& pod, const SchedulerConfig& config, std:
   const Profile& profile = config.profile_of(spec);
   if (pod.pod_template->refusal) return pod.pod_template->refusal;
   if (spec.gated) return gated_failure();
-  if (spec.has_resource_claims) return not_modelled("the pod uses resource claims");
+  if (!spec.claims.empty() && !config.rules().has(Since::kDeviceClaims))
+    return not_modelled("the pod has resource claims, which the rules of " + config.rules().name() +
+                        " lack; see --rules");
+  if (!spec.claims.empty() && spec.skips_scheduler)
+    return not_modelled("the pod names its node, so no scheduler would allocate its devices");
   const auto judges = [&](const Extender& each) { return each.judges_nodes() && each.manages(spec); };
   if (!config.extender_calls && std::ranges::any_of(config.extenders, judges)) return not_modelled(kExtenderNotCalled);
   if (std::ranges::any_of(spec.node_affinity.preferred, [](const auto& each) { return each.term.malformed; }) &&

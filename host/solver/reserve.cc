@@ -49,11 +49,14 @@ Decision Reserve::attempt(std::int32_t position, const AttemptLimits& terms) {
     prefetch(pods_[position + 2]->pod_template.get(), sizeof(PodTemplate));
     if (const auto& next = context_.queue[position + 1].filter_states) next->prefetch();
   }
+  Decision decision;
   try {
-    return decide_with_host_filters(attempt, source, terms);
+    decision = decide_with_host_filters(attempt, source, terms);
   } catch (const AttemptError& error) {
-    return {&pod, {}, error.failure};
+    decision = {&pod, {}, error.failure};
   }
+  if (!chosen_.empty()) decision.reserved = std::make_shared<const Reservations>(std::exchange(chosen_, {}));
+  return decision;
 }
 
 Decision Reserve::decide_ordinary(Attempt& attempt, const Source& source) {
@@ -70,7 +73,7 @@ Decision Reserve::decide_ordinary(Attempt& attempt, const Source& source) {
   }
   if (node != kNoNode) return place(attempt, node);
 
-  Decision decision = preempt_or_fail(attempt, true);
+  Decision decision = carry_out(attempt, find_victims(attempt, true));
   if (decision.failure) {
     if (std::exchange(failed_at_, state_.journal().end()) != state_.journal().end()) failures_.clear();
     const PodTemplate& pod = *attempt.pod.pod_template;
@@ -81,15 +84,37 @@ Decision Reserve::decide_ordinary(Attempt& attempt, const Source& source) {
 
 Decision Reserve::decide_with_host_filters(Attempt& attempt, const Source& source, const AttemptLimits& terms) {
   if (terms.domain != nullptr) attempt.domain = gang_domains_.mask_of(*terms.domain);
-  if (attempt.encoded.filter_states) {
-    rejected_.clear();
-    attempt.encoded.filter_states->reject_nodes(attempt.profile(), rejected_);
-    attempt.rejected = &rejected_;
-  }
+  run_host_filters(attempt);
   nominations_.inform(attempt);
+  for (;;) {
+    if (const NodeId node = find_filtered_node(attempt, source); node != kNoNode) return place(attempt, node);
+    const Preemption found = find_victims(attempt, terms.may_preempt);
+    if (!run_post_filters(attempt)) return carry_out(attempt, found);
+    // Preemption has had its turn in the same attempt, but its node must still do without what was freed.
+    run_host_filters(attempt);
+    const auto* choice = std::get_if<Preemptor::Choice>(&found);
+    if (choice != nullptr && attempt.encoded.filter_states->filter(Plugin::kDynamicResources, choice->node, {}).empty())
+      return carry_out(attempt, found);
+  }
+}
 
-  const NodeId node = find_filtered_node(attempt, source);
-  return node != kNoNode ? place(attempt, node) : preempt_or_fail(attempt, terms.may_preempt);
+void Reserve::run_host_filters(Attempt& attempt) {
+  if (!attempt.encoded.filter_states) return;
+  rejected_.clear();
+  attempt.encoded.filter_states->reject_nodes(attempt.profile(), rejected_);
+  attempt.rejected = &rejected_;
+}
+
+bool Reserve::run_post_filters(const Attempt& attempt) {
+  if (!attempt.encoded.filter_states) return false;
+  const std::size_t freed_before = chosen_.freed.size();
+  NodeTrial trial(attempt);
+  const auto objections_to = [&](NodeId node) {
+    trial.start(node);
+    return trial.objections();
+  };
+  attempt.encoded.filter_states->post_filter(objections_to, chosen_);
+  return chosen_.freed.size() > freed_before && !state_.claims().devices().is_live;
 }
 
 NodeId Reserve::find_filtered_node(Attempt& attempt, const Source& source) {
@@ -100,6 +125,7 @@ NodeId Reserve::find_filtered_node(Attempt& attempt, const Source& source) {
       attempt.verdicts.clear();
       if (only != kNoNode && host_filters_.admits(attempt, only)) return only;
     }
+    host_filters_.raise_first_error(attempt);
     return pin == kNoNode ? host_filters_.best_node(attempt, *source.row, topology_scorer_) : kNoNode;
   } catch (const AttemptError&) {
     nominations_.release(attempt.pod);  // An error in preemption, on the other hand, leaves it.
@@ -118,34 +144,35 @@ std::optional<NoPreemption::Cause> Reserve::reason_not_to_preempt(const Attempt&
   return awaits ? std::optional(NoPreemption::Cause::kAwaitsVictims) : std::nullopt;
 }
 
-Decision Reserve::preempt_or_fail(const Attempt& attempt, bool may_preempt) {
+Reserve::Preemption Reserve::find_victims(const Attempt& attempt, bool may_preempt) {
   diagnosis_.examine(attempt);
-  const auto fail = [&](const NoPreemption& why) {
-    if (!why.keeps_nomination()) nominations_.release(attempt.pod);
-    return Decision{&attempt.pod, {}, describe(diagnosis_.rejections(), why, attempt.profile())};
-  };
-  if (!attempt.profile().preempts()) return fail({NoPreemption::Cause::kNever});
-  if (!may_preempt) return fail({NoPreemption::Cause::kGangIsPlaced});
-  if (const auto cause = reason_not_to_preempt(attempt)) return fail({*cause});
-  const auto result = preemptor_.find_room(attempt, diagnosis_);
-  if (const auto* why = std::get_if<NoPreemption>(&result)) return fail(*why);
-
-  const auto& [node, ids] = std::get<Preemptor::Choice>(result);
-  if (context_.options.on_preemption) context_.options.on_preemption(attempt.pod, describe(diagnosis_.rejections()));
-  std::vector<const Pod*> victims;
-  victims.reserve(ids.size());
-  for (const PodId id : ids) victims.push_back(&state_.evict(id));
-  std::ranges::sort(victims, goes_first_by_name);
-  nominations_.release_below(node, attempt.pod.pod_template->priority);
-  Decision decision = place(attempt, node);
-
-  decision.victims = std::move(victims);
-  return decision;
+  if (!attempt.profile().preempts()) return NoPreemption{NoPreemption::Cause::kNever};
+  if (!may_preempt) return NoPreemption{NoPreemption::Cause::kGangIsPlaced};
+  if (const auto cause = reason_not_to_preempt(attempt)) return NoPreemption{*cause};
+  return preemptor_.find_room(attempt, diagnosis_);
 }
 
-Decision Reserve::place(const Attempt& attempt, NodeId node) {
+Decision Reserve::carry_out(const Attempt& attempt, const Preemption& found) {
+  if (const auto* why = std::get_if<NoPreemption>(&found)) {
+    if (!why->keeps_nomination()) nominations_.release(attempt.pod);
+    return {&attempt.pod, {}, describe(diagnosis_.rejections(), *why, attempt.pod, attempt.profile())};
+  }
+  const auto& [node, victims] = std::get<Preemptor::Choice>(found);
+  if (context_.options.on_preemption)
+    context_.options.on_preemption(attempt.pod, describe(diagnosis_.rejections(), attempt.profile().rules()));
+  nominations_.release_below(node, attempt.pod.pod_template->priority);
+  return place(attempt, node, victims);
+}
+
+Decision Reserve::place(const Attempt& attempt, NodeId node, std::span<const PodId> victims) {
   Decision decision{&attempt.pod, state_.nodes().name(node)};
-  if (attempt.encoded.filter_states) decision.reserved = attempt.encoded.filter_states->reserve(node);
+  // First, since what the victims hold comes free only after the pod has its own.
+  if (attempt.encoded.filter_states) attempt.encoded.filter_states->reserve(node, chosen_);
+  if (!victims.empty()) {
+    decision.victims.reserve(victims.size());
+    for (const PodId id : victims) decision.victims.push_back(&state_.evict(id));
+    std::ranges::sort(decision.victims, goes_first_by_name);
+  }
   if (attempt.encoded.needs_host_filters) nominations_.release(attempt.pod);
   decision.id = state_.place(attempt.pod, attempt.encoded.footprint, node);
   return decision;

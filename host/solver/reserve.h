@@ -36,13 +36,18 @@ class Reserve final : public GangTarget {
 
  private:
   using Question = std::tuple<ShapeId, TopologyRulesId, std::int32_t, bool>;
+  using Preemption = std::variant<Preemptor::Choice, NoPreemption>;
 
   Decision decide_ordinary(Attempt& attempt, const Source& source);
   Decision decide_with_host_filters(Attempt& attempt, const Source& source, const AttemptLimits& terms);
   NodeId find_filtered_node(Attempt& attempt, const Source& source);
-  Decision preempt_or_fail(const Attempt& attempt, bool may_preempt);
+  void run_host_filters(Attempt& attempt);
+  /// True if they have freed something, and the pod is to be tried again.
+  bool run_post_filters(const Attempt& attempt);
+  Preemption find_victims(const Attempt& attempt, bool may_preempt);
+  Decision carry_out(const Attempt& attempt, const Preemption& found);
   std::optional<NoPreemption::Cause> reason_not_to_preempt(const Attempt& attempt) const;
-  Decision place(const Attempt& attempt, NodeId node);
+  Decision place(const Attempt& attempt, NodeId node, std::span<const PodId> victims = {});
 
   std::span<const Pod* const> pods_;
   ClusterState& state_;
@@ -53,6 +58,7 @@ class Reserve final : public GangTarget {
   LoneSearch lone_search_{context_};
   HostFilters host_filters_;
   NodeRejections rejected_;
+  Reservations chosen_;  ///< In the attempt under way.
   Nominations nominations_;
   Diagnosis diagnosis_;
   Preemptor preemptor_;

@@ -135,8 +135,12 @@ class Scorer {
   template <class Lanes>
   BERTH_RULE typename Lanes::Num balance_points(const Lanes& lanes) const {
     if (asks_.balanced.empty()) return Lanes::num(0);
-    return Lanes::num(scoring_.balance_weight) *
-           balance_score<Lanes>(asks_.balanced, UsageOf<Lanes>{lanes, matched_.tables});
+    auto score = balance_score<Lanes>(asks_.balanced, UsageOf<Lanes>{lanes, matched_.tables});
+    if (scoring_.scores_balance_change) {
+      score = balance_change_score<Lanes>(
+          score, balance_score<Lanes>(asks_.balanced, UsageOf<Lanes>{lanes, matched_.tables, false}));
+    }
+    return Lanes::num(scoring_.balance_weight) * score;
   }
 
   template <class Lanes>
@@ -165,10 +169,11 @@ class Scorer {
   struct UsageOf {
     const Lanes& lanes;
     const Tables& tables;
+    bool with_pod = true;
 
     BERTH_RULE Usage<Lanes> operator()(const Ask& ask) const {
       return usage_after<Lanes>(lanes.load(tables.column(ask.allocatable)), lanes.load(tables.column(ask.free)),
-                                ask.amount);
+                                with_pod ? ask.amount : 0);
     }
   };
 

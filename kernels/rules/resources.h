@@ -107,4 +107,11 @@ BERTH_RULE typename Math::Num balance_score(const Resources& resources, const Us
   return Math::truncate((1.0 - deviation) * static_cast<double>(kMaxNodeScore));
 }
 
+/// From two balance scores. 75 for a pod that leaves the balance as it was.
+template <class Math>
+BERTH_RULE typename Math::Num balance_change_score(typename Math::Num with_pod, typename Math::Num without_pod) {
+  const auto half = Math::num(kMaxNodeScore / 2);
+  return half + Math::quotient(half + with_pod - without_pod, Math::num(2));
+}
+
 }  // namespace berth

@@ -66,6 +66,7 @@ struct Scoring {
   std::int32_t taint_weight;
   std::int32_t affinity_weight;
   std::int32_t image_weight;
+  bool scores_balance_change;
   Key tie_mask;
 };
 

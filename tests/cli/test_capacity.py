@@ -41,7 +41,7 @@ def test_the_sample_is_admitted_by_the_cluster(room_for):
 
 
 def test_what_cannot_be_modelled_does_not_fit(room_for):
-    answer = room_for(pod("p", resourceClaims=[{"name": "gpu"}]))
+    answer = room_for(pod("p", nodeName="n1", resourceClaims=[{"name": "gpu", "resourceClaimName": "absent"}]))
     assert (answer["fits"], answer["exit"]) == (0, 1)
 
 

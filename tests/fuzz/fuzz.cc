@@ -6,6 +6,7 @@
 #include <map>
 
 #include "host/base/input_error.h"
+#include "host/cel/device_selector.h"
 #include "host/kube/reflector.h"
 #include "host/manifest/load.h"
 #include "host/manifest/read_file.h"
@@ -39,6 +40,18 @@ void fuzz_selector(std::string_view text) {
   }
   const LabelSelector selector = parse_selector(text);
   require(parse_selector(to_string(selector)) == selector);
+}
+
+/// A verdict must not depend on what the selector is said not to read.
+void fuzz_cel(std::string_view text) {
+  const cel::DeviceSelector selector(text);
+  DeviceDescription device{Symbol("d"),
+                           {{Symbol("d/model"), Symbol("h100")}, {Symbol("d/v"), DeviceVersion{Symbol("1.2.3")}}},
+                           {{Symbol("d/memory"), Quantity::from_units(80)}}};
+  const cel::Verdict verdict = selector.evaluate(device);
+  if (!selector.names_read() || std::ranges::count(*selector.names_read(), "index") > 0) return;
+  device.attributes[Symbol("d/index")] = std::int64_t{1};
+  require(selector.evaluate(device).kind == verdict.kind);
 }
 
 /// Where the blocks end must make no difference.
@@ -120,12 +133,11 @@ void fuzz_watch(std::string_view bytes) {
 // NOLINTNEXTLINE(readability-identifier-naming): libFuzzer's name
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   using namespace berth;
-  static const auto target = std::map<std::string, void (*)(std::string_view)>{
-      {"quantity", fuzz_quantity},
-      {"selector", fuzz_selector},
-      {"splitter", fuzz_splitter},
-      {"watch", fuzz_watch},
-      {"decoder", fuzz_decoder}}.at(secure_getenv("BERTH_FUZZ"));
+  static const auto target =
+      std::map<std::string, void (*)(std::string_view)>{{"cel", fuzz_cel},           {"quantity", fuzz_quantity},
+                                                        {"selector", fuzz_selector}, {"splitter", fuzz_splitter},
+                                                        {"watch", fuzz_watch},       {"decoder", fuzz_decoder}}
+          .at(secure_getenv("BERTH_FUZZ"));
   try {
     target({reinterpret_cast<const char*>(data), size});
   } catch (const InputError&) {

@@ -19,6 +19,10 @@ def main(corpus):
     listed = {"apiVersion": "v1", "items": objects[:3], "kind": "List"}
     event = {"type": "ADDED", "object": {"metadata": {"name": "a", "resourceVersion": "1"}}}
     seeds = {
+        "cel": [
+            "cel.bind(g, device.attributes['d'], g.model.matches('^h') && g.v.major() == 1 || has(g.index))",
+            "device.capacity['d'].memory.isLessThan(quantity('1Gi')) && device.attributes['d'].exists(k, k == 'v')",
+        ],
         "quantity": ["100m", "1.5Gi", "1e3", "-.5E-2", "9223372036854775807"],
         "selector": ["a=b,c!=d", "e in (x,y),!f", "g notin (z),h>1", "k=v:NoExecute"],
         "splitter": [json.dumps(listed), yaml.dump(listed), yaml.dump_all(objects[:2]), "a: &x [1]\nb: {<<: *x}\n"],

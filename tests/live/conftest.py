@@ -18,7 +18,9 @@ def programs():
 @pytest.fixture(scope="session")
 def cluster(programs):
     with Cluster() as started:
-        started.start_controllers("deployment", "replicaset", "job", "persistentvolume-binder")
+        started.start_controllers(
+            "deployment", "replicaset", "job", "persistentvolume-binder", "resourceclaim-controller"
+        )
         yield started
 
 

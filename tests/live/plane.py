@@ -17,6 +17,7 @@ LEASE = "/apis/coordination.k8s.io/v1/namespaces/kube-system/leases/berth"
 PODS = "/api/v1/namespaces/default/pods"
 JOBS = "/apis/batch/v1/namespaces/default/jobs"
 VOLCANO_GROUPS = "/apis/scheduling.volcano.sh/v1beta1/namespaces/default/podgroups"
+CLAIMS = "/apis/resource.k8s.io/v1/namespaces/default/resourceclaims"
 QUICK_LEASE = {"leaseDuration": "4s", "renewDeadline": "3s", "retryPeriod": "300ms"}
 COLLECTIONS = [
     "/apis/apps/v1/namespaces/default/deployments",
@@ -29,6 +30,10 @@ COLLECTIONS = [
     PODS,
     "/api/v1/namespaces/shop/pods",
     "/api/v1/namespaces/default/events",
+    CLAIMS,
+    "/apis/resource.k8s.io/v1/namespaces/default/resourceclaimtemplates",
+    "/apis/resource.k8s.io/v1/resourceslices",
+    "/apis/resource.k8s.io/v1/deviceclasses",
     "/api/v1/namespaces/default/persistentvolumeclaims",
     "/api/v1/persistentvolumes",
     "/api/v1/nodes",
@@ -122,11 +127,14 @@ class Plane:
         logs = [each.log() for each in self.replicas]
         print(*logs, sep="\n")
         for path in COLLECTIONS:
-            wait_for(f"deleting {path}", lambda path=path: self._empty(path))
+            wait_for(f"deleting {path}", lambda path=path: self._empty(path), 900)  # A soak leaves many events.
         assert not any(text in log for log in logs for text in self.never_logged)
 
     def _empty(self, path):
         self.api.raw("DELETE", f"{path}?gracePeriodSeconds=0&propagationPolicy=Background")
+        for name, claim in self.list(path).items() if path == CLAIMS else ():
+            claim["metadata"]["finalizers"] = []
+            self.api.raw("PUT", f"{path}/{name}", claim)
         return not self.list(path)
 
     def kubeconfig(self, user=None, port=None, **cluster):

@@ -8,6 +8,8 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 import pytest
 
 from command import EXAMPLE, node, placements
+from devices import CLASS
+from lab import device_objects as make
 from lab import manifests
 from lab.cluster import wait_for
 from plane import DEPLOY, LEASE, PODS, gang, pod, refusal, thing
@@ -59,7 +61,8 @@ def test_a_pod_says_why_it_waits_and_wakes_when_room_is_made(plane):
 
 
 def test_a_pod_that_cannot_be_modelled_is_not_bound(plane):
-    plane.add(node("n1"), pod("dra", resourceClaims=[{"name": "gpu", "resourceClaimName": "gpu"}]))
+    claim = make.claim("gpu", make.gpus(1, "isURL(device.driver)"))
+    plane.add(node("n1"), CLASS, claim, pod("dra", resourceClaims=[{"name": "gpu", "resourceClaimName": "gpu"}]))
     plane.start()
     assert plane.await_refusal("dra", "model")["status"]["conditions"][0]["reason"] == "SchedulerError"
 

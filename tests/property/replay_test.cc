@@ -42,6 +42,7 @@ void add_daemon(RandomCluster& random, Symbol node, Cluster& cluster) {
 struct Question {
   Question(std::uint64_t seed, int nodes, int pods, int orders)
       : random(seed, nodes), cluster(random.cluster(pods)), configs{random.config(), random.config()} {
+    configs.back().set_rules(configs.front().rules());
     keep_to_covered_rules(cluster, random.chance(15));
     plan::VariantFlags flags{.configs = {"first", "second"}};
     const auto plugin = [&] {

@@ -1,6 +1,7 @@
 #include "tests/support/random_additions.h"
 
 #include "host/rules/extensions.h"
+#include "tests/support/random_devices.h"
 
 namespace berth::test {
 namespace {
@@ -203,6 +204,7 @@ void add_some(RandomCluster& random, Cluster& cluster, SchedulerConfig& config) 
   if (random.chance(50)) add_preemption(random, cluster);
   if (random.chance(50)) add_volumes(random, cluster);
   if (random.chance(40)) add_gangs(random, cluster);
+  if (random.chance(50) && config.rules().has(Since::kDeviceClaims)) add_devices(random, cluster);
   if (random.chance(25)) add_extensions(random, config);
 }
 

@@ -199,7 +199,8 @@ Profile RandomCluster::profile() {
   }
   profile.hard_affinity_weight = below(3) * 20;
   profile.ignores_existing_preferences = chance(20);
-  for (const Plugin plugin : profile.at(Point::kScore)) {
+  profile.set_rules({Rules::kNewest});  // So that its lists have every plugin.
+  for (const Plugin plugin : std::vector(profile.at(Point::kScore))) {
     if (chance(40)) profile.set_weight(plugin, one_of({1, 5, 90, 5000}));
   }
   for (const Point point : {Point::kFilter, Point::kScore}) {
@@ -214,6 +215,7 @@ Profile RandomCluster::profile() {
 SchedulerConfig RandomCluster::config() {
   SchedulerConfig config{{chance(50) ? Profile() : profile(), profile()}};
   config.profiles.back().scheduler_name = kSecondScheduler;
+  config.set_rules({Rules::kOldest + below(Rules::kNewest - Rules::kOldest + 1)});
   return config;
 }
 

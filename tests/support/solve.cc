@@ -26,6 +26,7 @@ Answers answers_of(std::span<const Decision> decisions) {
         each.pod->name + (each.failure ? ": " + each.failure->message : " -> ") + std::string(each.node.text());
     if (!each.victims.empty()) answer += " evicting";
     for (const Pod* victim : each.victims) answer += " " + victim->name;
+    for (const auto& [claim, result] : each.devices()) answer += " with " + result.id.to_string();
     answers.push_back(std::move(answer));
   }
   return answers;

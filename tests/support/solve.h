@@ -13,7 +13,7 @@
 
 namespace berth::test {
 
-/// One line for each pod: "name -> node", perhaps with "evicting" and names, or "name: message".
+/// One line for each pod: "name -> node", perhaps with "evicting" and names and "with" and devices, or "name: message".
 using Answers = std::vector<std::string>;
 
 Answers answers_of(std::span<const Decision> decisions);

@@ -119,7 +119,8 @@ TEST(Filters, PodAffinity) {
 
 TEST(Filters, WhatIsNotModelledIsNeverPlaced) {
   expect_answers({
-      {"a resource claim", node_yaml("n1") + pod_yaml("p", "resourceClaims: [{name: gpu}]"), "p: not modelled"},
+      {"a resource claim", node_yaml("n1") + pod_yaml("p", "resourceClaims: [{name: gpu, resourceClaimName: c}]"),
+       "p: could not find ResourceClaim"},
   });
 }
 

@@ -97,7 +97,14 @@ void run_until_signalled(std::span<kube::Reactor> reactors, live::Replica& repli
 
 ExitStatus run_scheduler(const RunArguments& arguments) {
   const sigset_t signals = block_stop_signals();
-  const SchedulerConfig config = configure(arguments);
+  SchedulerConfig config = configure(arguments);
+  live::SchedulerOptions options{new_identity(), arguments.most_writes,
+                                 std::chrono::seconds(arguments.gang_timeout_seconds)};
+  if (const std::optional<Rules> rules = Rules::parse(arguments.rules)) {
+    config.set_rules(*rules);
+  } else {
+    options.adopt_rules = [&](Rules own) { config.set_rules(own); };
+  }
   const kube::Connection connection = kube::find_cluster(config.live.kubeconfig, arguments.context);
   spdlog::set_pattern("%Y-%m-%dT%H:%M:%S.%eZ %l: %v", spdlog::pattern_time_type::utc);
 
@@ -110,6 +117,7 @@ ExitStatus run_scheduler(const RunArguments& arguments) {
                arguments.dry_run ? "only watches, as" : "schedules for", fmt::join(names, ", "),
                printable(connection.server.public_url()), backend->name());
 
+  if (!options.adopt_rules) spdlog::info("using the rules of Kubernetes {}", config.rules().name());
   live::DryRun::Print print;
   if (arguments.dry_run) {
     print = [](const std::string& line) {
@@ -119,9 +127,7 @@ ExitStatus run_scheduler(const RunArguments& arguments) {
   }
   start_reclaiming_symbols();
   std::array reactors{kube::Reactor(connection), kube::Reactor(connection), kube::Reactor(connection)};
-  live::Replica replica({reactors[0], reactors[1], reactors[2]}, config,
-                        {new_identity(), arguments.most_writes, std::chrono::seconds(arguments.gang_timeout_seconds)},
-                        decider, metrics, print);
+  live::Replica replica({reactors[0], reactors[1], reactors[2]}, config, options, decider, metrics, print);
   std::optional<ProbeServer> probes;
   if (arguments.metrics_address != "0") {
     probes.emplace(arguments.metrics_address,

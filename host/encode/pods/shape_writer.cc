@@ -32,7 +32,9 @@ class ShapeWriter {
     });
     shape_.balanced = appended(pools_.asks, [this] {
       const auto is_requested = [this](const auto& each) { return requests_.amount(RequestUse::kHeld, each.name) > 0; };
-      if (scores(Plugin::kBalancedAllocation) && std::ranges::any_of(profile_.balanced_resources, is_requested)) {
+      const bool is_skipped = profile_.rules().has(Since::kBalanceSkipsEmptyRequests) &&
+                              std::ranges::none_of(profile_.balanced_resources, is_requested);
+      if (scores(Plugin::kBalancedAllocation) && !is_skipped) {
         write_scored(RequestUse::kHeld, profile_.balanced_resources);
       }
     });

@@ -83,6 +83,7 @@ ShapeTable::ShapeTable(const SchedulerConfig& config) {
         .taint_weight = profile.weight(Plugin::kTaintToleration),
         .affinity_weight = profile.weight(Plugin::kNodeAffinity),
         .image_weight = profile.weight(Plugin::kImageLocality),
+        .scores_balance_change = profile.rules().has(Since::kBalanceScoresTheChange),
         .tie_mask = profile.strategy == Strategy::kLeastAllocated ? kByPodsThenName : kByName,
     });
   }

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "host/manifest/decode/decode_custom_resource.h"
+#include "host/manifest/decode/decode_devices.h"
 #include "host/manifest/decode/decode_gang.h"
 #include "host/manifest/decode/decode_node.h"
 #include "host/manifest/decode/decode_pod.h"
@@ -88,6 +89,7 @@ std::optional<Object> decode_kind(const ObjectFields& object, std::string_view g
   }
   if (const OwnerKind owner = owner_kind(group, kind); owner != OwnerKind::kOther)
     return decode_workload(object, owner);
+  if (group == "resource.k8s.io") return decode_device_object(object, kind);
   if (auto storage = decode_storage(group, kind, object.root, object.context.default_namespace))
     return std::make_unique<StorageObject>(std::move(*storage));
   refuse_misspelt_kind(object.root, group, kind);

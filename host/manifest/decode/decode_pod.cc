@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "host/control/admission.h"
+#include "host/manifest/decode/decode_devices.h"
 #include "host/manifest/decode/decode_rules.h"
 #include "host/manifest/decode/decode_storage.h"
 #include "host/model/requests.h"
@@ -68,6 +69,12 @@ Container decode_container(const Field& field, const Field& statuses, bool is_in
       requests[name.text()].fail(fmt::format("must not exceed its limit of {}", limit.to_string()));
     }
   }
+  field["restartPolicyRules"].for_each([&](const Field& rule) {
+    if (rule["action"].text() == "RestartAllContainers") spec.needed_features |= kRestartsAllContainers;
+  });
+  field["volumeMounts"].for_each([&](const Field& mount) {
+    if (mount.is_object() && mount["bindMountOptions"].size() > 0) spec.needed_features |= kHasMountOptions;
+  });
   if (!is_init || container.is_sidecar) {
     container.held = decode_held(field, statuses);
     decode_host_ports(field["ports"], spec);
@@ -180,7 +187,9 @@ PodSpec decode_pod_spec(const Field& spec, const Field& status) {
     decoded.volumes = decode_volumes(volumes);
     volumes.for_each([&](const Field& each) { decoded.has_empty_dir |= static_cast<bool>(each["emptyDir"]); });
   }
-  decoded.has_resource_claims = spec["resourceClaims"].size() > 0;
+  decoded.claims = decode_pod_claims(spec["resourceClaims"]);
+  if (const Field own_users = spec["hostUsers"]; own_users && !own_users.flag() && decoded.host_network)
+    decoded.needed_features |= kHasUserNamespacesOnHostNetwork;
 
   decoded.has_deadline = static_cast<bool>(spec["activeDeadlineSeconds"]);
   decoded.priority_class = spec["priorityClassName"].symbol();
@@ -214,6 +223,7 @@ PodObject decode_pod_object(const ObjectFields& object) {
           .nominated = object.status["nominatedNodeName"].symbol(),
           .started = decode_time(object.status["startTime"]),
           .uid = digest_uid(object.metadata["uid"].text())};
+  pod.claim_names = decode_claim_names(object.status);
   pod.has_succeeded = phase == "Succeeded";
   pod.predates_change = admitted;
   pod.preempted = pod.terminating && is_preempted(object.status["conditions"]);

@@ -47,6 +47,13 @@ struct AttachmentObject {
 using StorageObject = std::variant<VolumeClaim, PersistentVolume, StorageClass, CsiNodeObject, CsiDriverObject,
                                    CapacityObject, AttachmentObject>;
 
+using DeviceObject = std::variant<SlicePtr, DeviceClass, ClaimTemplate, DeviceTaintRule>;
+
+/// What a live API server says of itself.
+struct ServerVersion {
+  std::int32_t minor;
+};
+
 /// An operator's resource, as a workload for each of its pod templates.
 struct WorkloadGroup {
   std::vector<Workload> workloads;
@@ -64,9 +71,10 @@ struct Remark {
   bool is_about_gangs = false;  ///< It matters only if a pod's gang is missing.
 };
 
-using Object = std::variant<PodObject, NodePtr, Namespace, Service, PriorityClass, RuntimeClass, LimitRange,
-                            std::unique_ptr<ResourceQuota>, Gang, std::vector<Gang>, std::unique_ptr<WorkloadGroup>,
-                            std::unique_ptr<Workload>, std::unique_ptr<DisruptionBudget>,
-                            std::unique_ptr<StorageObject>, UnseenPods, Remark>;
+using Object =
+    std::variant<PodObject, NodePtr, Namespace, Service, PriorityClass, RuntimeClass, LimitRange,
+                 std::unique_ptr<ResourceQuota>, Gang, std::vector<Gang>, std::unique_ptr<WorkloadGroup>,
+                 std::unique_ptr<Workload>, std::unique_ptr<DisruptionBudget>, std::unique_ptr<StorageObject>,
+                 std::unique_ptr<DeviceObject>, ClaimPtr, ServerVersion, UnseenPods, Remark>;
 
 }  // namespace berth

@@ -5,6 +5,7 @@
 #include <set>
 
 #include "host/base/input_error.h"
+#include "host/control/device_claims.h"
 #include "host/model/selector_syntax.h"
 #include "host/plan/explain/remedies.h"
 #include "host/reference/evaluator.h"
@@ -92,6 +93,20 @@ void note_unbound_claims(const PodVolumes& volumes, const Storage& storage, std:
   }
 }
 
+ResourceClaims claims_after(std::span<const Decision> decisions, const Cluster& cluster) {
+  ClaimLedger ledger(cluster);
+  for (const Decision& decision : decisions) {
+    if (decision.reserved) {
+      for (const ClaimPtr& each : decision.reserved->freed) ledger.apply(deallocated(*each));
+      for (const ClaimChoice& each : decision.reserved->claims) ledger.apply({each.claim->key, each.claim});
+    }
+    for (const Pod* victim : decision.victims) {
+      for (const ClaimChange& change : ledger.release(*victim)) ledger.apply(change);
+    }
+  }
+  return ledger.claims();
+}
+
 void judge_nodes(const Pod& pod, const Cluster& cluster, const SchedulerConfig& config, Explanation& explanation) {
   reference::Evaluator evaluator(cluster, config, {});
   const reference::Snapshot& snapshot = evaluator.snapshot();
@@ -131,6 +146,7 @@ Explanation explain(Symbol name_space, std::string_view name, Cluster& cluster, 
   if (pod.holds_node()) {
     explanation.notes.push_back(
         fmt::format("It is running on {}. This is how it would be scheduled now.", std::exchange(pod.node, {}).text()));
+    control::unbind_claims({{&pod}}, cluster);
     order = GangOrder(std::array<const Pod*, 1>{&pod}, cluster.gangs);
   }
   const auto position = static_cast<std::int32_t>(std::ranges::find(order.pods, &pod) - order.pods.begin());
@@ -146,8 +162,10 @@ Explanation explain(Symbol name_space, std::string_view name, Cluster& cluster, 
     std::vector<Decision> decisions = play.try_pods(queue);
     explanation.played.placements = {decisions[explanation.pods_ahead = position]};
     decisions.resize(position);
+    const ResourceClaims claims = claims_after(decisions, cluster);
     play.record(std::move(decisions));
-    std::move(play).settle(cluster);  // No controller has acted, so the pods stay where they are in memory.
+    std::move(play).settle(cluster);   // No controller has acted, so the pods stay where they are in memory.
+    cluster.resource_claims = claims;  // The state also has the pod's own.
   }
   try {
     judge_nodes(pod, cluster, engine.config, explanation);

@@ -5,6 +5,7 @@
 #include "host/base/check.h"
 #include "host/model/requests.h"
 #include "host/model/selector_syntax.h"
+#include "host/plan/explain/device_misses.h"
 #include "host/rules/pod_volumes.h"
 
 namespace berth::plan {
@@ -95,6 +96,11 @@ void MissFinder::add(const Objection& objection, const NodeInfo& node_info, std:
     case kPodAffinity: return misses.push_back(lack_of_company(node_info));
     case kPodAntiAffinity: return misses.push_back(clash(objection, avoided_, node_info));
     case kExistingAntiAffinity: return misses.push_back(clash(objection, avoiding_, node_info));
+    case kNoDevices:
+    case kClaimOutOfReach: return add_device_misses(*attempt_.claims(), snapshot_.claims, *node_info.node, misses);
+    case kInvalidPools:
+    case kMissingFeatures:
+    case kError: return misses.push_back({objection.reason, to_string(objection)});
     case kStated: return misses.push_back({kStated, to_string(objection)});
     case kDiskConflict:
     case kClaimInUse:

@@ -41,10 +41,25 @@ void CycleStates::reject_nodes(const Profile& profile, NodeRejections& rejection
   }
 }
 
-std::shared_ptr<const Reservations> CycleStates::reserve(NodeId node) {
-  Reservations chosen;
+FailurePtr CycleStates::error_on(NodeId node) const {
+  FailurePtr error;
+  for (const Entry& each : entries_) error = error ? error : each.state->error_on(node);
+  return error;
+}
+
+bool CycleStates::any_scores(const Profile& profile) const {
+  return std::ranges::any_of(profile.at(Point::kScore), [this](Plugin plugin) {
+    const CycleState* state = find(plugin);
+    return state != nullptr && state->scores(plugin);
+  });
+}
+
+void CycleStates::post_filter(absl::FunctionRef<Objections(NodeId)> objections_to, Reservations& chosen) {
+  for (const Entry& each : entries_) each.state->post_filter(objections_to, chosen);
+}
+
+void CycleStates::reserve(NodeId node, Reservations& chosen) {
   for (const Entry& each : entries_) each.state->reserve(node, chosen);
-  return chosen.empty() ? nullptr : std::make_shared<const Reservations>(std::move(chosen));
 }
 
 }  // namespace berth

@@ -17,16 +17,19 @@ class CycleStates {
   /// For a plugin whose route is a host filter.
   Objections filter(Plugin plugin, NodeId node, std::span<const MovedPod> moved) const;
   void reject_nodes(const Profile& profile, NodeRejections& rejections);
-  /// Null if nothing was chosen.
-  std::shared_ptr<const Reservations> reserve(NodeId node);
+  /// The state that speaks for the plugin. Null if none does.
+  CycleState* find(Plugin plugin) const;
+  /// For a node to which some filter has given Reason::kError.
+  FailurePtr error_on(NodeId node) const;
+  bool any_scores(const Profile& profile) const;
+  void post_filter(absl::FunctionRef<Objections(NodeId)> objections_to, Reservations& chosen);
+  void reserve(NodeId node, Reservations& chosen);
 
  private:
   struct Entry {
     const HostFilterType* type;
     std::unique_ptr<CycleState> state;
   };
-
-  CycleState* find(Plugin plugin) const;
 
   absl::InlinedVector<Entry, 1> entries_;
   absl::InlinedVector<AddedNodeRules, 1> node_rules_;

@@ -1,5 +1,6 @@
 #include "host/solver/filters/diagnosis.h"
 
+#include "host/rules/messages.h"
 #include "host/solver/filters/node_trial.h"
 #include "host/solver/node_masks.h"
 
@@ -33,11 +34,13 @@ void Diagnosis::filter(Plugin plugin, const Attempt& attempt) {
   switch (route_of(plugin).way) {
     case FilterRoute::kPasses: return;
     case FilterRoute::kShape:
+      if (plugin == Plugin::kTaintToleration && !attempt.profile().rules().has(Since::kTaintsAreNotNamed))
+        return filter_by_each_taint(attempt);
       for (const ShapeNotes::StageInfo& stage : ShapeNotes::kFilterStages) {
         if (stage.plugin == plugin) filter_by_expression(attempt.notes().stage(stage.stage), stage.reason);
       }
       return;
-    case FilterRoute::kResources: return filter_by_resources(attempt.shape());
+    case FilterRoute::kResources: return filter_by_resources(attempt.shape(), attempt.profile().rules());
     case FilterRoute::kCounts: return attempt.counts != nullptr ? filter_by_counts(*attempt.counts, plugin) : void();
     case FilterRoute::kHostFilter: return attempt.rejected != nullptr ? filter_on_host(attempt, plugin) : void();
     case FilterRoute::kCustom:
@@ -70,6 +73,19 @@ void Diagnosis::filter_by_expression(Range expression, Reason reason) {
   reject_found(reason);
 }
 
+void Diagnosis::filter_by_each_taint(const Attempt& attempt) {
+  context_.host.evaluate(context_.queue.tables(), attempt.notes().stage(ShapeNotes::kTaints), found_.data());
+  rejected_ = remaining_;
+  subtract(rejected_, found_);
+  subtract(remaining_, rejected_);
+  absl::flat_hash_map<Taint, std::int32_t> counts;
+  for_each_node(rejected_, [&](NodeId node) {
+    ++counts[*first_untolerated(*context_.state.nodes().last_node(node), attempt.pod.spec())];
+  });
+  for (const auto& [taint, nodes] : counts)
+    rejections_.add(Reason::kTainted, nodes, taint_objection(taint, attempt.profile().rules()).detail);
+}
+
 void Diagnosis::filter_by_nominees(const Attempt& attempt) {
   NodeTrial trial(attempt);
   for (const Nominee* nominee : attempt.nominees) {
@@ -84,7 +100,7 @@ std::int32_t Diagnosis::find_short(Column column, std::int64_t amount, std::span
 }
 
 /// A node counts once for each resource that it is short of.
-void Diagnosis::filter_by_resources(const Shape& shape) {
+void Diagnosis::filter_by_resources(const Shape& shape, Rules rules) {
   std::ranges::fill(rejected_, 0);
   std::ranges::fill(hopeless_, 0);
   for (const Ask& ask : slice(context_.queue.tables().asks, shape.fit)) {
@@ -94,7 +110,9 @@ void Diagnosis::filter_by_resources(const Shape& shape) {
     unite(rejected_, found_);
     const Objection lack = lack_of(resource, context_.state.nodes());
     rejections_.add(lack.reason, short_nodes, lack.detail);
-    if (resource != kPods && find_short(ask.allocatable, ask.amount, found_) > 0) unite(hopeless_, found_);
+    if (resource != kPods && rules.has(Since::kPreemptionSkipsSmallNodes) &&
+        find_short(ask.allocatable, ask.amount, found_) > 0)
+      unite(hopeless_, found_);
   }
   short_of_resources_ = rejected_;
   drop_rejected();

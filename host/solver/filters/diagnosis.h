@@ -23,9 +23,10 @@ class Diagnosis {
   void reject(NodeId node, const Objections& objections);
   void reject_found(Reason reason);
   void filter_by_expression(Range expression, Reason reason);
+  void filter_by_each_taint(const Attempt& attempt);
   void filter_by_nominees(const Attempt& attempt);
   std::int32_t find_short(Column column, std::int64_t amount, std::span<const Word> among);
-  void filter_by_resources(const Shape& shape);
+  void filter_by_resources(const Shape& shape, Rules rules);
   void filter_by_counts(const TopologyCounts& counts, Plugin plugin);
   void filter_on_host(const Attempt& attempt, Plugin plugin);
   void drop_rejected();

@@ -1,6 +1,8 @@
 // The one seam for rules that have state. docs/architecture.md says how to add one.
 #pragma once
 
+#include <absl/functional/function_ref.h>
+
 #include "host/encode/pods/shape_writer.h"
 #include "host/model/decision.h"
 #include "host/solver/filters/node_rejections.h"
@@ -32,13 +34,25 @@ class CycleState {
   /// The part of filter() that depends on the node's name and labels alone.
   virtual std::vector<AddedNodeRules> node_rules() const { return {}; }
 
-  /// What filter() would say of every node as it stands. It may leave out what node_rules() say.
+  /// What filter() would say of every node as it stands. It may leave out what node_rules() say. It may throw
+  /// AttemptError.
   virtual void reject_nodes(Plugin plugin, NodeRejections& rejections) {
     for (NodeId node = 0; node < rejections.nodes().slot_count(); ++node) {
       if (!rejections.nodes().is_present(node)) continue;
       for (const Objection& each : filter(plugin, node, {})) set_bit(rejections.mask_for(plugin, each), node, true);
     }
   }
+
+  /// For a node to which some filter has given Reason::kError. Null if it was another.
+  virtual FailurePtr error_on(NodeId /*node*/) const { return nullptr; }
+
+  /// Whether score() could tell nodes apart for this pod. If so, every feasible node is scored.
+  virtual bool scores(Plugin /*plugin*/) const { return false; }
+  /// Normalised, but not weighted.
+  virtual std::vector<std::int64_t> score(Plugin /*plugin*/, std::span<const NodeId> /*nodes*/) const { return {}; }
+
+  /// For a pod that fits nowhere. It may free what stands in the way, and the pod is then tried again.
+  virtual void post_filter(absl::FunctionRef<Objections(NodeId)> /*objections_to*/, Reservations& /*chosen*/) {}
 
   /// Sets aside what the pod needs on the node that it has won, and tells the state's undo log how to give it back.
   /// The filter's add_pod() is called for the pod next.

@@ -32,11 +32,29 @@ bool HostFilters::admits(Attempt& attempt, NodeId node) const {
   return attempt.verdicts.empty();
 }
 
+void HostFilters::raise_first_error(const Attempt& attempt) const {
+  if (attempt.rejected == nullptr) return;
+  const NodeTable& nodes = context_.state.nodes();
+  for (const RejectedNodes& each : attempt.rejected->all()) {
+    if (each.objection.reason != Reason::kError) continue;
+    NodeTrial trial(attempt);
+    NodeId first = kNoNode;
+    for_each_node(each.mask, [&](NodeId node) {
+      if (!nodes.is_present(node) || (first != kNoNode && nodes.name(first) < nodes.name(node))) return;
+      trial.start(node);
+      if (trial.objections() == Objections{each.objection}) first = node;
+    });
+    if (first != kNoNode) throw AttemptError(attempt.encoded.filter_states->error_on(first));
+  }
+}
+
 NodeId HostFilters::best_node(Attempt& attempt, Row& row, TopologyScorer& scorer) {
   exclude_by_own_rules(attempt);
   const bool excludes_any = std::reduce(excluded_.begin(), excluded_.end(), Word{0}, std::bit_or{}) != 0;
   row.exclude(excludes_any ? excluded_ : std::span<const Word>{});
-  if (attempt.profile().custom.empty() && extenders_of(attempt) == nullptr && !context_.options.on_totals)
+  const CycleStates* states = attempt.encoded.filter_states.get();
+  if (attempt.profile().custom.empty() && extenders_of(attempt) == nullptr && !context_.options.on_totals &&
+      (states == nullptr || !states->any_scores(attempt.profile())))
     return row.best_node(scorer);
   ask_others(attempt, keys_by_name(row, scorer));
   row.exclude(excluded_);
@@ -86,17 +104,20 @@ NodeId HostFilters::best_with_others_scores(const Attempt& attempt, const std::v
   slots.reserve(keys.size());
   views.reserve(keys.size());
   nodes.reserve(keys.size());
-  for (const Key key : keys)
-    nodes.push_back(&views.emplace_back(&slots.emplace_back(context_, table.node_of(key)))->node());
+  std::vector<NodeId> ids(keys.size());
+  std::ranges::transform(keys, ids.begin(), [&](Key key) { return table.node_of(key); });
+  for (const NodeId id : ids) nodes.push_back(&views.emplace_back(&slots.emplace_back(context_, id))->node());
 
   ExtenderCalls* extenders = extenders_of(attempt);
   std::vector<std::int64_t> points =
       extenders != nullptr ? extenders->prioritize(attempt.pod, nodes) : std::vector<std::int64_t>(keys.size());
   const Profile& profile = attempt.profile();
   for (const Plugin plugin : profile.at(Point::kScore)) {
-    if (!is_custom(plugin)) continue;
-    std::ranges::transform(points, run_custom_score(plugin, profile, attempt.pod, views), points.begin(),
-                           [&](std::int64_t sum, std::int64_t score) { return sum + score * profile.weight(plugin); });
+    const CycleState* state = attempt.encoded.filter_states ? attempt.encoded.filter_states->find(plugin) : nullptr;
+    if (!is_custom(plugin) && (state == nullptr || !state->scores(plugin))) continue;
+    std::ranges::transform(
+        points, state != nullptr ? state->score(plugin, ids) : run_custom_score(plugin, profile, attempt.pod, views),
+        points.begin(), [&](std::int64_t sum, std::int64_t score) { return sum + score * profile.weight(plugin); });
   }
   if (context_.options.on_totals) {
     std::vector<NodeTotal> totals(keys.size());

@@ -14,6 +14,9 @@ class HostFilters {
 
   /// The same filters on one node.
   bool admits(Attempt& attempt, NodeId node) const;
+  /// Throws AttemptError if some node gets as far as a host filter that fails on it. The first by name is reported.
+  void raise_first_error(const Attempt& attempt) const;
+
   /// kNoNode if the pod fits nowhere.
   NodeId best_node(Attempt& attempt, Row& row, TopologyScorer& scorer);
 

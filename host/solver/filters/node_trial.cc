@@ -1,5 +1,7 @@
 #include "host/solver/filters/node_trial.h"
 
+#include "host/rules/messages.h"
+
 namespace berth {
 
 NodeTrial::NodeTrial(const Attempt& attempt) : attempt_(attempt) {
@@ -104,7 +106,12 @@ Objections NodeTrial::filter(Plugin plugin) const {
 
 Objections NodeTrial::by_shape(Plugin plugin) const {
   for (const ShapeNotes::StageInfo& stage : ShapeNotes::kFilterStages) {
-    if (stage.plugin == plugin && !holds(attempt_.notes().stage(stage.stage))) return {{stage.reason}};
+    if (stage.plugin != plugin || holds(attempt_.notes().stage(stage.stage))) continue;
+    if (stage.reason != Reason::kTainted) return {{stage.reason}};
+    const Node& node = *attempt_.context.state.nodes().last_node(node_);
+    const Taint* taint = first_untolerated(node, attempt_.pod.spec());
+    // The sets of nodes have only those that are present.
+    return {taint != nullptr ? taint_objection(*taint, attempt_.profile().rules()) : Objection{stage.reason}};
   }
   return {};
 }
@@ -118,7 +125,8 @@ Objections NodeTrial::shortages() const {
     found.push_back(resource == kPods
                         ? Objection{Reason::kTooManyPods}
                         : Objection{Reason::kInsufficient, attempt_.context.state.nodes().resource_name(resource),
-                                    has_room(allocatable, need.amount)});
+                                    has_room(allocatable, need.amount) ||
+                                        !attempt_.profile().rules().has(Since::kPreemptionSkipsSmallNodes)});
   }
   return found;
 }

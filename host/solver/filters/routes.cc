@@ -1,5 +1,7 @@
 #include "host/solver/filters/routes.h"
 
+#include "host/solver/filters/devices/device_filter.h"
+#include "host/solver/filters/feature_filter.h"
 #include "host/solver/filters/volumes/volume_filter.h"
 
 namespace berth {
@@ -28,9 +30,9 @@ FilterRoute route_of(Plugin plugin) {
     case Plugin::kNodeVolumeLimits:
     case Plugin::kVolumeBinding:
     case Plugin::kVolumeZone: return host_filter<VolumeFilter>();
-    // A pod in the queue has no node, and one with resource claims is not tried.
-    case Plugin::kNodeName:
-    case Plugin::kDynamicResources: return {FilterRoute::kPasses};
+    case Plugin::kDynamicResources: return host_filter<DeviceFilter>();
+    case Plugin::kNodeDeclaredFeatures: return host_filter<FeatureFilter>();
+    case Plugin::kNodeName: return {FilterRoute::kPasses};  // A pod in the queue has no node.
     case Plugin::kSchedulingGates:
     case Plugin::kPrioritySort:
     case Plugin::kDefaultPreemption:

@@ -114,8 +114,11 @@ void Preemptor::explain_candidates(const Attempt& attempt, const Diagnosis& diag
     for (const PodInfo& info : victims.below(priority)) trial.move(info, -1);
     const Objections objections = trial.objections();
     const bool needs_none = objections.empty() && evictions.choose(node, victims, trial);
-    needs_none ? why.note_needs_no_victim(state_.nodes().name(node)) : why.note_no_victims_help(objections);
+    needs_none ? why.note_needs_no_victim(state_.nodes().name(node))
+               : why.note_no_victims_help(state_.nodes().name(node), objections);
   });
+  if (!why.erring_node.empty())
+    why.error = attempt.encoded.filter_states->error_on(state_.nodes().find_slot(why.erring_node));
 }
 
 NoPreemption Preemptor::explain(const Attempt& attempt, const Diagnosis& diagnosis) {

@@ -10,7 +10,8 @@ class VolumeFilter::PodState final : public CycleState {
       : owner_(owner),
         pod_(pod),
         volumes_(pod, owner.state_.storage()),
-        binds_(profile.runs(Plugin::kVolumeBinding, Point::kFilter)) {}
+        binds_(profile.runs(Plugin::kVolumeBinding, Point::kFilter)),
+        scores_capacity_(profile.rules().has(Since::kStorageCapacityIsScored)) {}
 
   std::string refusal(Plugin plugin) const override {
     return volume_problem(plugin, pod_, volumes_, owner_.state_.storage());
@@ -56,6 +57,22 @@ class VolumeFilter::PodState final : public CycleState {
     if (plugin == Plugin::kVolumeRestrictions) reject_conflicts(rejections);
     if (plugin == Plugin::kNodeVolumeLimits) reject_crowded(rejections);
     if (plugin == Plugin::kVolumeBinding) reject_unbindable(rejections);
+  }
+
+  bool scores(Plugin /*plugin*/) const override {
+    return binds_ && scores_capacity_ && std::ranges::any_of(volumes_.delayed, [this](const VolumeClaim* claim) {
+             return owner_.classes_with_sizes_.contains(claim->spec.storage_class);
+           });
+  }
+
+  std::vector<std::int64_t> score(Plugin /*plugin*/, std::span<const NodeId> nodes) const override {
+    std::vector<std::int64_t> scores(nodes.size());
+    std::vector<VolumeClaimBinding> chosen;
+    std::ranges::transform(nodes, scores.begin(), [&](NodeId node) {
+      bind(node, chosen);
+      return score_storage_capacity(chosen);
+    });
+    return scores;
   }
 
   void reserve(NodeId node, Reservations& chosen) override {
@@ -139,8 +156,16 @@ class VolumeFilter::PodState final : public CycleState {
   const Pod& pod_;
   PodVolumes volumes_;
   bool binds_;
+  bool scores_capacity_;
   VolumeOffers* offers_ = nullptr;  ///< Set for each attempt, if some claim waits for the pod.
 };
+
+VolumeFilter::VolumeFilter(ClusterState& state) : state_(state), usage_(state.storage()) {
+  for (const StorageCapacity& each : state.storage().capacities) classes_with_sizes_.insert(each.storage_class);
+  for (const auto& [name, each] : state.storage().volumes) {
+    if (each.available || !each.claim) classes_with_sizes_.insert(each.spec.storage_class);
+  }
+}
 
 std::unique_ptr<CycleState> VolumeFilter::pre_filter(const Pod& pod, const Profile& profile) {
   return std::make_unique<PodState>(*this, pod, profile);

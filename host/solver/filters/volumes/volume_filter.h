@@ -13,7 +13,7 @@ class VolumeFilter final : public HostFilter {
   static constexpr FilterTraits kTraits{.evictions_only_help = true};
   static bool applies_to(const PodTemplate& pod) { return !pod.spec->volumes.empty(); }
 
-  explicit VolumeFilter(ClusterState& state) : state_(state), usage_(state.storage()) {}
+  explicit VolumeFilter(ClusterState& state);
 
   std::unique_ptr<CycleState> pre_filter(const Pod& pod, const Profile& profile) override;
   void add_pod(const Pod& pod, NodeId node) override;
@@ -32,6 +32,7 @@ class VolumeFilter final : public HostFilter {
 
   ClusterState& state_;
   VolumeUsage usage_;
+  absl::flat_hash_set<Symbol> classes_with_sizes_;  ///< Any other scores 0 on every node.
   const PodVolumes* reserved_ = nullptr;  ///< Those of the pod that is about to be added, which saves looking them up.
 
   // These are rebuilt when the cursor falls behind.
