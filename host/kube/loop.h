@@ -35,6 +35,7 @@ struct Request {
   const Endpoint* elsewhere = nullptr;
   /// If set, takes the body of a 200 reply as it comes.
   std::function<void(std::string_view)> on_bytes;
+  std::string_view accept = "application/json";
 };
 
 struct Reply {

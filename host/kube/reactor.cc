@@ -95,7 +95,7 @@ CancelHandle Reactor::send(Request request, OnReply on_reply) {
   call.on_bytes = std::move(request.on_bytes);
   call.on_reply = std::move(on_reply);
 
-  std::vector<std::string> headers{"Accept: application/json"};
+  std::vector<std::string> headers{fmt::format("Accept: {}", request.accept)};
   if (!request.body.empty()) headers.push_back(fmt::format("Content-Type: {}", request.content_type));
   if (call.identity && !call.identity->token.empty())
     headers.push_back("Authorization: Bearer " + call.identity->token);

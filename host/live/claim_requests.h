@@ -12,8 +12,10 @@ struct WatchedClaim {
   const std::string& version;
 };
 
-/// It must be there before an allocation is.
-kube::Request finalizer_patch(WatchedClaim watched);
+/// The finalizer must be there before an allocation is. It takes a read and an update in protobuf: a patch spells a
+/// claim's opaque parameters anew, and the API server refuses that as a change to the spec.
+kube::Request read_for_finalizer(const ClaimKey& key);
+kube::Request add_finalizer(const kube::Reply& read, const ClaimKey& key, const std::string& version);
 /// Reserves the claim for the pod and, unless it is null, writes the allocation too.
 kube::Request reservation_patch(WatchedClaim watched, const CachedPod& pod, const Allocation* allocation,
                                 const Devices& devices);

@@ -11,6 +11,7 @@ namespace {
 
 /// Far longer than a scheduler takes from choosing a device to writing it.
 constexpr Duration kTimeForRivals = 1s;
+constexpr Duration kLongestWaitForRivals = 10s;
 
 const DeviceBinder::Progress kNotYet{false};
 const DeviceBinder::Progress kOvertaken{false, ""};
@@ -21,7 +22,7 @@ DeviceBinder::~DeviceBinder() { cache_.drop_claim_promises(); }  // NOLINT(bugpr
 
 void DeviceBinder::promise(const CachedPod& pod, std::span<const ClaimChoice> choices) {
   for (const ClaimChoice& each : choices) {
-    wanted_[&pod].push_back({each.claim->key, each.is_new, pod.uid, {pod.pod.name, pod.pod.uid}});
+    wanted_[&pod].push_back({each.claim->key, each.is_new, pod.uid, {pod.pod.name, pod.pod.uid}, loop_.now()});
     if (each.is_new) cache_.promise_claim(each.claim->key, each.claim->allocation);
   }
 }
@@ -66,7 +67,7 @@ DeviceBinder::Progress DeviceBinder::advance(const CachedPod& pod, Wanted& wante
   const ResourceClaim& claim = now->claim;
   const bool is_reserved = std::ranges::count(claim.reserved_for, wanted.pod) > 0;
   if (shares_a_device(wanted.key)) {
-    has_rival_ = true;
+    note_rival();
     wanted.is_new = true;  // Whoever wrote it, the allocation must go.
     if (!claim.allocation || claim.reserved_for.size() == (is_reserved ? 1 : 0)) return kOvertaken;
     return {false, fmt::format("claim {} has a device that another claim has too", display_name(wanted.key))};
@@ -77,8 +78,7 @@ DeviceBinder::Progress DeviceBinder::advance(const CachedPod& pod, Wanted& wante
     const auto has_class = [&](const DeviceAsk& ask) { return devices.classes.contains(ask.device_class); };
     const auto has_classes = [&](const DeviceRequest& each) { return std::ranges::all_of(each.asks, has_class); };
     if (promised == nullptr || !std::ranges::all_of(claim.spec->requests, has_classes)) return kOvertaken;
-    if (wanted.is_new)
-      write(*now, claim.is_protected ? reservation_patch(*now, pod, promised, devices) : finalizer_patch(*now));
+    if (wanted.is_new) allocate(*now, pod, wanted, *promised);
     return kNotYet;
   }
   const StoredObject* node = cache_.objects().find(resources::kNodes, {{}, std::string(pod.holds.text())});
@@ -93,16 +93,29 @@ DeviceBinder::Progress DeviceBinder::advance(const CachedPod& pod, Wanted& wante
   return kNotYet;
 }
 
+/// A busy rival goes first. Giving a device up afterwards is not as good: kube-scheduler then takes it for free, even
+/// though a claim of its own holds it.
+void DeviceBinder::allocate(WatchedClaim watched, const CachedPod& pod, const Wanted& wanted,
+                            const Allocation& promised) {
+  if (!watched.claim.is_protected) return write(watched, read_for_finalizer(watched.claim.key), add_finalizer);
+  if (!rival_seen_ || has_come(std::min(*rival_seen_ + kTimeForRivals, wanted.since + kLongestWaitForRivals)))
+    write(watched, reservation_patch(watched, pod, &promised, cache_.state(true).claims().devices()));
+}
+
 DeviceBinder::Progress DeviceBinder::check_reserved(Wanted& wanted) {
   if (!wanted.seen_reserved) wanted.seen_reserved = loop_.now();
-  if (!has_rival_ || loop_.now() >= *wanted.seen_reserved + kTimeForRivals) return {};
+  return {!rival_seen_ || has_come(*wanted.seen_reserved + kTimeForRivals)};
+}
+
+bool DeviceBinder::has_come(Time time) {
+  if (loop_.now() >= time) return true;
   if (!timer_) {
     timer_ = loop_.after(kTimeForRivals / 10, [this] {
       timer_.reset();
       on_progress_();
     });
   }
-  return kNotYet;
+  return false;
 }
 
 void DeviceBinder::end(const CachedPod& pod, bool is_bound) {
@@ -144,11 +157,17 @@ void DeviceBinder::review() {
   });
 }
 
-void DeviceBinder::write(WatchedClaim watched, kube::Request request) {
+void DeviceBinder::write(WatchedClaim watched, kube::Request request, NextRequest next) {
   written_[watched.claim.key] = {watched.version};
-  const auto answered = [this, key = watched.claim.key, version = watched.version](const kube::Reply& reply) {
+  send(watched.claim.key, watched.version, std::move(request), next);
+}
+
+void DeviceBinder::send(const ClaimKey& key, const std::string& version, kube::Request request, NextRequest next) {
+  const auto answered = [this, key, version, next](const kube::Reply& reply) {
     const auto found = written_.find(key);
-    if (found == written_.end() || found->second.version != version || reply.ok() || reply.is_outdated()) return false;
+    if (found == written_.end() || found->second.version != version) return false;
+    if (reply.ok() && next != nullptr) send(key, version, next(reply, key, version), nullptr);
+    if (reply.ok() || reply.is_outdated()) return false;
     if (reply.is_worth_retrying()) return true;
     found->second.error = reply.describe();
     on_progress_();

@@ -35,8 +35,8 @@ class DeviceBinder {
   /// Call it when claims have changed.
   void review();
 
-  /// Another scheduler allocates too. Its writes then get time to show before a pod is bound.
-  void note_rival() { has_rival_ = true; }
+  /// Another scheduler is at work on a pod with claims, and may have chosen devices that it has yet to write.
+  void note_rival() { rival_seen_ = loop_.now(); }
   bool has_unfinished() const { return !abandoned_.empty(); }
 
  private:
@@ -45,6 +45,7 @@ class DeviceBinder {
     bool is_new;
     std::string pod_uid;
     ClaimUser pod;
+    Time since;
     std::optional<Time> seen_reserved;
   };
 
@@ -57,10 +58,15 @@ class DeviceBinder {
   bool awaits_write(WatchedClaim watched) const;
   bool shares_a_device(const ClaimKey& key) const;
   Progress advance(const CachedPod& pod, Wanted& wanted);
+  void allocate(WatchedClaim watched, const CachedPod& pod, const Wanted& wanted, const Allocation& promised);
   Progress check_reserved(Wanted& wanted);
+  /// If it has not, a review follows soon.
+  bool has_come(Time time);
   /// False while a write is under way.
   bool give_back(const Wanted& wanted);
-  void write(WatchedClaim watched, kube::Request request);
+  using NextRequest = kube::Request (*)(const kube::Reply&, const ClaimKey&, const std::string& version);
+  void write(WatchedClaim watched, kube::Request request, NextRequest next = nullptr);
+  void send(const ClaimKey& key, const std::string& version, kube::Request request, NextRequest next);
 
   kube::Loop& loop_;
   Cache& cache_;
@@ -69,7 +75,7 @@ class DeviceBinder {
   absl::flat_hash_map<const CachedPod*, std::vector<Wanted>> wanted_;
   std::vector<Wanted> abandoned_;
   absl::flat_hash_map<ClaimKey, Written> written_;  ///< At most one write is made for each version of a claim.
-  bool has_rival_ = false;
+  std::optional<Time> rival_seen_;
   std::optional<kube::CancelHandle> timer_;
 };
 

@@ -121,7 +121,8 @@ NodeId Reserve::find_filtered_node(Attempt& attempt, const Source& source) {
   try {
     // A nominated node that passes is taken without scoring.
     const NodeId pin = attempt.notes().pinned_to;
-    for (const NodeId only : {nominations_.node_of(attempt.pod), pin}) {
+    const NodeId fitting_pin = source.shortlist != nullptr ? batcher_.shortlists().best_node(*source.shortlist) : pin;
+    for (const NodeId only : {nominations_.node_of(attempt.pod), fitting_pin}) {
       attempt.verdicts.clear();
       if (only != kNoNode && host_filters_.admits(attempt, only)) return only;
     }

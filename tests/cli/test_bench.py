@@ -26,7 +26,7 @@ def test_every_workload_runs_and_is_checked(tmp_path):
 
 
 def test_every_cliff_runs_and_is_checked(tmp_path):
-    rows = list(cliffs.rows(BUILD / "berth", list(cliff_workloads.WORKLOADS), 30, tmp_path))
+    rows = list(cliffs.rows(BUILD / "berth", list(cliff_workloads.WORKLOADS), 50, tmp_path))
     assert [row["cliff"] for row in rows] == list(cliff_workloads.WORKLOADS)
 
 

@@ -61,8 +61,11 @@ def test_a_pod_that_leaves_frees_its_device_on_the_network(question):
 
 def test_each_scenario_of_a_sweep_starts_with_the_same_free_devices():
     objects = [*cluster(a=1, b=1, c=1), *training("t", "a", "gpu-0"), *training("u", "b", "gpu-0")]
-    assert ask("sweep", objects, "--threads=1")["exit"] == 0
-    assert ask("sweep", [*objects, *training("v", "c", "gpu-0")], "--threads=1")["exit"] == 1
+    assert ask("sweep", objects, "--by=kubernetes.io/hostname", "--threads=1")["exit"] == 0
+    assert (
+        ask("sweep", [*objects, *training("v", "c", "gpu-0")], "--by=kubernetes.io/hostname", "--threads=1")["exit"]
+        == 1
+    )
 
 
 def test_a_repack_frees_the_devices_first():

@@ -66,6 +66,6 @@ def test_a_sweep_that_names_cuda_has_launched_kernels():
 
 
 def test_an_answer_that_needed_no_kernel_names_the_cpu():
-    nominee = {**pod("p", nodeSelector={"kubernetes.io/hostname": "a"}), "status": {"nominatedNodeName": "a"}}
-    done = on_cuda(["place"], [node("a"), node("b"), nominee], "launch")
-    assert (done.returncode, json.loads(done.stdout)["backend"]) == (0, "cpu")
+    gated = pod("p", schedulingGates=[{"name": "example.com/wait"}])
+    done = on_cuda(["place"], [node("a"), node("b"), gated], "launch")
+    assert (done.returncode, json.loads(done.stdout)["backend"]) == (1, "cpu")

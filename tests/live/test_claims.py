@@ -39,6 +39,7 @@ def audit(plane):
 
 def test_claims_are_written_as_kube_scheduler_writes_them(plane):
     def config(word):
+        # They are stored as they are spelt, here with a space that no patch would keep.
         return {"opaque": {"driver": make.GPU_DRIVER, "parameters": {"from": word}}}
 
     configured = {**CLASS, "spec": {**CLASS["spec"], "config": [config("class")]}}

@@ -10,7 +10,7 @@ from lab.cluster import Cluster, binaries, wait_for
 
 # A folder of other manifests may stand in for the example.
 MANIFESTS = Path(os.environ.get("BERTH_MANIFESTS", EXAMPLE / "shop.yaml"))
-[KINDS] = re.findall(r"kubectl get (\S+) -A -o json", (ROOT / "README.md").read_text())
+KINDS = ",".join(re.findall(r"kubectl get (\S+) -A -o json", (ROOT / "README.md").read_text()))
 
 
 def test_dumps_and_the_live_cluster_agree(programs, tmp_path):

@@ -133,8 +133,9 @@ TEST(HandBack, KeepsTheAnswersRight) {
     question.expect_each_as_played({&replays, 1});
     reasons.merge(replays.handed_back);
   }
-  for (const char* reason : {"a pod that does not fit may preempt", "a pod has volumes, or needs another host filter",
-                             "the queue has a gang", "pod affinity or preferred anti-affinity applies to a pod"})
+  for (const char* reason :
+       {"a pod that does not fit may preempt", "a pod has volumes or devices, or needs another host filter",
+        "the queue has a gang", "pod affinity or preferred anti-affinity applies to a pod"})
     EXPECT_TRUE(reasons.contains(reason)) << reason;
 }
 

@@ -93,7 +93,8 @@ void note_unbound_claims(const PodVolumes& volumes, const Storage& storage, std:
   }
 }
 
-ResourceClaims claims_after(std::span<const Decision> decisions, const Cluster& cluster) {
+/// As the last attempt of the explained pod finds them.
+ResourceClaims claims_after(std::span<const Decision> decisions, Explanation& explanation, const Cluster& cluster) {
   ClaimLedger ledger(cluster);
   for (const Decision& decision : decisions) {
     if (decision.reserved) {
@@ -103,6 +104,13 @@ ResourceClaims claims_after(std::span<const Decision> decisions, const Cluster& 
     for (const Pod* victim : decision.victims) {
       for (const ClaimChange& change : ledger.release(*victim)) ledger.apply(change);
     }
+  }
+  if (!explanation.decision().reserved) return ledger.claims();
+  for (const ClaimPtr& each : explanation.decision().reserved->freed) {
+    ledger.apply(deallocated(*each));
+    explanation.notes.push_back(
+        fmt::format("ResourceClaim {} first gives up its devices, since the pod fits on no node that reaches them.",
+                    each->key.second));
   }
   return ledger.claims();
 }
@@ -162,7 +170,7 @@ Explanation explain(Symbol name_space, std::string_view name, Cluster& cluster, 
     std::vector<Decision> decisions = play.try_pods(queue);
     explanation.played.placements = {decisions[explanation.pods_ahead = position]};
     decisions.resize(position);
-    const ResourceClaims claims = claims_after(decisions, cluster);
+    const ResourceClaims claims = claims_after(decisions, explanation, cluster);
     play.record(std::move(decisions));
     std::move(play).settle(cluster);   // No controller has acted, so the pods stay where they are in memory.
     cluster.resource_claims = claims;  // The state also has the pod's own.

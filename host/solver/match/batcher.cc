@@ -79,8 +79,7 @@ Batcher::Way Batcher::way_for(std::int32_t position) const {
   if (encoded.refusal) return Way::kNothing;
   const bool has_rules = encoded.rules != kNoTopologyRules;
   // Only the host takes shortcuts. A device that has been asked for does the filtering.
-  if (is_pinned(encoded) && !has_rules)
-    return backend_.runs_on_host() || encoded.needs_host_filters ? Way::kNothing : Way::kShortlist;
+  if (is_pinned(encoded) && !has_rules) return backend_.runs_on_host() ? Way::kNothing : Way::kShortlist;
   if (encoded.needs_host_filters) return Way::kRow;
   if (!has_rules)
     return wants_row(position) || rows_.on_loan(encoded.kind, position) != nullptr ? Way::kRow : Way::kShortlist;
