@@ -169,10 +169,8 @@ ExitStatus OfflineRun::finish(const Answer& answer, const StageSeconds* stages) 
         seconds.end(),
         {{"encode", solve - stages->match - stages->reserve}, {"match", stages->match}, {"reserve", stages->reserve}});
   }
-  // Some pods that are tied to one node are decided without a backend.
   const std::span<const Decision> decisions = answer.played.placements;
-  const bool has_placed = std::ranges::any_of(decisions, [](const Decision& each) { return !each.failure; });
-  provenance_.backend = has_placed && !backend_->has_worked() ? "cpu" : backend_->name();
+  provenance_.backend = backend_->name();
   if (replay_backend_ && replay_backend_->has_worked()) provenance_.backend = replay_backend_->name();
   spdlog::info("decided in {:.3f} s on the {} backend", solve, provenance_.backend);
   name_profiles(decisions);

@@ -69,7 +69,7 @@ void Inventory::add(std::vector<Object> objects) {
   for (std::size_t index = 0; index < objects.size(); ++index) {
     if (const auto* ahead =
             index + kLead < objects.size() ? std::get_if<PodObject>(&objects[index + kLead]) : nullptr) {
-      pod_index_.prefetch(PodName(ahead->pod.pod_template->name_space, ahead->pod.name));
+      pod_index_.prefetch(name_of(ahead->pod));
     }
     std::visit([this](auto& value) { put(std::move(value)); }, objects[index]);
   }
@@ -96,24 +96,28 @@ void Inventory::adopt_surroundings_of(const Inventory& other) {
   for (const auto& [name, storage_class] : theirs->classes) storage.put(storage_class);
 }
 
-const PodObject* Inventory::find_pod(Symbol name_space, std::string_view name) const {
-  const auto found = pod_index_.find(PodName(name_space, name));
-  return found == pod_index_.end() ? nullptr : found->object;
+Inventory::PodName Inventory::name_of(const Pod& pod) const {
+  const Symbol name_space = pod.pod_template->name_space;
+  return {static_cast<std::uint32_t>(absl::HashOf(name_space, pod.name)), name_space, pod.name, pods};
 }
 
 void Inventory::put(PodObject&& object) {
-  const Symbol name_space = object.pod.pod_template->name_space;
   if (object.name_is_prefix) {
     const std::string prefix = object.pod.name;
     do {
       object.pod.name = fmt::format("{}{}", prefix, names_generated_++);
-    } while (find_pod(name_space, object.pod.name) != nullptr);
+    } while (pod_index_.contains(name_of(object.pod)));
   }
-  const PodName name(name_space, object.pod.name);
-  const auto entry = pod_index_.lazy_emplace(name, [&](const auto& construct) {
-    construct(PodEntry{name.hash, &pods.emplace_back()});
-  });
-  *entry->object = std::move(object);
+  const PodName name = name_of(object.pod);
+  const auto add = [&](const auto& construct) { construct(name.hash, static_cast<std::uint32_t>(pods.size())); };
+  const std::size_t place = pod_index_.lazy_emplace(name, add)->place;
+  if (place == pods.size()) {
+    pods.push_back(std::move(object.pod));
+  } else {
+    pods[place] = std::move(object.pod);
+    new_pods.erase(place);
+  }
+  if (!object.admitted) new_pods.emplace_hint(new_pods.end(), place, object.origin);
 }
 
 void Inventory::put(Workload workload) {

@@ -1,10 +1,9 @@
 // The objects read so far. A later copy of an object replaces the earlier one, in its place.
 #pragma once
 
+#include <absl/container/btree_map.h>
 #include <absl/container/flat_hash_map.h>
 #include <absl/container/flat_hash_set.h>
-
-#include <deque>
 
 #include "host/manifest/decode/objects.h"
 #include "host/manifest/storage_inventory.h"
@@ -50,7 +49,9 @@ class Inventory {
   /// Takes in what the other's pods depend on, such as its classes, claims and Services.
   void adopt_surroundings_of(const Inventory& other);
 
-  std::deque<PodObject> pods;  ///< A deque, so that the index below can point into it.
+  std::vector<Pod> pods;
+  /// By its place, where each pod that no API server has admitted was written.
+  absl::btree_map<std::size_t, Origin> new_pods;
   NamedList<NodePtr> nodes;
   NamedList<Namespace> namespaces;
   NamedList<Service> services;
@@ -73,29 +74,26 @@ class Inventory {
 
  private:
   struct PodName {
-    std::size_t hash;
+    std::uint32_t hash;
     Symbol name_space;
     std::string_view name;
-
-    PodName(Symbol in, std::string_view text)
-        : hash(absl::HashOf(in, absl::string_view(text.data(), text.size()))), name_space(in), name(text) {}
+    std::span<const Pod> among;
   };
   struct PodEntry {
-    std::size_t hash;
-    PodObject* object;
+    std::uint32_t hash;
+    std::uint32_t place;
   };
   struct ByName {
     using is_transparent = void;
     std::size_t operator()(const auto& key) const { return key.hash; }
-    bool operator()(const PodEntry& a, const PodEntry& b) const { return a.object == b.object; }
+    bool operator()(const PodEntry& a, const PodEntry& b) const { return a.place == b.place; }
     bool operator()(const PodEntry& entry, const PodName& key) const {
-      return entry.hash == key.hash && entry.object->pod.name == key.name &&
-             entry.object->pod.pod_template->name_space == key.name_space;
+      return entry.hash == key.hash && key.among[entry.place].name == key.name &&
+             key.among[entry.place].pod_template->name_space == key.name_space;
     }
   };
 
-  /// The pod of that name, or null.
-  const PodObject* find_pod(Symbol name_space, std::string_view name) const;
+  PodName name_of(const Pod& pod) const;
 
   void put(PodObject&& object);
   void put(Workload workload);

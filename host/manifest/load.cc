@@ -37,9 +37,7 @@ void drop_later_features(Inventory& inventory, Cluster& cluster, Rules rules) {
   if (rules.has(Since::kPodLevelResources)) return;
   const auto drop = [rules](const auto& spec) { return control::without_later_features(spec, rules); };
   std::vector<std::reference_wrapper<Pod>> new_pods;
-  for (PodObject& each : inventory.pods) {
-    if (!each.admitted) new_pods.emplace_back(each.pod);
-  }
+  for (const auto& [place, origin] : inventory.new_pods) new_pods.emplace_back(inventory.pods[place]);
   change_specs(new_pods, drop);
   for (Workload& each : cluster.workloads) {
     if (!each.from_server && !(each.previous && each.previous->pod_spec != drop(each.previous->pod_spec)))
@@ -72,23 +70,15 @@ Cluster as_cluster(Inventory& inventory, const LoadOptions& options) {
 
 /// Moves the inventory's pods to the cluster, and admits those that are new.
 void take_pods(Inventory& inventory, Cluster& cluster, Problems& problems) {
-  std::deque<std::pair<std::size_t, Origin>> unadmitted;
-  // With room for the pods that workloads may lack, so that none has to move when those are added.
-  std::int64_t wanted = 0;
-  for (const Workload& each : cluster.workloads) wanted += each.replicas;
-  cluster.pods.reserve(inventory.pods.size() + std::min(wanted, control::kMaxNewPods / 10));
-  for (; !inventory.pods.empty(); inventory.pods.pop_front()) {
-    PodObject& object = inventory.pods.front();
-    if (!object.admitted && !object.pod.finished) unadmitted.emplace_back(cluster.pods.size(), object.origin);
-    cluster.pods.push_back(std::move(object.pod));
-  }
-  if (unadmitted.empty() && cluster.workloads.empty()) return;
+  cluster.pods = std::move(inventory.pods);
+  if (inventory.new_pods.empty() && cluster.workloads.empty()) return;
   control::infer_admission(cluster);
 
   Admission admission(cluster);
   std::shared_ptr<Storage> storage;
-  for (const auto& [place, origin] : unadmitted) {
+  for (const auto& [place, origin] : inventory.new_pods) {
     Pod& pod = cluster.pods[place];
+    if (pod.finished) continue;
     try {
       admission.admit(pod.pod_template);
     } catch (const InputError& refusal) {

@@ -1,6 +1,7 @@
 #include "host/rules/gang_victims.h"
 
 #include "host/base/find_in.h"
+#include "host/base/prefetch.h"
 
 namespace berth {
 namespace {
@@ -101,7 +102,7 @@ bool GangVictims::may_evict(const GangMember& member) const {
 }
 
 const GangVictims::Running* GangVictims::gang_of(const Pod& pod) {
-  if (!is_bound_to_others(pod, around_.gangs)) return nullptr;
+  if (around_.gangs.empty() || !is_bound_to_others(pod, around_.gangs)) return nullptr;
   const auto [entry, is_new] = running_.try_emplace(gang_key(pod));
   if (is_new) {
     const Gang& gang = around_.gangs.at(gang_key(pod));
@@ -154,6 +155,8 @@ bool GangVictims::complete(Eviction& eviction) {
 
 std::optional<Eviction> GangVictims::choose(const Node& node, std::vector<const Pod*> potential_victims,
                                             VictimTrial& trial) {
+  // Each would otherwise be waited for in turn, since running pods are seldom read.
+  for (const Pod* each : potential_victims) prefetch(each->pod_template.get());
   Search search(*this, node, std::move(potential_victims), trial);
   std::optional<Eviction> blind = search.among_all();
   const Broken by_default = blind ? broken_by(blind->victims) : Broken{};

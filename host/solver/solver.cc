@@ -1,5 +1,6 @@
 #include "host/solver/solver.h"
 
+#include "host/base/prefetch.h"
 #include "host/base/stopwatch.h"
 #include "host/rules/ordinal_order.h"
 #include "host/solver/reserve.h"
@@ -20,6 +21,7 @@ std::int32_t rows_within_budget(const Tables& tables) {
 std::vector<Decision> Solver::place(std::span<const Pod* const> pods, ClusterState& state,
                                     std::span<const Pod* const> bystanders) {
   constexpr std::int32_t kPodsBetweenReports = 64;
+  constexpr std::int32_t kLead = 4;
   state.prepare();
   GangOrder order(pods, state.gangs());
   order.pods.insert(order.pods.end(), bystanders.begin(), bystanders.end());
@@ -35,6 +37,7 @@ std::vector<Decision> Solver::place(std::span<const Pod* const> pods, ClusterSta
   OrdinalOrder ordinals;
   auto turn = order.turns.begin();
   for (std::int32_t position = 0; position < queue.size(); position = next_id(decisions)) {
+    if (position + kLead < queue.size()) prefetch(&order.pods[position + kLead]->is_ordered);
     if (turn != order.turns.end() && turn->members.begin == position) {
       std::ranges::move(place_gang(order, *turn++, config_, reserve), std::back_inserter(decisions));
     } else {

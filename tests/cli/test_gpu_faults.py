@@ -65,7 +65,8 @@ def test_a_sweep_that_names_cuda_has_launched_kernels():
     assert on_cuda(SWEEP, objects, "launch").returncode == 3
 
 
-def test_an_answer_that_needed_no_kernel_names_the_cpu():
-    gated = pod("p", schedulingGates=[{"name": "example.com/wait"}])
-    done = on_cuda(["place"], [node("a"), node("b"), gated], "launch")
-    assert (done.returncode, json.loads(done.stdout)["backend"]) == (1, "cpu")
+def test_a_pod_that_is_tied_to_a_node_and_names_cuda_has_launched_kernels():
+    nominee = {**pod("p", nodeSelector={"kubernetes.io/hostname": "a"}), "status": {"nominatedNodeName": "a"}}
+    objects = [node("a"), node("b"), nominee]
+    assert json.loads(on_cuda(["place"], objects).stdout)["backend"] == "cuda"
+    assert on_cuda(["place"], objects, "launch").returncode == 3

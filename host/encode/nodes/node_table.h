@@ -58,6 +58,7 @@ class NodeTable {
       __builtin_prefetch(&rough_columns_[column * stride() + slot]);
     }
     __builtin_prefetch(&columns_[allocatable_column(kPods) * stride() + slot]);
+    __builtin_prefetch(&slots_[slot]);
   }
 
   ResourceId resource(Symbol name);
