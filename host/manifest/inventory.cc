@@ -109,7 +109,9 @@ void Inventory::put(PodObject&& object) {
     } while (pod_index_.contains(name_of(object.pod)));
   }
   const PodName name = name_of(object.pod);
-  const auto add = [&](const auto& construct) { construct(name.hash, static_cast<std::uint32_t>(pods.size())); };
+  const auto add = [&](const auto& construct) {
+    construct(PodEntry{name.hash, static_cast<std::uint32_t>(pods.size())});
+  };
   const std::size_t place = pod_index_.lazy_emplace(name, add)->place;
   if (place == pods.size()) {
     pods.push_back(std::move(object.pod));
