@@ -136,11 +136,12 @@ def _parse(argv: list[str]) -> argparse.Namespace:
     parser = argparse.ArgumentParser(prog="bench")
     verbs = parser.add_subparsers(required=True)
     run, race_verb = verbs.add_parser("run", prog="bench/run"), verbs.add_parser("race", prog="bench/race")
-    for verb, rows, names in ((run, _run, workloads.ALL), (race_verb, _race, workloads.STANDARD)):
+    for verb, rows, default in (
+        (run, _run, [*workloads.STANDARD, *workloads.VARIED]),
+        (race_verb, _race, [*workloads.STANDARD, "devices"]),
+    ):
         verb.set_defaults(rows=rows, chart=None)
-        verb.add_argument(
-            "--workloads", nargs="+", choices=names, default=[n for n in names if n not in workloads.FORMS]
-        )
+        verb.add_argument("--workloads", nargs="+", choices=workloads.ALL, default=default)
     run.add_argument("--chart", type=Path, help="write an SVG of the CPU's time against the number of nodes")
     cores = len(os.sched_getaffinity(0))
     replay = verbs.add_parser("replay", prog="bench/replay")
