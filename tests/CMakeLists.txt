@@ -18,8 +18,8 @@ add_executable(berth_device_tests EXCLUDE_FROM_ALL)
 target_link_libraries(berth_device_tests PRIVATE berth_property_tests berth_test_support berth_cuda)
 
 add_executable(berth_tests
-  unit/cel_test.cc unit/config_test.cc unit/filters_test.cc unit/gangs_test.cc unit/manifest_test.cc
-  unit/preemption_test.cc unit/quantity_test.cc unit/routes_test.cc unit/rules_test.cc
+  unit/batcher_test.cc unit/cel_test.cc unit/config_test.cc unit/filters_test.cc unit/gangs_test.cc
+  unit/manifest_test.cc unit/preemption_test.cc unit/quantity_test.cc unit/routes_test.cc unit/rules_test.cc
   unit/scores_test.cc unit/selector_test.cc unit/symbol_test.cc unit/volumes_test.cc
   unit/workloads_test.cc)
 target_link_libraries(berth_tests PRIVATE berth_property_tests berth_test_support)

@@ -89,6 +89,16 @@ Batcher::Way Batcher::way_for(std::int32_t position) const {
   return is_lone ? Way::kNothing : Way::kRow;
 }
 
+/// A batch's pods of one shape share a list, since each repairs it for all that the batch has changed.
+const ShortlistJob& Batcher::shortlist_for(ShapeId shape, PendingBatch& pending) const {
+  std::vector<ShortlistJob>& jobs = pending.batch.shortlists;
+  const auto shared = pods_of_shape_[shape] > 1 ? std::ranges::find(jobs, shape, &ShortlistJob::shape) : jobs.end();
+  if (shared != jobs.end()) return *shared;
+  jobs.reserve(batch_pods_);  // Sources point into it.
+  pending.shortlists.resize(batch_pods_);
+  return jobs.emplace_back(ShortlistJob{shape, nullptr, &pending.shortlists[jobs.size()]});
+}
+
 /// False if the next pod must wait for another batch.
 bool Batcher::add(PendingBatch& pending) {
   const std::int32_t position = pending.end();
@@ -104,10 +114,7 @@ bool Batcher::add(PendingBatch& pending) {
   } else if (way == Way::kShortlist) {
     if (position - pending.start >= batch_pods_ || (&pending == &ahead_ && !backend_.has_long_shortlists()))
       return false;
-    pending.batch.shortlists.reserve(batch_pods_);  // Sources point into it.
-    pending.shortlists.resize(batch_pods_);
-    source.shortlist = &pending.batch.shortlists.emplace_back(
-        ShortlistJob{encoded.shape, nullptr, &pending.shortlists[pending.batch.shortlists.size()]});
+    source.shortlist = &shortlist_for(encoded.shape, pending);
   }
   pending.sources.push_back(source);
   return true;

@@ -86,6 +86,7 @@ class Batcher {
   bool is_pinned(const EncodedPod& encoded) const { return context_.queue.notes(encoded.shape).pinned_to != kNoNode; }
   Way way_for(std::int32_t position) const;
   void fill(PendingBatch& pending, std::int32_t start);
+  const ShortlistJob& shortlist_for(ShapeId shape, PendingBatch& pending) const;
   bool add(PendingBatch& pending);
   void match(PendingBatch& pending, const Tables& tables, const TableChanges& changes);
   void match_ahead();

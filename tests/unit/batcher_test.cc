@@ -1,0 +1,42 @@
+#include <fmt/format.h>
+#include <gtest/gtest.h>
+
+#include "tests/support/solve.h"
+
+namespace berth::test {
+namespace {
+
+class CountingBackend final : public Backend {
+ public:
+  std::string_view name() const override { return cpu_->name(); }
+  std::int32_t batch_pods() const override { return cpu_->batch_pods(); }
+  void match(const Tables& tables, const TableChanges& changes, const Batch& batch) override {
+    shortlists_ += batch.shortlists.size();
+    cpu_->match(tables, changes, batch);
+  }
+  std::int32_t replays_at_once() const override { return cpu_->replays_at_once(); }
+  void replay(const replay::Job& job, std::span<replay::Totals> totals) override { cpu_->replay(job, totals); }
+
+  std::size_t shortlists() const { return shortlists_; }
+
+ private:
+  std::unique_ptr<Backend> cpu_ = make_cpu_backend(InstructionSet::kPortable);
+  std::size_t shortlists_ = 0;
+};
+
+TEST(Batcher, MatchesEachShapeOfABatchOnce) {
+  std::string manifests = node_yaml("n1") + node_yaml("n2") + node_yaml("n3");
+  for (int pod = 0; pod < 10; ++pod)
+    manifests += pod_yaml(fmt::format("p{}", pod), "", pod % 2 == 0 ? "cpu: 1" : "cpu: 2");
+  const Cluster cluster = cluster_from(manifests);
+  const SchedulerConfig config = config_from("");
+  ClusterState state(cluster);
+  CountingBackend backend;
+
+  Solver solver(config, backend, host_kernels(InstructionSet::kPortable), {.batch_pods = 10});
+  EXPECT_EQ(answers_of(solver.place(cluster.queue(), state)), evaluate_plainly(cluster, config));
+  EXPECT_EQ(backend.shortlists(), 2U);
+}
+
+}  // namespace
+}  // namespace berth::test
