@@ -5,8 +5,6 @@
 #include <oneapi/tbb/parallel_pipeline.h>
 #include <oneapi/tbb/task_arena.h>
 
-#include <filesystem>
-
 #include "host/manifest/decode/decode_object.h"
 #include "host/manifest/decode/spelling.h"
 #include "host/manifest/parse/json_splitter.h"
@@ -38,10 +36,7 @@ struct Decoded {
 class ChunkStream {
  public:
   ChunkStream(const std::string& path, std::size_t block_bytes)
-      : source_(path), block_bytes_(block_bytes), json_(source_, read_start(source_, block_bytes), block_bytes) {
-    std::error_code unknown;
-    file_bytes_ = std::filesystem::file_size(path, unknown);
-  }
+      : source_(path), block_bytes_(block_bytes), json_(source_, read_start(source_, block_bytes), block_bytes) {}
 
   std::optional<Chunk> next() {
     if (!yaml_) {
@@ -54,7 +49,7 @@ class ChunkStream {
 
   double progress() const {
     return yaml_ ? static_cast<double>(next_yaml_) / static_cast<double>(yaml_->size())
-                 : static_cast<double>(source_.bytes_read()) / static_cast<double>(file_bytes_);
+                 : static_cast<double>(source_.bytes_read()) / static_cast<double>(source_.file_bytes());
   }
 
   const std::string& name() const { return source_.name(); }
@@ -62,7 +57,6 @@ class ChunkStream {
  private:
   ByteSource source_;
   std::size_t block_bytes_;
-  std::uintmax_t file_bytes_;
   JsonSplitter json_;
   std::optional<std::vector<Chunk>> yaml_;
   std::size_t next_yaml_ = 0;

@@ -4,6 +4,7 @@
 #include "host/base/input_error.h"
 #include "host/manifest/parse/field.h"
 #include "host/manifest/parse/manifest_yaml.h"
+#include "host/manifest/parse/yaml_splitter.h"
 #include "host/manifest/parse/yaml_to_json.h"
 #include "host/manifest/read_file.h"
 #include "tests/support/solve.h"
@@ -77,6 +78,16 @@ TEST(Manifest, WhereABlockEndsDoesNotMatter) {
     for (const NodePtr& node : inventory.nodes.items()) read.emplace_back(node->name.text());
     ASSERT_EQ(read, names) << "in blocks of " << block_bytes;
   }
+}
+
+TEST(Manifest, AYamlChunkReleasesItsOwnTextAndNoOther) {
+  const std::string item = "- " + std::string(300'000, 'x') + "\n";
+  std::vector<Chunk> chunks = split_yaml("items:\n" + item + item + item, 1);
+  const std::string_view released = chunks.at(1).pieces.front().text;
+  chunks[1] = {};
+  EXPECT_EQ(released[released.size() / 2], '\0');  // The other chunks keep the addresses valid.
+  EXPECT_TRUE(chunks[0].pieces.front().text == item);
+  EXPECT_TRUE(chunks[2].pieces.front().text == item);
 }
 
 TEST(Manifest, EqualTemplatesAreStoredOnce) {

@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <cerrno>
+#include <filesystem>
 #include <system_error>
 
 #include "host/base/input_error.h"
@@ -38,6 +39,9 @@ ByteSource::ByteSource(const std::string& path)
     : name_(name_of(path)),
       file_(path == "-" ? gzdopen(dup(STDIN_FILENO), "rb") : gzopen(path.c_str(), "rb"), gzclose) {
   if (!file_) throw InputError(fmt::format("{}: {}", name_, std::generic_category().message(errno)));
+  std::error_code unknown;
+  const std::uintmax_t bytes = std::filesystem::file_size(path, unknown);
+  if (!unknown) file_bytes_ = bytes;
 }
 
 bool ByteSource::read_more(std::string& buffer, std::size_t bytes) {
@@ -59,7 +63,9 @@ bool ByteSource::read_more(std::string& buffer, std::size_t bytes) {
 }
 
 void ByteSource::read_rest(std::string& buffer) {
-  while (read_more(buffer, std::max<std::size_t>(buffer.size() / 8, 4096))) {
+  constexpr std::size_t kStep = std::size_t{1} << 16;
+  buffer.reserve(buffer.size() + file_bytes_ - std::min(file_bytes_, bytes_read()) + 2 * kStep);
+  while (read_more(buffer, kStep)) {
   }
 }
 

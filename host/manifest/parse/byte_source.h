@@ -23,10 +23,13 @@ class ByteSource {
   const std::string& name() const { return name_; }
   /// Before decompression.
   std::size_t bytes_read() const;
+  /// Zero for a pipe.
+  std::size_t file_bytes() const { return file_bytes_; }
 
  private:
   std::string name_;
   std::unique_ptr<gzFile_s, int (*)(gzFile_s*)> file_;
+  std::size_t file_bytes_ = 0;
 };
 
 /// Reads the first block, without its byte-order mark. A file in UTF-16 is read whole, as UTF-8.

@@ -1,6 +1,8 @@
 #include "host/manifest/parse/yaml_splitter.h"
 
 #include <absl/strings/str_replace.h>
+#include <sys/mman.h>
+#include <unistd.h>
 
 #include <optional>
 #include <set>
@@ -17,7 +19,9 @@ std::string_view take_line(std::string_view& text) {
 bool is_space(char c) { return c == ' ' || c == '\t' || c == '\r' || c == '\n'; }
 
 bool starts_with_word(std::string_view line, std::string_view word) {
-  return line.starts_with(word) && (line.size() == word.size() || is_space(line[word.size()]));
+  // The first byte spares most lines a call to memcmp.
+  return line.starts_with(word.front()) && line.starts_with(word) &&
+         (line.size() == word.size() || is_space(line[word.size()]));
 }
 
 bool is_blank(std::string_view line) {
@@ -88,13 +92,26 @@ std::vector<Piece> split_documents(std::string_view text) {
   return documents;
 }
 
+/// Makes the chunk's end return its pages to the system, so that the objects take the place of the file.
+void release_when_done(Chunk& chunk, const std::shared_ptr<std::string>& file) {
+  const std::string_view last = chunk.pieces.back().text;
+  const std::string_view own(chunk.pieces.front().text.begin(), last.end());
+  chunk.text = {file.get(), [file, own](const std::string* /*text*/) {
+                  const auto page = static_cast<std::size_t>(sysconf(_SC_PAGESIZE));
+                  void* start = file->data() + (own.data() - file->data());
+                  std::size_t bytes = own.size();
+                  if (std::align(page, page, start, bytes) != nullptr)
+                    madvise(start, bytes - bytes % page, MADV_DONTNEED);
+                }};
+}
+
 }  // namespace
 
 std::vector<Chunk> split_yaml(std::string text, std::size_t chunk_bytes) {
   // kubectl's YAML 1.1 takes all of these for line breaks, and writes the last two bare. The parsers do not.
   absl::StrReplaceAll({{"\r\n", "\n"}, {"\r", "\n"}, {"\u0085", "\n"}, {"\u2028", "\n"}, {"\u2029", "\n"}}, &text);
   absl::StrReplaceAll({{"\uFEFF", ""}}, &text);  // Files that were joined each bring their byte-order mark.
-  const auto shared = std::make_shared<const std::string>(std::move(text));
+  const auto shared = std::make_shared<std::string>(std::move(text));
   std::vector<Chunk> chunks;
   std::size_t filled = 0;
   const auto add = [&](const Piece& piece, const std::shared_ptr<const std::string>& list) {
@@ -115,6 +132,9 @@ std::vector<Chunk> split_yaml(std::string text, std::size_t chunk_bytes) {
     for (const Piece& item : list->items) add(item, without_items);
     chunks.push_back({without_items, {{*without_items, Piece::Form::kYaml, document.position}}});
     filled = chunk_bytes;
+  }
+  for (Chunk& chunk : chunks) {
+    if (chunk.text == shared) release_when_done(chunk, shared);
   }
   return chunks;
 }
