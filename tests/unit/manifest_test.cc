@@ -160,6 +160,9 @@ TEST(ManifestYaml, GivesWhatYamlCppDoes) {
            "a: b: c\n",
            "a: [1, 2\nb: 3\n",
            "a: 1\n- b\n",
+           "a:\n- {b: 1}\n c: 2\n",
+           "a:\n  b:\n  - [1]\n      c: 2\n",
+           "a:\n  b:\n  - {x: 1}\n   'c': 2\n",
        }) {
     EXPECT_EQ(outcome_of([&] { return manifests.convert(document); }),
               outcome_of([&] { return yaml_to_json(document); }))
