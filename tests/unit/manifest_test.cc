@@ -160,6 +160,8 @@ TEST(ManifestYaml, GivesWhatYamlCppDoes) {
            "a: b: c\n",
            "a: [1, 2\nb: 3\n",
            "a: 1\n- b\n",
+           "a b: {c d: 1}\n",
+           "a: {b: 1, c\n  d: 2}\n",
            "a:\n- {b: 1}\n c: 2\n",
            "a:\n  b:\n  - [1]\n      c: 2\n",
            "a:\n  b:\n  - {x: 1}\n   'c': 2\n",

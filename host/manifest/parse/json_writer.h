@@ -46,6 +46,7 @@ class JsonWriter {
   void open(Properties node, char bracket);
   void close(char bracket);
 
+  bool at_key() const { return !open_.empty() && open_.back().is_map && open_.back().children % 2 == 0; }
   ConvertedYaml& result() { return result_; }
 
  private:
@@ -61,7 +62,6 @@ class JsonWriter {
   };
 
   std::string& json() { return result_.json; }
-  bool at_key() const { return !open_.empty() && open_.back().is_map && open_.back().children % 2 == 0; }
   void count_alias_bytes(int line, std::size_t bytes);
   std::size_t begin_node(int line);
   void end_node(Properties node, std::size_t start);

@@ -75,8 +75,8 @@ void ManifestYaml::write(std::string_view document) {
       at += 2;
     }
     if (has(event::SCLR)) {
-      // rapidyaml takes a key that is indented too far after `- {...}` for one whose name starts with spaces.
-      if (has(event::PLAI) && !text.empty() && absl::ascii_isspace(text.front())) reject_yaml();
+      // rapidyaml makes such keys of slips: too deep an indent after `- {...}`, and a key that runs over two lines.
+      if (has(event::PLAI) && writer_.at_key() && text.find(' ') != std::string_view::npos) reject_yaml();
       const JsonWriter::Properties node{.anchor = std::exchange(anchor, {})};
       has(event::PLAI) && is_null(text) ? writer_.null(node) : writer_.scalar(node, text, has(event::PLAI));
     } else if (has(event::MAP_ | event::SEQ_)) {
