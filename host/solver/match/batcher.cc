@@ -75,6 +75,8 @@ bool Batcher::wants_row(std::int32_t position) const {
 
 Batcher::Way Batcher::way_for(std::int32_t position) const {
   constexpr std::int32_t kMostLonePods = 4;
+  // In so short a queue, such as the pods of a lost node, too few pods follow to reuse the counts of a row.
+  constexpr std::int32_t kShortQueue = 128;
   const EncodedPod& encoded = context_.queue[position];
   if (encoded.refusal) return Way::kNothing;
   const bool has_rules = encoded.rules != kNoTopologyRules;
@@ -85,7 +87,7 @@ Batcher::Way Batcher::way_for(std::int32_t position) const {
     return wants_row(position) || rows_.on_loan(encoded.kind, position) != nullptr ? Way::kRow : Way::kShortlist;
   const bool is_lone = backend_.runs_on_host() && pods_of_shape_[encoded.shape] <= kMostLonePods &&
                        LoneSearch::serves(context_.queue.rules(encoded.rules)) &&
-                       (context_.queue.size() <= kMostLonePods || !rows_.is_costly_to_count(encoded.rules));
+                       (context_.queue.size() <= kShortQueue || !rows_.is_costly_to_count(encoded.rules));
   return is_lone ? Way::kNothing : Way::kRow;
 }
 
