@@ -136,6 +136,12 @@ std::string outcome_of(const Convert& convert) try {
   return fmt::format("{}: {}", error.line, error.what());
 }
 
+TEST(Yaml, AStrayCommaIsRefusedButEmptyDocumentsAreNot) {
+  EXPECT_THROW(yaml_to_json("{a: 1},"), YamlError);
+  EXPECT_THROW(yaml_to_json(",\n"), YamlError);
+  EXPECT_EQ(yaml_to_json("---\n---\na: 1\n---\n---\n").json, R"({"a":1})");
+}
+
 TEST(ManifestYaml, GivesWhatYamlCppDoes) {
   ManifestYaml manifests;
   for (const std::string_view document : {

@@ -5,6 +5,7 @@
 #include <yaml-cpp/yaml.h>
 
 #include <sstream>
+#include <utility>
 
 namespace berth {
 namespace {
@@ -47,10 +48,15 @@ ConvertedYaml yaml_to_json(std::string_view document) {
   try {
     YAML::Parser parser(stream);
     std::optional<ConvertedYaml> content;
+    int last_empty_line = -1;
     for (EventWriter events; parser.HandleNextDocument(events);) {
       ConvertedYaml& result = events.writer.result();
       if (result.json == fmt::format("\"{}\"", kSentinel)) return std::move(content).value_or(ConvertedYaml{"null"});
-      if (result.json == "null") continue;  // As a final --- leaves.
+      if (result.json == "null") {  // As a final --- leaves.
+        // At a stray comma, yaml-cpp gives empty documents without end.
+        if (std::exchange(last_empty_line, result.first_line) != result.first_line) continue;
+        throw YamlError(std::min(result.first_line, last_line()), "unexpected text after the document");
+      }
       if (content) throw YamlError(std::min(result.first_line, last_line()), "unexpected text after the document");
       content = std::move(result);
     }
