@@ -48,6 +48,7 @@ class ChunkStream {
   }
 
   double progress() const {
+    if (!yaml_ && source_.file_bytes() == 0) return 0;
     return yaml_ ? static_cast<double>(next_yaml_) / static_cast<double>(yaml_->size())
                  : static_cast<double>(source_.bytes_read()) / static_cast<double>(source_.file_bytes());
   }

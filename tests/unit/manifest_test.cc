@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 #include <gmock/gmock.h>
+#include <unistd.h>
 
 #include "host/base/input_error.h"
 #include "host/manifest/parse/field.h"
@@ -88,6 +89,22 @@ TEST(Manifest, AYamlChunkReleasesItsOwnTextAndNoOther) {
   EXPECT_EQ(released[released.size() / 2], '\0');  // The other chunks keep the addresses valid.
   EXPECT_TRUE(chunks[0].pieces.front().text == item);
   EXPECT_TRUE(chunks[2].pieces.front().text == item);
+}
+
+TEST(Manifest, ProgressThroughAPipeIsZero) {
+  const std::string_view node = R"({"apiVersion":"v1","kind":"Node","metadata":{"name":"n"}})";
+  std::array<int, 2> ends{};
+  ASSERT_EQ(pipe(ends.data()), 0);
+  ASSERT_EQ(write(ends[1], node.data(), node.size()), std::ssize(node));
+  close(ends[1]);
+  PodPools pools;
+  Inventory inventory;
+  Problems problems;
+  std::vector<double> reported;
+  read_file(fmt::format("/dev/fd/{}", ends[0]), {.on_progress = [&](double done) { reported.push_back(done); }}, pools,
+            inventory, problems);
+  close(ends[0]);
+  EXPECT_THAT(reported, testing::ElementsAre(0.0));
 }
 
 TEST(Manifest, EqualTemplatesAreStoredOnce) {
