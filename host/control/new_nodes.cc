@@ -38,19 +38,30 @@ std::vector<Symbol> identifying_labels(const Node& node, const Cluster& cluster)
   return keys;
 }
 
+/// For each model, the pods of which its copies get copies. Where the input has a DaemonSet, its controller decides.
+absl::flat_hash_map<Symbol, std::vector<Pod>> pods_to_copy(std::span<const NodeCount> fleet, const Cluster& cluster) {
+  absl::flat_hash_map<Symbol, std::vector<Pod>> by_node;
+  for (const NodeCount& each : fleet) by_node.try_emplace(each.like->name);
+  const WorkloadIndex index(cluster);
+  absl::flat_hash_set<std::tuple<Symbol, Symbol, Owner>> daemon_sets;
+  for (const Pod& pod : cluster.pods) {
+    const auto home = pod.belongs_to_node() ? by_node.find(home_of(pod)) : by_node.end();
+    if (home == by_node.end()) continue;
+    const PodTemplate& from = *pod.pod_template;
+    if (pod.is_mirror ||
+        (index.owner_of(pod) == nullptr && daemon_sets.emplace(home->first, from.name_space, from.owner).second))
+      home->second.push_back(pod);
+  }
+  return by_node;
+}
+
 class NodeCopier {
  public:
-  NodeCopier(NodePtr like, const Cluster& cluster)
-      : like_(std::move(like)), identifying_(identifying_labels(*like_, cluster)), slices_(like_->name, cluster) {
-    const WorkloadIndex index(cluster);
-    absl::flat_hash_set<std::pair<Symbol, Owner>> daemon_sets;
-    for (const Pod& pod : cluster.pods) {
-      if (!pod.belongs_to_node() || home_of(pod) != like_->name) continue;
-      // Where the input has the DaemonSet, its controller decides.
-      if (pod.is_mirror || (index.owner_of(pod) == nullptr &&
-                            daemon_sets.emplace(pod.pod_template->name_space, pod.pod_template->owner).second))
-        pods_.push_back(pod);
-    }
+  NodeCopier(NodePtr like, std::span<const Pod> pods, const Cluster& cluster)
+      : like_(std::move(like)),
+        identifying_(identifying_labels(*like_, cluster)),
+        slices_(like_->name, cluster),
+        pods_(pods) {
     std::ranges::copy_if(
         cluster.storage->capacities, std::back_inserter(capacities_), [&](const StorageCapacity& each) {
           return each.topology.matches(like_->labels) &&
@@ -66,6 +77,7 @@ class NodeCopier {
     node.name = name;
     node.is_what_if = true;
     node.unschedulable = false;
+    node.mark = EvictionMark::kNone;
     node.images.clear();
     std::erase_if(node.taints, is_about_condition);
     for (const Symbol key : identifying_) node.labels[key] = name;
@@ -100,7 +112,7 @@ class NodeCopier {
   NodePtr like_;
   std::vector<Symbol> identifying_;
   SliceCopier slices_;
-  std::vector<Pod> pods_;
+  std::span<const Pod> pods_;
   std::vector<StorageCapacity> capacities_;
 };
 
@@ -118,8 +130,9 @@ void add_nodes(std::span<const NodeCount> fleet, Cluster& cluster) {
 
   auto storage = std::make_shared<Storage>(*cluster.storage);
   auto devices = std::make_shared<Devices>(*cluster.devices);
+  const auto models_pods = pods_to_copy(fleet, cluster);
   for (const auto& [like, count] : fleet) {
-    const NodeCopier copier(like, cluster);
+    const NodeCopier copier(like, models_pods.at(like->name), cluster);
     if (count > kMaxNodes - std::ssize(cluster.nodes) || count * (copier.pods_for_each() + daemon_sets) > kMaxNewPods)
       throw InputError(
           fmt::format("{} more nodes would pass the limit of {} nodes or {} new pods", count, kMaxNodes, kMaxNewPods));

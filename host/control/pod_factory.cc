@@ -123,6 +123,7 @@ const PodFactory::Prototype& PodFactory::prototype_of(const Workload& revision) 
                                               revision.original,
                                               revision.gang_role,
                                               top.refusal};
+  made.mark = revision.mark;
   made.labels.fill_from(
       controller_labels(revision, sibling != pods.end() ? (*sibling)->pod_template->labels : Labels{}));
   // Volcano's controller gives a workload's pods their PodGroup.

@@ -4,6 +4,7 @@
 #include <memory>
 #include <vector>
 
+#include "host/model/eviction_mark.h"
 #include "host/model/quantity.h"
 #include "host/model/taint.h"
 
@@ -43,6 +44,7 @@ struct Node {
   bool is_what_if = false;  ///< A what-if has added it.
   std::uint8_t features = 0;
   std::int32_t kubelet_minor = 0;
+  EvictionMark mark = EvictionMark::kNone;
 
   void uncordon() {
     unschedulable = false;

@@ -164,6 +164,7 @@ struct PodTemplate {
   FailurePtr refusal;
   /// The claims that were made with the pod, and are not in the cluster's storage yet.
   std::shared_ptr<const std::vector<VolumeClaim>> new_claims;
+  EvictionMark mark = EvictionMark::kNone;
 
   bool operator==(const PodTemplate&) const = default;
   auto fields() const { return std::tie(name_space, labels, owner, spec, gang, original); }

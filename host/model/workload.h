@@ -70,6 +70,7 @@ struct Workload {
   Symbol gang;
   Symbol gang_role;
   std::int32_t gang_minimum = 0;  ///< Its pods are a gang for which Volcano makes the PodGroup.
+  EvictionMark mark = EvictionMark::kNone;
   OriginalPtr original;
   std::size_t digest = 0;  ///< Of the fields that have no bearing on placement, but start a rollout all the same.
   Symbol restarted_at;

@@ -1,5 +1,6 @@
 #include "host/manifest/decode/decode_node.h"
 
+#include "host/manifest/decode/decode_eviction_mark.h"
 #include "host/manifest/decode/decode_rules.h"
 #include "host/model/rules.h"
 
@@ -12,7 +13,8 @@ NodePtr decode_node(const ObjectFields& object) {
             .taints = decode_taints(object.spec["taints"]),
             .unschedulable = object.spec["unschedulable"].flag(),
             .allocatable = allocatable.resources(),
-            .original = object.original(object.root)};
+            .original = object.original(object.root),
+            .mark = decode_node_mark(object.metadata)};
   for (const auto& [resource, quantity] : node.allocatable) {
     if (quantity.amount(resource) > kMaxAllocatable) allocatable[resource.text()].fail("is past the limit of 2^56");
   }

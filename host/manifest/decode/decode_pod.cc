@@ -4,6 +4,7 @@
 
 #include "host/control/admission.h"
 #include "host/manifest/decode/decode_devices.h"
+#include "host/manifest/decode/decode_eviction_mark.h"
 #include "host/manifest/decode/decode_rules.h"
 #include "host/manifest/decode/decode_storage.h"
 #include "host/model/requests.h"
@@ -209,7 +210,8 @@ PodObject decode_pod_object(const ObjectFields& object) {
                    .priority = spec.stated_priority.value_or(0),
                    .may_preempt = spec.stated_may_preempt.value_or(true),
                    .gang = decode_gang_name(object.metadata, object.spec),
-                   .original = object.original(object.root)};
+                   .original = object.original(object.root),
+                   .mark = decode_pod_mark(object.metadata, object.spec)};
   if (!from.gang.empty()) from.gang_role = decode_gang_role(object.metadata);
   from.spec = object.context.specs.share(std::move(spec));
 

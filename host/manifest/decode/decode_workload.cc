@@ -5,6 +5,7 @@
 
 #include "host/base/text.h"
 #include "host/control/admission.h"
+#include "host/manifest/decode/decode_eviction_mark.h"
 #include "host/manifest/decode/decode_pod.h"
 #include "host/manifest/decode/decode_rules.h"
 #include "host/manifest/decode/decode_storage.h"
@@ -134,6 +135,7 @@ void decode_template(const ObjectFields& object, const Field& pod_template, Work
   workload.gang = decode_gang_name(metadata, spec);
   workload.gang_role = decode_gang_role(metadata);
   if (workload.gang_minimum == 0) workload.gang_minimum = decode_gang_minimum(metadata);
+  workload.mark = decode_pod_mark(metadata, spec);
   workload.original = object.original(pod_template);
   workload.digest = digest_template(pod_template);
   workload.restarted_at = annotations[kRestartAnnotation].symbol();
