@@ -115,7 +115,8 @@ plan::VariantFlags OfflineRun::variant_flags(std::span<const std::string> more_m
 
 plan::Engine OfflineRun::engine(std::size_t config) {
   if (!backend_) {
-    const bool is_one_solve = provenance_.verb != "drain" && provenance_.verb != "sweep" && !arguments_.has_variants;
+    const bool is_one_solve = provenance_.verb != "drain" && provenance_.verb != "sweep" &&
+                              provenance_.verb != "consolidate" && !arguments_.has_variants;
     // Beside replays, the solver works on many threads, and checks the kernel.
     backend_ = choose_backend(replay_backend_ ? "cpu" : arguments_.backend, is_one_solve ? &cluster() : nullptr);
   }

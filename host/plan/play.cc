@@ -152,6 +152,14 @@ void Play::retry() {
   run();
 }
 
+std::vector<Decision> Play::unplaced() const {
+  std::vector<Decision> found;
+  for (const std::size_t place : waiting_) {
+    if (!is_gone(*decisions_[place].pod)) found.push_back(decisions_[place]);
+  }
+  return found;
+}
+
 PlayResult Play::finish() && {
   const auto is_replacement = [](const Decision& each) { return each.pod->replaces_victim; };
   if (!withdrawn_.empty())

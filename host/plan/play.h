@@ -29,6 +29,10 @@ class Play {
   void run();
   /// Tries the pods that have found no node again, and then runs.
   void retry();
+  /// The decisions of the pods that have found no node.
+  std::vector<Decision> unplaced() const;
+  /// Those pods are never tried again.
+  void abandon_unplaced() { waiting_.clear(); }
 
   /// One pass of the scheduler, of which the controllers learn nothing.
   std::vector<Decision> try_pods(std::span<const Pod* const> pods);

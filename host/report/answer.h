@@ -18,6 +18,7 @@ struct Section {
   std::size_t row_count = 0;
   /// Rows are made on demand, as most are never shown.
   std::function<TextRow(std::size_t)> row;
+  bool is_never_cut = false;  ///< A part of it would mislead.
 
   template <class Item, class ToRow>
   static Section listing(std::string text, TextRow heading, std::vector<Item> items, ToRow to_row) {

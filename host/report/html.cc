@@ -19,7 +19,8 @@ constexpr std::string_view kPageTemplate =
 Json json_of(const Section& section) {
   constexpr std::size_t kMostListed = 200;
   std::vector<TextRow> rows;
-  while (rows.size() < std::min(section.row_count, kMostListed)) rows.push_back(section.row(rows.size()));
+  const std::size_t listed = section.is_never_cut ? section.row_count : std::min(section.row_count, kMostListed);
+  while (rows.size() < listed) rows.push_back(section.row(rows.size()));
   return {{"text", section.text}, {"heading", section.heading}, {"rows", rows}, {"total", section.row_count}};
 }
 

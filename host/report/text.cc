@@ -32,7 +32,8 @@ void print_section(const Section& section, TextStyle style, std::FILE* out) {
   fmt::print(out, "\n");
   if (!section.text.empty()) fmt::print(out, "{}\n", printable(section.text));
   if (section.heading.empty()) return;
-  const std::size_t shown = style.is_wide ? section.row_count : std::min(section.row_count, kMostRows);
+  const std::size_t shown =
+      style.is_wide || section.is_never_cut ? section.row_count : std::min(section.row_count, kMostRows);
   std::vector<TextRow> rows{section.heading};
   for (std::size_t index = 0; index < shown; ++index) rows.push_back(section.row(index));
   print_columns(std::move(rows), style.has_colour ? fmt::emphasis::bold : fmt::text_style(), out);
