@@ -29,11 +29,11 @@ std::optional<std::int64_t> scale_of(std::span<const Pod* const> pods, const con
 }  // namespace
 
 BudgetLedger::BudgetLedger(const Cluster& cluster, const control::WorkloadIndex& workloads)
-    : budgets_(cluster.budgets), index_(cluster.budgets) {
+    : budgets_(cluster.budgets), index_(std::make_shared<Budgets>(cluster.budgets)) {
   std::vector<std::vector<const Pod*>> guarded(budgets_.size());
   for (const Pod& pod : cluster.pods) {
     if (pod.pod_template->refusal) continue;
-    for (const std::int32_t budget : index_.guarding(pod)) guarded[budget].push_back(&pod);
+    for (const std::int32_t budget : index_->guarding(pod)) guarded[budget].push_back(&pod);
   }
   for (const DisruptionBudget& budget : budgets_) {
     const std::vector<const Pod*>& pods = guarded[accounts_.size()];
@@ -68,7 +68,7 @@ BudgetLedger::Account BudgetLedger::compute(const DisruptionBudget& budget, std:
 
 std::string BudgetLedger::refusal(const Pod& pod) const {
   if (pod.health == Health::kStarting || pod.terminating) return "";
-  const auto guards = index_.guarding(pod);
+  const auto guards = index_->guarding(pod);
   if (guards.empty()) return "";
   if (guards.size() > 1) {
     return "This pod has more than one PodDisruptionBudget, which the eviction subresource does not support";
@@ -87,14 +87,14 @@ std::string BudgetLedger::refusal(const Pod& pod) const {
 
 void BudgetLedger::count(const Pod& pod, int pods) {
   if (!is_healthy(pod)) return;
-  for (const std::int32_t budget : index_.guarding(pod)) {
+  for (const std::int32_t budget : index_->guarding(pod)) {
     accounts_[budget].healthy += pods;
     accounts_[budget].allowed += pods;
   }
 }
 
 Symbol BudgetLedger::budget_of(const Pod& pod) const {
-  const auto guards = index_.guarding(pod);
+  const auto guards = index_->guarding(pod);
   return guards.empty() ? Symbol() : budgets_[guards.front()].name;
 }
 

@@ -30,7 +30,7 @@ class BudgetLedger {
                          const control::WorkloadIndex& workloads);
 
   std::span<const DisruptionBudget> budgets_;
-  Budgets index_;
+  std::shared_ptr<const Budgets> index_;  ///< Shared, so that a search can copy the ledger for each trial.
   std::vector<Account> accounts_;
 };
 

@@ -35,6 +35,9 @@ struct DrainPlan {
   std::vector<const Decision*> returned() const;
 };
 
+/// Those that are named, in order, or those that the selector matches, by name. Throws InputError.
+std::vector<Symbol> nodes_to_drain(const DrainOptions& options, const Cluster& cluster);
+
 /// Also cordons the cluster's nodes. Throws InputError.
 DrainPlan plan_drain(const DrainOptions& options, Cluster& cluster, const Engine& engine);
 

@@ -77,19 +77,8 @@ std::vector<Scenario> sweep(Symbol label, Shard shard, const Cluster& cluster, c
   return scenarios;
 }
 
-std::int64_t settle_what_if(Cluster& cluster, const Engine& engine) {
-  const std::vector<const Pod*> queue = what_if_queue(cluster);
-  if (queue.empty() && !has_rollouts(cluster)) return 0;
-  settle_queue(queue, cluster, engine);
-  std::int64_t left_over = 0;
-  for (Pod& pod : cluster.pods) {
-    const bool makes_way = pod.replaces_victim && pod.pod_template->priority < 0;
-    left_over += std::exchange(pod.is_what_if, false) && pod.is_pending() && !makes_way ? 1 : 0;
-  }
-  return left_over;
-}
-
 PlayResult play_out(const Scenario& scenario, Cluster& cluster, const Engine& engine) {
+  for (Pod& pod : cluster.pods) pod.is_what_if = false;
   remove_nodes({scenario.nodes.begin(), scenario.nodes.end()}, cluster);
   for (Pod& pod : cluster.pods) pod.nominated = {};
   return play_queue(what_if_queue(cluster), cluster, engine);

@@ -26,9 +26,6 @@ struct Shard {
 /// the label.
 std::vector<Scenario> sweep(Symbol label, Shard shard, const Cluster& cluster, const Engine& engine);
 
-/// Plays the what-ifs and the rollouts, for good. Gives how many of their pods get no node.
-std::int64_t settle_what_if(Cluster& cluster, const Engine& engine);
-
 /// Loses the scenario's nodes for good, and places their pods.
 PlayResult play_out(const Scenario& scenario, Cluster& cluster, const Engine& engine);
 

@@ -9,6 +9,7 @@
 #include "host/control/device_claims.h"
 #include "host/control/new_nodes.h"
 #include "host/model/selector_syntax.h"
+#include "host/plan/play.h"
 
 namespace berth::plan {
 namespace {
@@ -164,6 +165,16 @@ void apply(const WhatIf& what_if, Cluster& cluster) {
   NodeNames removed;
   for_each_use("--remove-nodes", what_if.remove_nodes, [&](std::string_view nodes) { removed.merge(select(nodes)); });
   displace_pods(removed, tainted, evicting, cluster);
+}
+
+std::int64_t settle_what_if(Cluster& cluster, const Engine& engine) {
+  const std::vector<const Pod*> queue = what_if_queue(cluster);
+  if (queue.empty() && !has_rollouts(cluster)) return 0;
+  settle_queue(queue, cluster, engine);
+  return std::ranges::count_if(cluster.pods, [](const Pod& pod) {
+    const bool makes_way = pod.replaces_victim && pod.pod_template->priority < 0;
+    return pod.is_what_if && pod.is_pending() && !makes_way;
+  });
 }
 
 }  // namespace berth::plan

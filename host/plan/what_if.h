@@ -22,6 +22,10 @@ struct WhatIf {
 /// Throws InputError.
 void apply(const WhatIf& what_if, Cluster& cluster);
 
+struct Engine;
+/// Plays the what-ifs and the rollouts, for good. Gives how many of their pods get no node.
+std::int64_t settle_what_if(Cluster& cluster, const Engine& engine);
+
 using NodeNames = absl::flat_hash_set<Symbol>;
 
 /// These two throw InputError if they find none. A selector never matches a node that a what-if has added.
