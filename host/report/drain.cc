@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include "host/report/moves.h"
 #include "host/report/placements.h"
 #include "host/report/verbs.h"
 
@@ -46,7 +47,76 @@ Json json_of(const std::vector<DrainPlan::Note>& list) {
   });
 }
 
+Json json_of_notes(const DrainPlan& plan) {
+  return {{"blocked", json_of(plan.blocked)},
+          {"skipped", json_of(plan.skipped)},
+          {"held", json_of(plan.held)},
+          {"slowed", json_of(plan.slowed)}};
+}
+
+std::string headline_of_upgrade(const plan::Upgrade& upgrade) {
+  const DrainPlan& drain = upgrade.plan.drain;
+  const std::string nodes = counted(upgrade.nodes.size(), "node");
+  std::size_t replaced = 0;
+  std::int64_t moves = 0;
+  std::int64_t waited = 0;
+  for (const plan::Upgrade::Step& each : upgrade.steps) {
+    replaced += each.nodes.size();
+    moves += each.moved;
+    waited += each.waited;
+  }
+  std::string text = drain.blocked.empty()
+                         ? fmt::format("Replacing {} takes {} and {}.", nodes, counted(upgrade.steps.size(), "step"),
+                                       counted(moves, "eviction"))
+                         : fmt::format("Replacing {} is blocked by {}, after {} of them.", nodes,
+                                       counted(drain.blocked.size(), "pod"), replaced);
+  text += describe_setbacks(drain.played);
+  if (waited > 0) text += fmt::format(" {} must wait, Pending, for a new node.", counted(waited, "pod"));
+  if (upgrade.is_narrowed) text += " Budgets allow fewer unavailable nodes than --max-unavailable does.";
+  return text;
+}
+
+Section list_steps(std::span<const plan::Upgrade::Step> steps) {
+  return {
+      "", {"STEP", "DRAINED", "ADDED", "EVICTIONS"}, steps.size(), [steps](std::size_t index) {
+        const plan::Upgrade::Step& each = steps[index];
+        const auto joined = [](std::span<const Symbol> nodes) {
+          std::string text;
+          for (const Symbol node : nodes) text.append(text.empty() ? "" : ", ").append(node.text());
+          return text;
+        };
+        return TextRow{fmt::to_string(index + 1), joined(each.nodes), joined(each.added), fmt::to_string(each.moved)};
+      }};
+}
+
 }  // namespace
+
+Answer answer_upgrade(const plan::Upgrade& upgrade, const Kubectl& kubectl) {
+  const DrainPlan& drain = upgrade.plan.drain;
+  const auto commands = [&upgrade, kubectl] {
+    return upgrade.completes() ? kubectl.commands(upgrade.plan.actions) : std::vector<std::string>{};
+  };
+  const auto page = [&, commands](bool is_wide) {
+    Page page{headline_of_upgrade(upgrade)};
+    page.add(notes("BLOCKS", drain.blocked));
+    add_setbacks(drain.played, page);
+    page.add(list_steps(upgrade.steps));
+    page.add(list_moves(upgrade.plan));
+    page.add(list_replacements(drain.played));
+    if (is_wide) page.add(notes("SLOWED", drain.slowed));
+    if (is_wide) page.add(notes("SKIPPED", drain.skipped));
+    page.add(list_commands(commands(), is_wide));
+    return page;
+  };
+  return {upgrade.completes(), drain.played, page, [&, commands] {
+            Json json = json_of_notes(drain);
+            json["steps"] = json_list(upgrade.steps, [](const plan::Upgrade::Step& each) {
+              return Json{{"nodes", each.nodes}, {"added", each.added}, {"moved", each.moved}, {"waited", each.waited}};
+            });
+            json["commands"] = commands();
+            return json;
+          }};
+}
 
 Answer answer_drain(const DrainPlan& plan) {
   const auto page = [&](bool is_wide) {
@@ -64,12 +134,8 @@ Answer answer_drain(const DrainPlan& plan) {
     page.add(notes("SKIPPED", plan.skipped));
     return page;
   };
-  return {plan.blocked.empty() && plan.played.all_fits() && plan.returned().empty(), plan.played, page, [&] {
-            return Json{{"blocked", json_of(plan.blocked)},
-                        {"skipped", json_of(plan.skipped)},
-                        {"held", json_of(plan.held)},
-                        {"slowed", json_of(plan.slowed)}};
-          }};
+  return {plan.blocked.empty() && plan.played.all_fits() && plan.returned().empty(), plan.played, page,
+          [&] { return json_of_notes(plan); }};
 }
 
 }  // namespace berth

@@ -178,6 +178,12 @@ GangOrder::GangOrder(std::span<const Pod* const> queue, const Gangs& gangs) {
   }
 }
 
+Range GangOrder::turn_of(std::int32_t position) const {
+  const auto found = std::ranges::find_if(
+      turns, [&](const Turn& each) { return each.members.begin <= position && position < each.members.end; });
+  return found != turns.end() ? found->members : Range{position, position + 1};
+}
+
 std::vector<Decision> place_gang(const GangOrder& order, GangOrder::Turn turn, const SchedulerConfig& config,
                                  GangTarget& target) {
   const auto members = slice<const Pod* const>(order.pods, turn.members);

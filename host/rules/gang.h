@@ -17,6 +17,9 @@ struct GangOrder {
 
   GangOrder(std::span<const Pod* const> queue, const Gangs& gangs);
 
+  /// The positions of the pod's gang, or else of the pod alone.
+  Range turn_of(std::int32_t position) const;
+
   std::vector<const Pod*> pods;
   std::vector<Turn> turns;
 };

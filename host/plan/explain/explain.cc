@@ -13,22 +13,6 @@
 namespace berth::plan {
 namespace {
 
-Pod& find_pod(Symbol name_space, std::string_view name, Cluster& cluster) {
-  const Pod* similar = nullptr;
-  bool has_ended = false;
-  for (Pod& pod : cluster.pods) {
-    const bool is_it = pod.name == name && pod.pod_template->name_space == name_space;
-    if (is_it && pod.is_active()) return pod;
-    has_ended |= is_it;
-    if (pod.is_active() && pod.name.starts_with(name) &&
-        (similar == nullptr || (pod.is_pending() && !similar->is_pending())))
-      similar = &pod;
-  }
-  throw InputError(fmt::format("pod {}/{} {}{}", name_space.text(), name,
-                               has_ended ? "has ended, or is leaving" : "is not in the input",
-                               similar != nullptr ? fmt::format("; did you mean {}?", similar->full_name()) : ""));
-}
-
 void note_unknown_labels(const PodSpec& spec, const Cluster& cluster, std::vector<std::string>& notes) {
   std::vector<Requirement> wanted = LabelSelector::of(spec.node_selector).requirements;
   for (const NodeSelectorTerm& term : spec.node_affinity.required.value_or(NodeRule{}))
@@ -146,6 +130,22 @@ void judge_nodes(const Pod& pod, const Cluster& cluster, const SchedulerConfig& 
 
 }  // namespace
 
+Pod& find_pod(Symbol name_space, std::string_view name, Cluster& cluster) {
+  const Pod* similar = nullptr;
+  bool has_ended = false;
+  for (Pod& pod : cluster.pods) {
+    const bool is_it = pod.name == name && pod.pod_template->name_space == name_space;
+    if (is_it && pod.is_active()) return pod;
+    has_ended |= is_it;
+    if (pod.is_active() && pod.name.starts_with(name) &&
+        (similar == nullptr || (pod.is_pending() && !similar->is_pending())))
+      similar = &pod;
+  }
+  throw InputError(fmt::format("pod {}/{} {}{}", name_space.text(), name,
+                               has_ended ? "has ended, or is leaving" : "is not in the input",
+                               similar != nullptr ? fmt::format("; did you mean {}?", similar->full_name()) : ""));
+}
+
 Explanation explain(Symbol name_space, std::string_view name, Cluster& cluster, const Engine& engine) {
   if (has_rollouts(cluster)) settle_queue(cluster.queue(), cluster, engine);
   Pod& pod = find_pod(name_space, name, cluster);
@@ -158,10 +158,7 @@ Explanation explain(Symbol name_space, std::string_view name, Cluster& cluster, 
     order = GangOrder(std::array<const Pod*, 1>{&pod}, cluster.gangs);
   }
   const auto position = static_cast<std::int32_t>(std::ranges::find(order.pods, &pod) - order.pods.begin());
-  Range own_turn{position, position + 1};
-  for (const GangOrder::Turn& turn : order.turns) {
-    if (turn.members.begin <= position && position < turn.members.end) own_turn = turn.members;
-  }
+  const Range own_turn = order.turn_of(position);
   {
     ClusterState state(cluster);
     const auto queue = std::span(order.pods).first(own_turn.end);
@@ -183,7 +180,9 @@ Explanation explain(Symbol name_space, std::string_view name, Cluster& cluster, 
   std::vector<const Pod*> with;
   std::ranges::copy_if(slice<const Pod* const>(order.pods, own_turn), std::back_inserter(with), &Pod::is_pending);
   if (explanation.decision().failure) {
-    if (!pod.pod_template->refusal) explanation.remedies = find_remedies(pod, with, explanation.nodes, cluster, engine);
+    const auto ahead = std::span(order.pods).first(position);
+    if (!pod.pod_template->refusal)
+      explanation.remedies = find_remedies(pod, with, ahead, explanation.nodes, cluster, engine);
   } else if (!explanation.decision().victims.empty()) {
     PlayResult played = play_queue(with, cluster, engine);
     played.placements = std::move(explanation.played.placements);

@@ -29,6 +29,9 @@ struct Explanation {
   const Decision& decision() const { return played.placements.front(); }
 };
 
+/// Throws InputError unless it is there and active.
+Pod& find_pod(Symbol name_space, std::string_view name, Cluster& cluster);
+
 /// Plays the rollouts and places the pods that are ahead in the queue, in the cluster itself, and then tries this one.
 /// A running pod is taken off its node, and tried before all others. Throws InputError if there is no such pod.
 Explanation explain(Symbol name_space, std::string_view name, Cluster& cluster, const Engine& engine);

@@ -7,6 +7,7 @@
 #include "host/control/new_nodes.h"
 #include "host/model/requests.h"
 #include "host/model/selector_syntax.h"
+#include "host/plan/moves/make_room.h"
 #include "host/plan/what_if.h"
 
 namespace berth::plan {
@@ -119,6 +120,10 @@ Candidate uncordon(Symbol name) {
           }};
 }
 
+bool lacks_only_room(const NodeVerdict& node) {
+  return std::ranges::all_of(node.misses, eviction_may_lift, &Miss::reason);
+}
+
 /// From the nearest node of each cause.
 std::vector<Candidate> list_candidates(const Pod& pod, std::span<const NodeVerdict> nodes, const Cluster& cluster) {
   constexpr std::size_t kMostOfAKind = 4;
@@ -140,7 +145,7 @@ std::vector<Candidate> list_candidates(const Pod& pod, std::span<const NodeVerdi
              [index = miss.other - cluster.pods.data()](Cluster& changed) { changed.pods[index].finished = true; }});
       }
     }
-    if (std::ranges::all_of(node.misses, eviction_may_lift, &Miss::reason) && models++ < kMostOfAKind) {
+    if (lacks_only_room(node) && models++ < kMostOfAKind) {
       candidates.push_back(
           {kAddNode, fmt::format("add a node like {}", node.name.text()), {}, [name = node.name](Cluster& changed) {
              control::add_nodes({{{node_named(name.text(), changed.nodes), 1}}}, changed);
@@ -176,12 +181,33 @@ Symbol try_candidate(const Candidate& candidate, const Pod& pod, std::span<const
   return std::ranges::find(decisions, copy_of(&pod), &Decision::pod)->node;
 }
 
+/// For when there is room enough, but not in one place. It changes no spec and costs no node, so it is the smallest.
+std::optional<Remedy> move_others(const Pod& pod, std::span<const Pod* const> ahead, const Cluster& cluster,
+                                  const Engine& engine) {
+  constexpr double kEffort = 0.05;
+  absl::flat_hash_set<std::string> just_placed;
+  for (const Pod* each : ahead) just_placed.insert(each->full_name());
+  Cluster changed = cluster;
+  const Room room =
+      make_room(changed.pods[&pod - cluster.pods.data()], {.effort = kEffort}, changed, engine, std::move(just_placed));
+  const std::vector<Decision> moves = room.plan.moves();
+  if (room.node.empty() || room.plan.actions.empty()) return std::nullopt;
+  const Decision& first = moves.front();
+  const std::string what = moves.size() > 1 ? counted(moves.size(), "pod")
+                                            : fmt::format("{} from {} to {}", first.pod->full_name(),
+                                                          first.pod->displaced_from.text(), first.node.text());
+  return Remedy{fmt::format("move {} (see berth consolidate --for)", what), room.node};
+}
+
 }  // namespace
 
-std::vector<Remedy> find_remedies(const Pod& pod, std::span<const Pod* const> with, std::span<const NodeVerdict> nodes,
-                                  const Cluster& cluster, const Engine& engine) {
+std::vector<Remedy> find_remedies(const Pod& pod, std::span<const Pod* const> with, std::span<const Pod* const> ahead,
+                                  std::span<const NodeVerdict> nodes, const Cluster& cluster, const Engine& engine) {
   constexpr std::size_t kMost = 3;
   std::vector<Remedy> remedies;
+  if (std::ranges::any_of(nodes, lacks_only_room)) {
+    if (std::optional<Remedy> remedy = move_others(pod, ahead, cluster, engine)) remedies.push_back(std::move(*remedy));
+  }
   std::set<std::pair<double, bool>> kinds;
   for (const Candidate& candidate : list_candidates(pod, nodes, cluster)) {
     if (remedies.size() == kMost) break;

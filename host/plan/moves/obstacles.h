@@ -1,0 +1,46 @@
+// What keeps a pod or a node where it is, however much room there may be elsewhere.
+#pragma once
+
+#include "host/plan/moves/plan_trial.h"
+
+namespace berth::plan {
+
+struct MoveOptions {
+  std::string selector;  ///< Only these nodes may lose pods.
+  bool delete_empty_dir_data = false;
+  double effort = 1;  ///< Scales the number of pods that a search may place in trials.
+  /// Told how much of the search is done, from 0 to 1.
+  std::function<void(double)> on_progress;
+
+  /// For the drains. Obstacles judges local storage, since a pod may be marked as safe to evict.
+  static DrainOptions drain_options() { return {.ignore_daemon_sets = true, .delete_empty_dir_data = true}; }
+  /// In the cluster's order. Throws InputError.
+  std::vector<const Node*> selected_nodes(const Cluster& cluster) const;
+};
+
+/// Pods that must be evicted together: one pod, or a whole gang.
+using EvictionUnit = std::vector<const Pod*>;
+
+/// It judges the cluster as it is before any trial.
+class Obstacles {
+ public:
+  struct NodeContents {
+    std::vector<EvictionUnit> movable;
+    std::string obstacle;  ///< Why the node cannot be emptied and removed. Empty if nothing is known to prevent it.
+  };
+
+  Obstacles(const TrialCluster& base, const MoveOptions& options);
+
+  NodeContents examine(const Node& node) const;
+
+ private:
+  std::string obstacle_of(const Pod& pod) const;
+  std::string obstacle_of(const Node& node) const;
+  void add_gang(const Gang& gang, const EvictionUnit& here, NodeContents& contents) const;
+
+  const TrialCluster& base_;
+  bool deletes_empty_dirs_;
+  absl::flat_hash_map<Symbol, std::string> attached_;  ///< By node, a volume or a nominated pod that needs it.
+};
+
+}  // namespace berth::plan

@@ -1,0 +1,145 @@
+#include "host/plan/moves/plan_trial.h"
+
+#include <fmt/format.h>
+
+namespace berth::plan {
+namespace {
+
+std::string describe_unplaced(const Decision& decision) {
+  const std::string pod = decision.pod->full_name();
+  const std::string_view cause = decision.failure->cause();
+  return decision.failure->outcome == Outcome::kUnschedulable ? fmt::format("{} would find no node: {}", pod, cause)
+                                                              : fmt::format("{} would not run: {}", pod, cause);
+}
+
+}  // namespace
+
+TrialCluster::TrialCluster(const Cluster& of, const DrainOptions& options, std::vector<const Pod*> pending,
+                           const Engine& with)
+    : cluster(of),
+      engine(with),
+      queue(std::move(pending)),
+      state(of),
+      context(of),
+      filter(options, context),
+      ledger(of, context.index),
+      has_nominees(std::ranges::any_of(of.pods, [](const Pod& each) { return !each.nominated.empty(); })) {}
+
+PlanTrial::PlanTrial(TrialCluster& base)
+    : base_(base),
+      drainer_(base.filter, base.ledger, base.context, base.state, base.engine),
+      trial_(std::in_place, base.state.undo_log()) {
+  drainer_.on_change = [this](const Pod& pod, int pods) { observe(pod, pods); };
+  if (base.has_nominees) drainer_.play().keep_nominations_beside(base.queue);
+}
+
+const NodePtr& PlanTrial::node_named(Symbol name) const {
+  const NodeTable& nodes = base_.state.nodes();
+  return nodes.last_node(nodes.find_slot(name));
+}
+
+void PlanTrial::observe(const Pod& pod, int pods) {
+  if (pods > 0) last_placed_ = &pod;
+  if (!side_effect_.empty()) return;
+  if (pods < 0 && last_placed_ != nullptr && std::ranges::count(leaving_, &pod) == 0) {
+    side_effect_ = fmt::format("{} would preempt {}", last_placed_->full_name(), pod.full_name());
+  } else if (pods > 0 && !pod.belongs_to_node() && is_cordoned(node_of(pod))) {
+    side_effect_ = fmt::format("{} tolerates a cordon, and would be put on {}", pod.full_name(), node_of(pod).text());
+  }
+}
+
+void PlanTrial::cordon(Symbol node) {
+  const NodePtr& before = node_named(node);
+  if (!cordoned_.try_emplace(node, before).second || before->unschedulable) return;
+  Node closed = *before;
+  closed.unschedulable = true;
+  base_.state.set_node(std::make_shared<const Node>(std::move(closed)));
+  actions_.push_back({Action::Kind::kCordon, node});
+}
+
+void PlanTrial::uncordon(Symbol node) {
+  const NodePtr before = std::move(cordoned_.extract(node).mapped());
+  base_.state.set_node(before);
+  if (!before->unschedulable) actions_.push_back({Action::Kind::kUncordon, node});
+}
+
+void PlanTrial::evict(Action::Kind kind, Symbol node, std::vector<const Pod*> pods) {
+  leaving_ = pods;
+  leaving_ = drainer_.evict(leaving_, false);
+  actions_.push_back({kind, node, std::move(pods)});
+}
+
+void PlanTrial::delete_node(Symbol node) {
+  for (const auto& [id, pod] : base_.state.pods_on(node)) {
+    leaving_.push_back(pod);
+    drainer_.play().evict(*pod, control::Departure::Cause::kEvicted);
+    leaving_.pop_back();
+  }
+  base_.state.remove_node(node);
+  drainer_.play().run();
+  actions_.push_back({Action::Kind::kDelete, node});
+}
+
+void PlanTrial::add_node(const NodePtr& node, Symbol like, std::span<const Pod* const> pods) {
+  base_.state.set_node(node);
+  place(pods);
+  actions_.push_back({.kind = Action::Kind::kAdd, .node = node->name, .like = like});
+}
+
+void PlanTrial::place(std::span<const Pod* const> pods) {
+  Play& play = drainer_.play();
+  play.record(play.try_pods(pods));
+}
+
+std::vector<const Pod*> PlanTrial::offer(std::span<const Pod* const> pods) {
+  Play& play = drainer_.play();
+  std::vector<Decision> decisions = play.try_pods(pods);
+  std::vector<const Pod*> left;
+  for (const Decision& each : decisions) {
+    if (each.failure) left.push_back(each.pod);
+  }
+  std::erase_if(decisions, [](const Decision& each) { return each.failure != nullptr; });
+  play.record(std::move(decisions));
+  return left;
+}
+
+void PlanTrial::retry() {
+  drainer_.play().retry();
+  leaving_ = drainer_.evict(leaving_, true);
+}
+
+std::optional<Setback> PlanTrial::setback() {
+  // First, since a budget may only be waiting for one of them.
+  if (const std::vector<Decision> unplaced = drainer_.play().unplaced(); !unplaced.empty()) {
+    const auto is_hopeless = [](const Decision& each) {
+      return each.failure->outcome != Outcome::kUnschedulable && each.failure->outcome != Outcome::kWaiting;
+    };
+    if (const auto worst = std::ranges::find_if(unplaced, is_hopeless); worst != unplaced.end())
+      return Setback{describe_unplaced(*worst), {}, worst->failure->outcome == Outcome::kNotModelled};
+    Setback setback{describe_unplaced(unplaced.front())};
+    for (const Decision& each : unplaced) {
+      if (each.failure->outcome == Outcome::kUnschedulable) setback.unplaced.push_back(each.pod);
+    }
+    return setback;
+  }
+  if (!side_effect_.empty()) return Setback{side_effect_};
+  if (leaving_.empty()) return std::nullopt;
+  const Pod& pod = *leaving_.front();
+  return Setback{fmt::format("{} cannot be evicted: {}", pod.full_name(), drainer_.ledger().refusal(pod))};
+}
+
+void PlanTrial::forget_setback() {
+  drainer_.play().abandon_unplaced();
+  side_effect_.clear();
+  leaving_.clear();
+}
+
+MovePlan PlanTrial::finish() && {
+  trial_.reset();
+  for (const Pod* pod : leaving_) drainer_.note_blocked_by_budget(*pod);
+  MovePlan plan{std::move(actions_)};
+  plan.drain = std::move(drainer_).finish(plan.nodes(Action::Kind::kDrain));
+  return plan;
+}
+
+}  // namespace berth::plan

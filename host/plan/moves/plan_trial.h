@@ -1,0 +1,87 @@
+// Tries a plan on the drain model, one action at a time, and then takes it all back.
+#pragma once
+
+#include "host/plan/drainer.h"
+#include "host/plan/moves/move_plan.h"
+#include "host/plan/what_if.h"
+
+namespace berth::plan {
+
+/// A cluster that is encoded once for all the trials of a search. Only one trial may be open at a time.
+struct TrialCluster {
+  /// `queue` has the pending pods that trials will place. The others keep their nominated nodes.
+  TrialCluster(const Cluster& of, const DrainOptions& options, std::vector<const Pod*> pending, const Engine& with);
+
+  const Cluster& cluster;
+  const Engine& engine;
+  std::vector<const Pod*> queue;
+  ClusterState state;
+  control::Context context;
+  DrainFilter filter;
+  BudgetLedger ledger;
+  bool has_nominees;
+};
+
+/// Why a plan is no good.
+struct Setback {
+  std::string reason;
+  /// The pods that more room could help. They last as long as their trial.
+  std::vector<const Pod*> unplaced;
+  bool is_not_modelled = false;
+};
+
+/// It records each action, so the plan that it gives is the one that was tried.
+class PlanTrial {
+ public:
+  explicit PlanTrial(TrialCluster& base);
+
+  /// These two do nothing to a node that the input has cordoned.
+  void cordon(Symbol node);
+  void uncordon(Symbol node);
+  bool is_cordoned(Symbol node) const { return cordoned_.contains(node); }
+
+  /// The node's pods that a drain would evict.
+  std::vector<const Pod*> pods_to_evict(Symbol node) { return drainer_.pods_to_evict(node); }
+  /// `kind` is kDrain if these are all of them, in any order, and otherwise kEvict.
+  void evict(Action::Kind kind, Symbol node, std::vector<const Pod*> pods);
+  void drain(Symbol node) { evict(Action::Kind::kDrain, node, pods_to_evict(node)); }
+  /// With any pods that are still on it.
+  void delete_node(Symbol node);
+  /// `pods` are the pending ones that come with it.
+  void add_node(const NodePtr& node, Symbol like, std::span<const Pod* const> pods);
+
+  /// Places pending pods, of which any that finds no node is a setback.
+  void place(std::span<const Pod* const> pods);
+  /// Likewise, but gives back those that find none.
+  std::vector<const Pod*> offer(std::span<const Pod* const> pods);
+  /// Tries the unplaced pods again, and then the evictions that a budget has refused.
+  void retry();
+
+  /// A pod that is unplaced, cannot be evicted, is put on a cordoned node, or is preempted.
+  std::optional<Setback> setback();
+  /// For a search that wants to see the next setback too.
+  void forget_setback();
+  /// Whether a drain could not empty its node.
+  bool is_blocked() const { return drainer_.is_blocked() || !leaving_.empty(); }
+  std::int64_t count_unplaced() { return std::ssize(drainer_.play().unplaced()); }
+  bool is_gone(const Pod& pod) { return drainer_.play().store().phase(pod) == control::Phase::kGone; }
+  Symbol node_of(const Pod& pod) { return drainer_.play().store().node_of(pod); }
+
+  /// Ends the trial.
+  MovePlan finish() &&;
+
+ private:
+  void observe(const Pod& pod, int pods);
+  const NodePtr& node_named(Symbol name) const;
+
+  TrialCluster& base_;
+  Drainer drainer_;
+  std::optional<Trial> trial_;  ///< After the drainer, whose pods must outlast it.
+  std::vector<Action> actions_;
+  absl::flat_hash_map<Symbol, NodePtr> cordoned_;  ///< Each as it was before.
+  std::vector<const Pod*> leaving_;                ///< Those of the last eviction that have yet to go.
+  const Pod* last_placed_ = nullptr;
+  std::string side_effect_;
+};
+
+}  // namespace berth::plan
