@@ -14,7 +14,7 @@ from pathlib import Path
 from lab import case, manifests, race
 from lab.api import Object
 
-from . import chart, cliff_workloads, cliffs, live, measure, replays, workloads
+from . import chart, cliff_workloads, cliffs, consolidation, live, measure, replays, workloads
 
 BUILD = Path(__file__).resolve().parents[2] / "build"
 
@@ -132,6 +132,18 @@ def _live(arguments: argparse.Namespace) -> Iterator[Object]:
             yield {"nodes": nodes, "figure": figure, "value": str(value)}
 
 
+def _consolidate(arguments: argparse.Namespace) -> Iterator[Object]:
+    berth, seed = arguments.berth, arguments.seed
+    measures = {
+        "cost": consolidation.cost(berth, arguments.nodes, seed, arguments.repeat, arguments.cache),
+        "small": consolidation.against_exhaustive_search(berth, range(seed, seed + arguments.clusters)),
+    }
+    figures = [measures[name] for name in arguments.measures]
+    if arguments.openb:
+        figures.append(consolidation.on_openb(berth, arguments.openb, seed))
+    return ({"figure": figure, "value": str(value)} for figure, value in itertools.chain(*figures))
+
+
 def _parse(argv: list[str]) -> argparse.Namespace:
     parser = argparse.ArgumentParser(prog="bench")
     verbs = parser.add_subparsers(required=True)
@@ -163,15 +175,20 @@ def _parse(argv: list[str]) -> argparse.Namespace:
     cliffs_verb.add_argument(
         "--workloads", nargs="+", choices=cliff_workloads.WORKLOADS, default=list(cliff_workloads.WORKLOADS)
     )
-    for verb in (run, race_verb, sweep, replay):
+    consolidate = verbs.add_parser("consolidate", prog="bench/consolidate")
+    consolidate.add_argument("--measures", nargs="*", choices=["cost", "small"], default=["cost", "small"])
+    consolidate.add_argument("--clusters", type=int, default=100, help="small ones, with seeds from --seed on")
+    consolidate.add_argument("--openb", type=Path, help="also measure on the trace whose CSV files are in this folder")
+    for verb in (run, race_verb, sweep, replay, consolidate):
         verb.add_argument("--repeat", type=int, default=5, help="runs of berth, of which the quickest counts")
-    for verb in (run, race_verb, sweep, replay, cliffs_verb):
+    for verb in (run, race_verb, sweep, replay, cliffs_verb, consolidate):
         verb.add_argument("--cache", type=Path, default=BUILD / "workloads", help="where generated files are kept")
-    for verb in (run, race_verb, sweep, replay, cliffs_verb, live_verb):
+    for verb in (run, race_verb, sweep, replay, cliffs_verb, live_verb, consolidate):
         verb.add_argument("--nodes", type=int, nargs="+", default=[10000], help="sizes; pods grow in proportion")
         verb.add_argument("--seed", type=int, default=1)
         verb.add_argument("--berth", type=Path, default=BUILD / "berth")
         verb.add_argument("--json", type=Path, help="also write the results here")
+    consolidate.set_defaults(rows=_consolidate, chart=None, nodes=[1000, 10000])
     arguments = parser.parse_args(argv)
     if not arguments.berth.exists():
         parser.error(f"{arguments.berth} does not exist; run scripts/build")
