@@ -35,7 +35,7 @@ struct Shortlist {
   std::array<Key, kShortlistCapacity> keys{};  ///< Best first.
 };
 
-/// For a shape with one pod to place. The pointers are for results.
+/// For a shape with too few pods to repay a row. The pointers are for results.
 struct ShortlistJob {
   ShapeId shape;
   Word* masks;

@@ -156,6 +156,20 @@ void ClusterState::remove_pod(PodId id) {
   undo_.remember([this, gone] { add(gone, footprint(*gone.pod)); });
 }
 
+void ClusterState::count_as_new(PodId id) {
+  const BoundPod& bound = pods_.at(id);
+  pods_.set_solve(id, solves_);
+  journal_.append(bound.slot);
+  for (const Derived& each : derived_) each.state->note_protected(*bound.pod, bound.slot);
+}
+
+void ClusterState::set_aside(NodeId slot, const Charge& charge, int sign) {
+  nodes_.charge(slot, charge, sign);
+  journal_.append(slot);
+  if (sign < 0) last_departure_ = journal_.end();
+  undo_.remember([this, slot, charge, sign] { set_aside(slot, charge, -sign); });
+}
+
 std::vector<std::pair<PodId, const Pod*>> ClusterState::pods_on(Symbol node) const {
   std::vector<std::pair<PodId, const Pod*>> found;
   pods_.for_each_on(nodes_.find_slot(node), [&](PodId id, const BoundPod& each) { found.emplace_back(id, each.pod); });

@@ -32,6 +32,8 @@ class DerivedState {
   /// Told of every pod that holds a node, and of every change since, an undone one included.
   virtual void add_pod(const Pod& /*pod*/, NodeId /*node*/) {}
   virtual void remove_pod(const Pod& /*pod*/, NodeId /*node*/) {}
+  /// See ClusterState::count_as_new().
+  virtual void note_protected(const Pod& /*pod*/, NodeId /*node*/) {}
 };
 
 /// A cluster, encoded and kept up to date. Change it only between calls to the solver.
@@ -91,6 +93,11 @@ class ClusterState {
   Footprint footprint(const Pod& pod);
   PodId place(const Pod& pod, const Footprint& footprint, NodeId slot) { return add({&pod, slot, solves_}, footprint); }
 
+  /// Until the next solve, the pod is treated as one that this solve has placed, and so is no victim.
+  void count_as_new(PodId id);
+  /// Keeps so much of a node from every pod, with 1, and frees it again, with -1. It takes one of the node's pods too.
+  void set_aside(NodeId slot, const Charge& charge, int sign);
+
   /// The nodes that have changed, or whose pods have. No reader falls behind within a solve.
   const Journal<NodeId>& journal() const { return journal_; }
   /// The devices that have been taken or freed.
@@ -121,6 +128,7 @@ class ClusterState {
   const Storage& storage() const { return *storage_; }
   const ClaimLedger& claims() const { return claims_; }
   const Budgets& budgets() const { return budgets_; }
+  const NamespaceLabels& namespaces() const { return namespaces_; }
   const Gangs& gangs() const { return gangs_; }
   Topologies& topologies() { return topologies_; }
   SpreadDefaults& spread_defaults() { return spread_defaults_; }

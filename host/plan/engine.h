@@ -12,9 +12,11 @@ struct Engine {
   SolverOptions options;
   StageSeconds* seconds = nullptr;  ///< Added to, if it is set.
 
+  Solver solver() const { return {config, backend, host, options}; }
+
   std::vector<Decision> place(std::span<const Pod* const> pods, ClusterState& state,
                               std::span<const Pod* const> bystanders = {}) const {
-    Solver solver(config, backend, host, options);
+    Solver solver = this->solver();
     std::vector<Decision> decisions = solver.place(pods, state, bystanders);
     if (seconds != nullptr)
       *seconds = {seconds->match + solver.seconds().match, seconds->reserve + solver.seconds().reserve};

@@ -6,10 +6,11 @@
 
 namespace berth {
 
-/// One pod's try for a node. An ordinary pod has only the first four parts.
+/// One pod's try for a node. An ordinary pod has only the first five parts.
 struct Attempt {
   const ReserveContext& context;
   const Pod& pod;
+  const Pod& placed;  ///< The one that takes the node. It is another only in a Session.
   const EncodedPod& encoded;
   const TopologyCounts* counts;  ///< May be null if the rule set has no filters.
 

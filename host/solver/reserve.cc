@@ -29,31 +29,42 @@ Reserve::Reserve(std::span<const Pod* const> pods, const EncodedQueue& queue, Cl
       diagnosis_(context_, state),
       preemptor_(context_, state) {}
 
-Decision Reserve::attempt(std::int32_t position, const AttemptLimits& terms) {
-  const Pod& pod = *pods_[position];
+const FailurePtr* Reserve::known_failure(std::int32_t position) const {
   const EncodedPod& encoded = context_.queue[position];
-  if (encoded.refusal) return {&pod, {}, encoded.refusal};
-  if (!encoded.needs_host_filters && failed_at_ == state_.journal().end() && !failures_.empty()) {
-    const FailurePtr* known =
-        find_in(failures_, {encoded.shape, encoded.rules, pod.pod_template->priority, pod.pod_template->may_preempt});
-    if (known != nullptr) return {&pod, {}, *known};
-  }
+  if (encoded.refusal) return &encoded.refusal;
+  if (encoded.needs_host_filters || failed_at_ != state_.journal().end() || failures_.empty()) return nullptr;
+  const PodTemplate& pod = *pods_[position]->pod_template;
+  return find_in(failures_, {encoded.shape, encoded.rules, pod.priority, pod.may_preempt});
+}
+
+Decision Reserve::attempt(std::int32_t position, const AttemptLimits& terms) {
+  if (const FailurePtr* known = known_failure(position)) return {pods_[position], {}, *known};
   const Source& source = batcher_.source_at(position);
   if (const Row* next = batcher_.row_at(position + 1); next != nullptr && next != source.row) next->prefetch();
-  if (source.row != nullptr) source.row->catch_up(encoded.shape, context_.queue.rules(encoded.rules));
-  Attempt attempt{context_, pod, encoded, source.row != nullptr ? &source.row->counts() : nullptr};
-  if (!encoded.needs_host_filters) return decide_ordinary(attempt, source);
-
-  if (position + 2 < context_.queue.size()) {
+  if (context_.queue[position].needs_host_filters && position + 2 < context_.queue.size()) {
     prefetch(context_.queue[position + 2].filter_states.get());
     prefetch(pods_[position + 2]->pod_template.get(), sizeof(PodTemplate));
     if (const auto& next = context_.queue[position + 1].filter_states) next->prefetch();
   }
+  return decide(position, *pods_[position], source, terms);
+}
+
+Decision Reserve::attempt_as(std::int32_t position, const Pod& pod, std::int32_t alike, const AttemptLimits& terms) {
+  if (const FailurePtr* known = known_failure(position)) return {&pod, {}, *known};
+  return decide(position, pod, batcher_.source_out_of_turn(position, alike), terms);
+}
+
+Decision Reserve::decide(std::int32_t position, const Pod& placed, const Source& source, const AttemptLimits& terms) {
+  const EncodedPod& encoded = context_.queue[position];
+  if (source.row != nullptr) source.row->catch_up(encoded.shape, context_.queue.rules(encoded.rules));
+  Attempt attempt{context_, *pods_[position], placed, encoded, source.row != nullptr ? &source.row->counts() : nullptr};
+  if (!encoded.needs_host_filters) return decide_ordinary(attempt, source);
+
   Decision decision;
   try {
     decision = decide_with_host_filters(attempt, source, terms);
   } catch (const AttemptError& error) {
-    decision = {&pod, {}, error.failure};
+    decision = {&placed, {}, error.failure};
   }
   if (!chosen_.empty()) decision.reserved = std::make_shared<const Reservations>(std::exchange(chosen_, {}));
   return decision;
@@ -156,7 +167,7 @@ Reserve::Preemption Reserve::find_victims(const Attempt& attempt, bool may_preem
 Decision Reserve::carry_out(const Attempt& attempt, const Preemption& found) {
   if (const auto* why = std::get_if<NoPreemption>(&found)) {
     if (!why->keeps_nomination()) nominations_.release(attempt.pod);
-    return {&attempt.pod, {}, describe(diagnosis_.rejections(), *why, attempt.pod, attempt.profile())};
+    return {&attempt.placed, {}, describe(diagnosis_.rejections(), *why, attempt.pod, attempt.profile())};
   }
   const auto& [node, victims] = std::get<Preemptor::Choice>(found);
   if (context_.options.on_preemption)
@@ -166,7 +177,7 @@ Decision Reserve::carry_out(const Attempt& attempt, const Preemption& found) {
 }
 
 Decision Reserve::place(const Attempt& attempt, NodeId node, std::span<const PodId> victims) {
-  Decision decision{&attempt.pod, state_.nodes().name(node)};
+  Decision decision{&attempt.placed, state_.nodes().name(node)};
   // First, since what the victims hold comes free only after the pod has its own.
   if (attempt.encoded.filter_states) attempt.encoded.filter_states->reserve(node, chosen_);
   if (!victims.empty()) {
@@ -175,7 +186,7 @@ Decision Reserve::place(const Attempt& attempt, NodeId node, std::span<const Pod
     std::ranges::sort(decision.victims, goes_first_by_name);
   }
   if (attempt.encoded.needs_host_filters) nominations_.release(attempt.pod);
-  decision.id = state_.place(attempt.pod, attempt.encoded.footprint, node);
+  decision.id = state_.place(attempt.placed, attempt.encoded.footprint, node);
   return decision;
 }
 

@@ -19,6 +19,8 @@ class Reserve final : public GangTarget {
           const Batcher::Options& batching);
 
   Decision attempt(std::int32_t position, const AttemptLimits& terms) override;
+  /// Out of turn, and for another pod than the one that is judged. So many of its like come next, itself included.
+  Decision attempt_as(std::int32_t position, const Pod& pod, std::int32_t alike, const AttemptLimits& terms);
   void begin_trial() override;
   void roll_back() override;
   void keep() override;
@@ -33,11 +35,15 @@ class Reserve final : public GangTarget {
   std::int32_t lowest_priority() const override { return state_.lowest_priority(); }
 
   double seconds_matching() const { return batcher_.seconds(); }
+  const ReserveContext& context() const { return context_; }
 
  private:
   using Question = std::tuple<ShapeId, TopologyRulesId, std::int32_t, bool>;
   using Preemption = std::variant<Preemptor::Choice, NoPreemption>;
 
+  /// Why the pod fails, if that is known without trying.
+  const FailurePtr* known_failure(std::int32_t position) const;
+  Decision decide(std::int32_t position, const Pod& placed, const Source& source, const AttemptLimits& terms);
   Decision decide_ordinary(Attempt& attempt, const Source& source);
   Decision decide_with_host_filters(Attempt& attempt, const Source& source, const AttemptLimits& terms);
   NodeId find_filtered_node(Attempt& attempt, const Source& source);

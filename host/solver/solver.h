@@ -11,6 +11,9 @@
 
 namespace berth {
 
+class EncodedQueue;
+class Reserve;
+
 /// Added up over calls. The rest of a solve is encoding.
 struct StageSeconds {
   double match = 0;
@@ -30,8 +33,14 @@ class Solver {
                               std::span<const Pod* const> bystanders = {});
 
   const StageSeconds& seconds() const { return seconds_; }
+  const SchedulerConfig& config() const { return config_; }
 
  private:
+  friend class Session;
+
+  Reserve reserve_for(std::span<const Pod* const> pods, const EncodedQueue& queue, ClusterState& state,
+                      bool is_in_order) const;
+
   const SchedulerConfig& config_;
   Backend& backend_;
   const HostKernels& host_;

@@ -45,6 +45,8 @@ class BoundPods {
     return gone;
   }
 
+  void set_solve(PodId id, std::uint32_t solve) { pods_[id].placed_in_solve = solve; }
+
   const BoundPod& at(PodId id) const {
     BERTH_CHECK(id >= 0 && id < id_count() && pods_[id].pod != nullptr);
     return pods_[id];
@@ -56,6 +58,7 @@ class BoundPods {
     }
     return ids_->at(&pod);
   }
+  PodId first_on(NodeId slot) const { return first_on_[slot]; }
   PodId id_count() const { return next_id(pods_); }
 
   /// Both call `visit(id, bound)`.

@@ -52,12 +52,11 @@ ConvertedYaml yaml_to_json(std::string_view document) {
     for (EventWriter events; parser.HandleNextDocument(events);) {
       ConvertedYaml& result = events.writer.result();
       if (result.json == fmt::format("\"{}\"", kSentinel)) return std::move(content).value_or(ConvertedYaml{"null"});
-      if (result.json == "null") {  // As a final --- leaves.
-        // At a stray comma, yaml-cpp gives empty documents without end.
-        if (std::exchange(last_empty_line, result.first_line) != result.first_line) continue;
+      // A final --- leaves an empty document. At a stray comma, yaml-cpp gives them without end.
+      const bool is_empty = result.json == "null";
+      if (is_empty && std::exchange(last_empty_line, result.first_line) != result.first_line) continue;
+      if (is_empty || content)
         throw YamlError(std::min(result.first_line, last_line()), "unexpected text after the document");
-      }
-      if (content) throw YamlError(std::min(result.first_line, last_line()), "unexpected text after the document");
       content = std::move(result);
     }
     throw YamlError(last_line(), "the document does not end");

@@ -66,4 +66,11 @@ std::optional<FilterTraits> host_filter_traits(const PodTemplate& pod) {
   return common;
 }
 
+bool depends_on_others(const PodTemplate& pod, const Profile& profile) {
+  const PodSpec& spec = *pod.spec;
+  return std::ranges::any_of(spec.pod_affinity, &AffinityTerm::required) ||
+         std::ranges::any_of(spec.spread.empty() ? profile.default_spread : spec.spread, &SpreadConstraint::hard) ||
+         !host_filter_traits(pod).value_or(FilterTraits{.is_node_local = true}).is_node_local;
+}
+
 }  // namespace berth

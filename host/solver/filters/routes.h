@@ -34,4 +34,7 @@ std::span<const HostFilterType* const> host_filter_types();
 /// What holds for every host filter that applies to the pod. Nothing if none does.
 std::optional<FilterTraits> host_filter_traits(const PodTemplate& pod);
 
+/// Whether a pod on another node can make a node right or wrong for this one.
+bool depends_on_others(const PodTemplate& pod, const Profile& profile);
+
 }  // namespace berth

@@ -10,6 +10,10 @@
 namespace berth {
 namespace {
 
+// A row and its repairs pay for a kind with so many pods, so near to each other.
+constexpr std::int32_t kLeastPodsForARow = 12;
+constexpr std::int64_t kLongestMeanGap = 100;
+
 /// Points the batch's jobs at the copy.
 void copy_arrivals(Batch& batch, std::vector<Arrival>& copy) {
   copy.clear();
@@ -37,7 +41,9 @@ Batcher::Batcher(const ReserveContext& context, const Options& options)
     : context_(context),
       backend_(options.backend),
       batch_pods_(options.batch_pods),
-      rows_(context, options.most_rows),
+      rows_(context, options.most_rows, options.is_in_order),
+      streaks_(options.is_in_order ? 0 : context.queue.tables().shapes.size()),
+      solve_start_(context.journal().end()),
       sent_(options.sent),
       repair_(context) {
   find_stints();
@@ -67,25 +73,21 @@ void Batcher::find_stints() {
 
 /// Whether a pod that a shortlist could serve comes often enough to repay a row and its repairs.
 bool Batcher::wants_row(std::int32_t position) const {
-  constexpr std::int32_t kLeastPods = 12;
-  constexpr std::int64_t kLongestMeanGap = 100;
   const Stint stint = stints_[position];
-  return stint.pods >= kLeastPods && stint.end - position <= stint.pods * kLongestMeanGap;
+  return stint.pods >= kLeastPodsForARow && stint.end - position <= stint.pods * kLongestMeanGap;
 }
 
-Batcher::Way Batcher::way_for(std::int32_t position) const {
+template <class HasRow>
+Batcher::Way Batcher::way_for(const EncodedPod& encoded, std::int32_t pods_of_shape, const HasRow& has_row) const {
   constexpr std::int32_t kMostLonePods = 4;
   // In so short a queue, such as the pods of a lost node, too few pods follow to reuse the counts of a row.
   constexpr std::int32_t kShortQueue = 128;
-  const EncodedPod& encoded = context_.queue[position];
-  if (encoded.refusal) return Way::kNothing;
   const bool has_rules = encoded.rules != kNoTopologyRules;
   // Only the host takes shortcuts. A device that has been asked for does the filtering.
   if (is_pinned(encoded) && !has_rules) return backend_.runs_on_host() ? Way::kNothing : Way::kShortlist;
   if (encoded.needs_host_filters) return Way::kRow;
-  if (!has_rules)
-    return wants_row(position) || rows_.on_loan(encoded.kind, position) != nullptr ? Way::kRow : Way::kShortlist;
-  const bool is_lone = backend_.runs_on_host() && pods_of_shape_[encoded.shape] <= kMostLonePods &&
+  if (!has_rules) return has_row() ? Way::kRow : Way::kShortlist;
+  const bool is_lone = backend_.runs_on_host() && pods_of_shape <= kMostLonePods &&
                        LoneSearch::serves(context_.queue.rules(encoded.rules)) &&
                        (context_.queue.size() <= kShortQueue || !rows_.is_costly_to_count(encoded.rules));
   return is_lone ? Way::kNothing : Way::kRow;
@@ -105,7 +107,8 @@ const ShortlistJob& Batcher::shortlist_for(ShapeId shape, PendingBatch& pending)
 bool Batcher::add(PendingBatch& pending) {
   const std::int32_t position = pending.end();
   const EncodedPod& encoded = context_.queue[position];
-  const Way way = way_for(position);
+  const auto has_row = [&] { return wants_row(position) || rows_.on_loan(encoded.kind, position) != nullptr; };
+  const Way way = encoded.refusal ? Way::kNothing : way_for(encoded, pods_of_shape_[encoded.shape], has_row);
   Source source;
   if (way == Way::kRow) {
     source.row = rows_.on_loan(encoded.kind, position);
@@ -122,7 +125,7 @@ bool Batcher::add(PendingBatch& pending) {
   return true;
 }
 
-void Batcher::fill(PendingBatch& pending, std::int32_t start) {
+void Batcher::clear(PendingBatch& pending, std::int32_t start) const {
   pending.start = start;
   pending.journal_end = context_.journal().end();
   pending.batch.shortlists.clear();
@@ -130,7 +133,10 @@ void Batcher::fill(PendingBatch& pending, std::int32_t start) {
   pending.batch.counts.clear();
   pending.sources.clear();
   pending.new_rows.clear();
+}
 
+void Batcher::fill(PendingBatch& pending, std::int32_t start) {
+  clear(pending, start);
   // A row that is matched early must then be repaired, so a batch is short beside a row's life.
   constexpr std::size_t kMostNewRows = 32;
   constexpr std::int32_t kLongestLead = 512;
@@ -138,7 +144,10 @@ void Batcher::fill(PendingBatch& pending, std::int32_t start) {
   const std::int32_t end = std::min(context_.queue.size(), start + lead);
   while (pending.end() < end && pending.new_rows.size() < kMostNewRows && add(pending)) {
   }
+  provide_masks(pending);
+}
 
+void Batcher::provide_masks(PendingBatch& pending) const {
   const Tables& tables = context_.queue.tables();
   std::int32_t masks = 0;
   for (const ShortlistJob& job : pending.batch.shortlists) masks += tables.shapes[job.shape].mask_count();
@@ -193,6 +202,33 @@ void Batcher::move_to(std::int32_t position) {
   const bool would_pay = backend_.has_long_shortlists() || current_.batch.shortlists.empty();
   if (would_pay && tbb::this_task_arena::max_concurrency() > 1) match_ahead();
   seconds_ += stopwatch.lap();
+}
+
+/// The journal is the clock here, as positions are in a queue.
+const Source& Batcher::source_out_of_turn(std::int32_t position, std::int32_t alike) {
+  const EncodedPod& encoded = context_.queue[position];
+  const auto now = static_cast<std::int32_t>(context_.journal().end() - solve_start_);
+  Streak& streak = streaks_[encoded.shape];
+  constexpr std::int64_t kLongestGap = 4 * kLongestMeanGap;
+  streak = {now, now - streak.last_seen <= kLongestGap ? std::min(streak.pods + 1, kLeastPodsForARow) : 0};
+  const Way way = way_for(encoded, streak.pods + alike, [&] { return streak.pods + alike >= kLeastPodsForARow; });
+
+  const std::span<const ShortlistJob> last = current_.batch.shortlists;
+  if (way == Way::kShortlist && !last.empty() && last.front().shape == encoded.shape &&
+      context_.journal().end() - current_.journal_end < kLeastPodsForARow)
+    return current_.sources.front();
+  clear(current_, position);
+  Source& source = current_.sources.emplace_back();
+  if (way == Way::kShortlist) {
+    source.shortlist = &shortlist_for(encoded.shape, current_);
+    provide_masks(current_);
+    repair_.begin_batch(current_.journal_end);
+  } else if (way == Way::kRow) {
+    source.row = rows_.lend(encoded, is_pinned(encoded) ? Row::kNoShape : encoded.shape, {now, now}, now,
+                            current_.batch, current_.new_rows);
+  }
+  if (!current_.batch.empty()) match(current_, context_.queue.tables(), unsent_changes());
+  return source;
 }
 
 }  // namespace berth

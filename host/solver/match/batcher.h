@@ -34,6 +34,7 @@ class Batcher {
     BackendCursor& sent;
     std::int32_t batch_pods;
     std::int32_t most_rows;
+    bool is_in_order = true;  ///< Otherwise the queue is a list of examples, and they come out of turn.
   };
 
   Batcher(const ReserveContext& context, const Options& options);
@@ -46,6 +47,8 @@ class Batcher {
     if (!current_.has(position)) move_to(position);
     return current_.sources[position - current_.start];
   }
+  /// Matches for this pod alone, unless a row or the last shortlist serves. So many of its like come next.
+  const Source& source_out_of_turn(std::int32_t position, std::int32_t alike);
   /// Null unless the last batch has the position, with a row.
   const Row* row_at(std::int32_t position) const {
     return current_.has(position) ? current_.sources[position - current_.start].row : nullptr;
@@ -61,6 +64,12 @@ class Batcher {
   struct Stint {
     std::int32_t end;
     std::int32_t pods;
+  };
+
+  /// How a shape has come of late, out of turn.
+  struct Streak {
+    std::int32_t last_seen = 0;
+    std::int32_t pods = 0;
   };
 
   /// A batch, with the room for its results.
@@ -84,8 +93,12 @@ class Batcher {
   void find_stints();
   bool wants_row(std::int32_t position) const;
   bool is_pinned(const EncodedPod& encoded) const { return context_.queue.notes(encoded.shape).pinned_to != kNoNode; }
-  Way way_for(std::int32_t position) const;
+  /// `has_row()` says whether the pod's kind has a row, or comes often enough to repay one.
+  template <class HasRow>
+  Way way_for(const EncodedPod& encoded, std::int32_t pods_of_shape, const HasRow& has_row) const;
+  void clear(PendingBatch& pending, std::int32_t start) const;
   void fill(PendingBatch& pending, std::int32_t start);
+  void provide_masks(PendingBatch& pending) const;
   const ShortlistJob& shortlist_for(ShapeId shape, PendingBatch& pending) const;
   bool add(PendingBatch& pending);
   void match(PendingBatch& pending, const Tables& tables, const TableChanges& changes);
@@ -98,6 +111,8 @@ class Batcher {
   RowPool rows_;
   std::vector<Stint> stints_;
   std::vector<std::int32_t> pods_of_shape_;
+  std::vector<Streak> streaks_;
+  std::size_t solve_start_;
   BackendCursor& sent_;
   bool has_sent_queue_ = false;
   PendingBatch current_;

@@ -14,14 +14,14 @@ constexpr std::int32_t kMostIdleRows = 64;
 
 }  // namespace
 
-RowPool::RowPool(const ReserveContext& context, std::int32_t most_rows)
+RowPool::RowPool(const ReserveContext& context, std::int32_t most_rows, bool is_in_order)
     : context_(context),
       most_rows_(most_rows),
       longest_lag_(static_cast<std::int32_t>(context.queue.tables().padded_nodes() / kJournalEntryCost)),
       by_kind_(context.queue.kind_count()),
-      last_of_shape_(context.queue.tables().shapes.size()),
+      last_of_shape_(context.queue.tables().shapes.size(), INT32_MAX),
       tallies_(context.state.counters(), context.queue.tables(), context.host) {
-  for (std::int32_t position = 0; position < context.queue.size(); ++position) {
+  for (std::int32_t position = 0; is_in_order && position < context.queue.size(); ++position) {
     if (!context.queue[position].refusal) last_of_shape_[context.queue[position].shape] = position;
   }
 }

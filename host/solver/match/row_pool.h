@@ -11,7 +11,7 @@ namespace berth {
 /// Lends rows to kinds of pod for stretches of the queue, within a bound on their number.
 class RowPool {
  public:
-  RowPool(const ReserveContext& context, std::int32_t most_rows);
+  RowPool(const ReserveContext& context, std::int32_t most_rows, bool is_in_order);
 
   /// A row that lags by more placements than this costs more to repair than to match afresh.
   std::int32_t longest_lag() const { return longest_lag_; }

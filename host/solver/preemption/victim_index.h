@@ -17,6 +17,7 @@ class VictimIndex final : public DerivedState {
   explicit VictimIndex(ClusterState& state) : state_(state) {}
 
   void remove_pod(const Pod& pod, NodeId node) override;
+  void note_protected(const Pod& pod, NodeId node) override { remove_pod(pod, node); }
   /// Call it before the others.
   void catch_up();
 
