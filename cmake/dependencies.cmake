@@ -2,6 +2,7 @@ foreach(package absl CLI11 CURL fmt nlohmann_json PkgConfig prometheus-cpp simdj
   find_package(${package} REQUIRED)
 endforeach()
 pkg_check_modules(re2 REQUIRED IMPORTED_TARGET re2)
+find_library(BERTH_LIBCSV csv REQUIRED)
 pkg_check_modules(httplib REQUIRED IMPORTED_TARGET cpp-httplib)
 
 # scripts/install-nvcc leaves one here on a machine that has none.

@@ -14,7 +14,7 @@ from pathlib import Path
 from lab import case, manifests, race
 from lab.api import Object
 
-from . import chart, cliff_workloads, cliffs, consolidation, live, measure, replays, workloads
+from . import chart, cliff_workloads, cliffs, consolidation, live, measure, queues, replays, workloads
 
 BUILD = Path(__file__).resolve().parents[2] / "build"
 
@@ -144,6 +144,12 @@ def _consolidate(arguments: argparse.Namespace) -> Iterator[Object]:
     return ({"figure": figure, "value": str(value)} for figure, value in itertools.chain(*figures))
 
 
+def _queues(arguments: argparse.Namespace) -> Iterator[Object]:
+    for nodes, name in itertools.product(arguments.nodes, arguments.measures):
+        bench = queues.Bench(arguments.berth, workloads.Size(nodes, arguments.seed), arguments.repeat, arguments.cache)
+        yield from ({"figure": figure, "value": str(value)} for figure, value in queues.MEASURES[name](bench))
+
+
 def _parse(argv: list[str]) -> argparse.Namespace:
     parser = argparse.ArgumentParser(prog="bench")
     verbs = parser.add_subparsers(required=True)
@@ -179,11 +185,14 @@ def _parse(argv: list[str]) -> argparse.Namespace:
     consolidate.add_argument("--measures", nargs="*", choices=["cost", "small"], default=["cost", "small"])
     consolidate.add_argument("--clusters", type=int, default=100, help="small ones, with seeds from --seed on")
     consolidate.add_argument("--openb", type=Path, help="also measure on the trace whose CSV files are in this folder")
-    for verb in (run, race_verb, sweep, replay, consolidate):
+    queues_verb = verbs.add_parser("queues", prog="bench/queues")
+    queues_verb.set_defaults(rows=_queues, chart=None)
+    queues_verb.add_argument("--measures", nargs="+", choices=queues.MEASURES, default=list(queues.MEASURES))
+    for verb in (run, race_verb, sweep, replay, consolidate, queues_verb):
         verb.add_argument("--repeat", type=int, default=5, help="runs of berth, of which the quickest counts")
-    for verb in (run, race_verb, sweep, replay, cliffs_verb, consolidate):
+    for verb in (run, race_verb, sweep, replay, cliffs_verb, consolidate, queues_verb):
         verb.add_argument("--cache", type=Path, default=BUILD / "workloads", help="where generated files are kept")
-    for verb in (run, race_verb, sweep, replay, cliffs_verb, live_verb, consolidate):
+    for verb in (run, race_verb, sweep, replay, cliffs_verb, live_verb, consolidate, queues_verb):
         verb.add_argument("--nodes", type=int, nargs="+", default=[10000], help="sizes; pods grow in proportion")
         verb.add_argument("--seed", type=int, default=1)
         verb.add_argument("--berth", type=Path, default=BUILD / "berth")

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <charconv>
 #include <cstdlib>
 
@@ -24,6 +25,19 @@ void append_json_string(std::string& json, std::string_view text) {
   } else {
     json += to_text(text);
   }
+}
+
+std::string describe_span(std::int64_t milliseconds) {
+  constexpr std::array<std::pair<std::int64_t, char>, 4> kUnits{{{86'400, 'd'}, {3600, 'h'}, {60, 'm'}, {1, 's'}}};
+  const std::int64_t seconds = (milliseconds + 500) / 1000;
+  for (std::size_t index = 0; index + 1 < kUnits.size(); ++index) {
+    const auto [length, letter] = kUnits[index];
+    const auto [next_length, next_letter] = kUnits[index + 1];
+    if (seconds < length) continue;
+    const std::int64_t rest = seconds % length / next_length;
+    return std::to_string(seconds / length) + letter + (rest > 0 ? std::to_string(rest) + next_letter : "");
+  }
+  return std::to_string(seconds) + 's';
 }
 
 std::optional<std::int64_t> parse_integer(std::string_view text) {

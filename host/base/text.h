@@ -27,6 +27,9 @@ inline std::string counted(std::integral auto count, std::string_view noun) {
   return std::to_string(count).append(" ").append(noun).append(count == 1 ? "" : "s");
 }
 
+/// In its two largest units, as kubectl shows an age: "45s", "1h30m", "12d4h".
+std::string describe_span(std::int64_t milliseconds);
+
 std::optional<std::int64_t> parse_integer(std::string_view text);
 
 /// Empty if it is not set.

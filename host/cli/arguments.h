@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -18,6 +19,8 @@ struct SolverArguments {
   std::string kubeconfig;
   std::string context;
   bool call_extenders = false;
+  std::optional<bool> admit_queues;
+  bool backfill = false;
 };
 
 struct OfflineArguments : SolverArguments {

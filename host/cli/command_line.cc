@@ -72,6 +72,11 @@ void CommandLine::add_solver_options(CLI::App& verb, SolverArguments& arguments,
   verb.add_option("--rules", arguments.rules, "The release of Kubernetes to decide as; by default, the cluster's own")
       ->type_name("1.NN")
       ->check(check_rules);
+  verb.add_flag_function(
+      "--admit-queues", [&arguments](std::int64_t votes) { arguments.admit_queues = votes > 0; },
+      "Enforce the quotas of Kueue's queues. On unless =false, except in run");
+  verb.add_flag("--backfill", arguments.backfill,
+                "Promise a queue's blocked head its start, and admit only what cannot delay it");
   verb.add_option("--backend", arguments.backend, "auto takes a GPU only for many replays")
       ->check(CLI::IsMember({"auto", "cpu", "cuda"}))
       ->capture_default_str();

@@ -54,6 +54,8 @@ Loaded read_input(std::string_view verb, const OfflineArguments& arguments, std:
       .scales = arguments.scales,
       .sample_path = sample_path,
       .tolerates_extended_resources = std::ranges::count(arguments.admission_plugins, "ExtendedResourceToleration") > 0,
+      .admits_queues = arguments.admit_queues.value_or(true),
+      .backfill = arguments.backfill,
       .rules = Rules::parse(arguments.rules)};
   if (connection) {
     options.read_first = [&] { return live::read_cluster(*connection, options.keep); };
@@ -95,8 +97,14 @@ std::string_view OfflineRun::name_space() const {
 }
 
 plan::VariantFlags OfflineRun::variant_flags(std::span<const std::string> more_models) const {
-  plan::VariantFlags flags{arguments_.configs, arguments_.weights, arguments_.what_if,
-                           arguments_.shuffle, arguments_.scales,  arguments_.rules};
+  plan::VariantFlags flags{arguments_.configs,
+                           arguments_.weights,
+                           arguments_.what_if,
+                           arguments_.shuffle,
+                           arguments_.scales,
+                           arguments_.rules,
+                           arguments_.admit_queues.value_or(true),
+                           arguments_.backfill};
   std::vector<std::string> models(more_models.begin(), more_models.end());
   for (const std::string& each : flags.what_if.add_nodes) models.push_back(each.substr(0, each.rfind('=')));
   for (const std::string& path : models) {
@@ -116,7 +124,8 @@ plan::VariantFlags OfflineRun::variant_flags(std::span<const std::string> more_m
 plan::Engine OfflineRun::engine(std::size_t config) {
   if (!backend_) {
     const bool is_one_solve = provenance_.verb != "drain" && provenance_.verb != "sweep" &&
-                              provenance_.verb != "consolidate" && !arguments_.has_variants;
+                              provenance_.verb != "simulate" && provenance_.verb != "consolidate" &&
+                              !arguments_.has_variants;
     // Beside replays, the solver works on many threads, and checks the kernel.
     backend_ = choose_backend(replay_backend_ ? "cpu" : arguments_.backend, is_one_solve ? &cluster() : nullptr);
   }

@@ -26,7 +26,7 @@ Pod as_replacement(Pod pod, Symbol node, const Departure& how) {
   pod.displaced_from = node;
   pod.displaced_after_seconds = how.after_seconds;
   pod.is_what_if = true;
-  pod.replaces_victim = how.cause == Departure::Cause::kPreempted;
+  pod.replaces_victim = how.is_of_victim();
   pod.predates_change = how.predates_change;
   return pod;
 }
@@ -109,7 +109,10 @@ void ControllerManager::record(const Decision& decision) {
     if (victim->pod_template->owner.kind == OwnerKind::kNone && victim->holds_node()) {
       store_.forget(*victim);
     } else {
-      departed(*victim, {Departure::Cause::kPreempted, 0, decision.pod->predates_change});
+      const bool is_requeued =
+          decision.reserved && std::ranges::binary_search(decision.reserved->requeued, victim, goes_first_by_name);
+      departed(*victim, {is_requeued ? Departure::Cause::kRequeued : Departure::Cause::kPreempted, 0,
+                         decision.pod->predates_change});
     }
   }
 }
@@ -117,15 +120,14 @@ void ControllerManager::record(const Decision& decision) {
 void ControllerManager::departed(const Pod& pod, const Departure& departure) {
   const Symbol node = store_.node_of(pod);
   store_.forget(pod);
-  const bool stays_with_node =
-      pod.is_mirror || (pod.belongs_to_node() && departure.cause != Departure::Cause::kPreempted);
+  const bool stays_with_node = pod.is_mirror || (pod.belongs_to_node() && !departure.is_of_victim());
   const Workload* top = store_.context().index.top_of(pod);
   if (pod.terminating || stays_with_node || (top != nullptr && top->terminating)) return;
   Departed& gone = departed_.emplace_back(Departed{&pod, node, departure});
   if (pod.pod_template->owner.kind == OwnerKind::kNone)
     gone.loss = make_failure(Outcome::kLost, "lost: it has no controller to make it again");
   if (top == nullptr) return;
-  if (top->id.kind == OwnerKind::kJob)
+  if (top->id.kind == OwnerKind::kJob && departure.cause != Departure::Cause::kRequeued)
     gone.loss = jobs_.try_emplace(top, *top).first->second.count(pod, departure.cause != Departure::Cause::kDeleted);
   if (top->is_played()) unsynced_.insert(top);
 }
@@ -160,6 +162,7 @@ void ControllerManager::replace_departed() {
       if (failed_jobs.insert(owner).second) fail_job(*owner, loss, how);
     }
     Pod pod = as_replacement(loss ? as_lost(*gone, loss) : remake(*gone, owner), node, how);
+    if (!how.is_of_victim()) pod.flavors = gone->flavors;
     if (gone->is_failing && pod.is_outdated == gone->is_outdated) {
       pod.is_failing = true;
       pod.health = Health::kNotReady;

@@ -17,7 +17,10 @@ struct Departure {
     kEvicted,  ///< By a drain, by a taint, or with its node.
     kDeleted,  ///< As by `drain --disable-eviction`.
     kPreempted,
+    kRequeued,  ///< Preempted with its whole workload by a queue, which no Job counts as a failure.
   };
+
+  bool is_of_victim() const { return cause == Cause::kPreempted || cause == Cause::kRequeued; }
 
   Cause cause = Cause::kEvicted;
   std::int64_t after_seconds = 0;

@@ -102,7 +102,10 @@ void PodStore::remove(const Pod& pod) {
   forget(pod);
 }
 
-void PodStore::record(const Decision& decision) { status(*decision.pod) = {decision.node, decision.failure}; }
+void PodStore::record(const Decision& decision) {
+  status(*decision.pod) = {decision.node, decision.failure, false,
+                           decision.reserved ? decision.reserved->flavors : Symbol()};
+}
 
 PodStore::Changes PodStore::take_changes() {
   std::erase_if(changes_.created, [this](const Pod* each) { return phase(*each) == Phase::kGone; });
@@ -138,6 +141,7 @@ std::vector<Pod> PodStore::merge_into(std::vector<Pod> pods) {
 void PodStore::commit(Cluster& cluster) && {
   const auto update = [](const Status& status, Pod& pod) {
     pod.node = status.node;
+    if (!status.flavors.empty()) pod.flavors = status.flavors;
     pod.finished |= status.is_gone;
     pod.is_what_if |= status.is_gone;  // Which outdates its budget's status.
     if (!status.failure || !status.failure->keeps_nomination) pod.nominated = {};

@@ -93,6 +93,7 @@ class PodStore {
     Symbol node;
     FailurePtr failure;
     bool is_gone = false;
+    Symbol flavors;
   };
   struct Made {
     Pod pod;

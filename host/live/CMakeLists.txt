@@ -1,1 +1,1 @@
-berth_library(live COLD USES berth_kube berth_reference berth_solver prometheus-cpp::core spdlog::spdlog)
+berth_library(live COLD USES berth_kube berth_queue berth_reference prometheus-cpp::core spdlog::spdlog)

@@ -13,14 +13,6 @@ namespace {
 
 constexpr int kMostFailures = 5;
 
-/// Whether a pod on another node can make this one's node wrong.
-bool depends_on_others(const PodTemplate& pod, const Profile& profile) {
-  const PodSpec& spec = *pod.spec;
-  return std::ranges::any_of(spec.pod_affinity, &AffinityTerm::required) ||
-         std::ranges::any_of(spec.spread.empty() ? profile.default_spread : spec.spread, &SpreadConstraint::hard) ||
-         !host_filter_traits(pod).value_or(FilterTraits{.is_node_local = true}).is_node_local;
-}
-
 }  // namespace
 
 Binder::Binder(kube::Loop& loop, Cache& cache, Writer& writer, Metrics& metrics, const SchedulerConfig& config,
@@ -131,7 +123,7 @@ void Binder::send(const AssumptionPtr& assumption) {
       metrics_.first_binding_sent(loop_.now() - alive->pod.received);
     alive->is_in_flight = true;
     alive->sent = loop_.now();
-    return binding_for(alive->pod.cached, extender_for(alive->pod.pod()));
+    return binding_for(alive->pod.cached, alive->pod.flavors, extender_for(alive->pod.pod()));
   };
   const auto answered = [this, weak = std::weak_ptr(assumption)](const kube::Reply& reply) {
     if (weak.expired()) return false;

@@ -85,7 +85,9 @@ void Cache::observe(Observer* observer, Time now) {
   if (observer != nullptr) observer->settled();
 }
 
-bool Cache::is_synced() const { return listed_.size() == resources::kWatched.size(); }
+bool Cache::is_synced(bool admits_queues) const {
+  return listed_.size() == resources::kAlwaysWatched.size() + (admits_queues ? resources::kForQueues.size() : 0);
+}
 
 void Cache::apply(WatchEvents events) {
   const bool is_pods = events.resource == &resources::kPods;
@@ -218,6 +220,8 @@ void Cache::apply_other(const kube::Resource& resource, Change& change) {
   }
   if (&resource == &resources::kResourceClaims && (after == nullptr || std::get<ClaimPtr>(*after)->allocation))
     objects_.promises.erase({change.key.name_space, change.key.name});
+  objects_.note_for_queues(after != nullptr ? *after : *before, after != nullptr);
+  if (std::ranges::count(resources::kForQueues, &resource) > 0) return updater_.note_wear();
   updater_.update(after != nullptr ? *after : *before, after != nullptr);
   if (const std::optional<ClusterEvent> found = event_between(before, after)) event(*found);
 }

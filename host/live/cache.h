@@ -48,11 +48,12 @@ class Cache {
   void observe(Observer* observer, Time now);
   void apply(WatchEvents events);
   /// Every kind has been listed.
-  bool is_synced() const;
+  bool is_synced(bool admits_queues) const;
 
   CachedPod* find_pod(const ObjectKey& key);
   const CachedPods& pods() const { return pods_; }
   const ObjectStore& objects() const { return objects_; }
+  const Queues& queues(const QueueOptions& options) { return objects_.queues(options); }
 
   /// Holds the node for a pending pod. False if the state cannot count it.
   bool assume(CachedPod& pod, Symbol node);

@@ -28,6 +28,13 @@ void log_scores(const std::string& pod, const ScoreTable& table) {
 
 }  // namespace
 
+Choice Choice::of(CachedPod& pod, const Decision& decision, Cache& cache) {
+  Choice choice{&pod, decision.node, decision.failure};
+  for (const Pod* victim : decision.victims) choice.victims.push_back(cache.find_pod(ObjectKey::of(*victim)));
+  if (decision.reserved) choice.reserved = *decision.reserved;
+  return choice;
+}
+
 std::vector<Choice> Decider::decide(std::span<CachedPod* const> pods, Cache& cache, SolverOptions options) {
   std::vector<const Pod*> queue;
   absl::flat_hash_map<const Pod*, Choice> by_pod;
@@ -45,15 +52,12 @@ std::vector<Choice> Decider::decide(std::span<CachedPod* const> pods, Cache& cac
     options.on_preemption = [&](const Pod& pod, FailurePtr why) { by_pod.at(&pod).failure = std::move(why); };
     Solver solver(config_, backend_, host_, std::move(options));
     const auto solve = [&] { return solver.place(queue, state, bystanders); };
-    // Other threads would spend longer waking, and spinning afterwards, than a small batch takes.
     constexpr std::size_t kLeastPairsToShare = 20'000'000;
     const bool is_small = queue.size() * state.nodes().node_count() < kLeastPairsToShare;
-    for (const Decision& decision : is_small ? one_thread_.execute(solve) : solve()) {
-      Choice& choice = choices.emplace_back(std::move(by_pod.at(decision.pod)));
-      choice.node = decision.node;
-      if (decision.victims.empty()) choice.failure = decision.failure;
-      for (const Pod* victim : decision.victims) choice.victims.push_back(cache.find_pod(ObjectKey::of(*victim)));
-      if (decision.reserved) choice.reserved = *decision.reserved;
+    for (const Decision& decision : is_small ? on_one_thread(solve) : solve()) {
+      const Choice& noted = by_pod.at(decision.pod);
+      Choice& choice = choices.emplace_back(Choice::of(*noted.pod, decision, cache));
+      if (!decision.victims.empty()) choice.failure = noted.failure;
     }
   }
   if (spdlog::should_log(spdlog::level::trace)) log_details(choices, cache);

@@ -15,6 +15,8 @@ struct Choice {
   FailurePtr failure;  ///< Beside a node, why the pod must wait for its victims.
   std::vector<CachedPod*> victims;
   Reservations reserved;
+
+  static Choice of(CachedPod& pod, const Decision& decision, Cache& cache);
 };
 
 /// Asks the solver what it would do, and leaves the cache as it was.
@@ -26,6 +28,13 @@ class Decider {
   /// In the solver's order. Each choice assumes that those before it were carried out. Throws InputError if some pod
   /// takes the state past a limit.
   std::vector<Choice> decide(std::span<CachedPod* const> pods, Cache& cache, SolverOptions options = {});
+
+  Solver solver() const { return {config_, backend_, host_}; }
+  /// Other threads would spend longer waking, and spinning afterwards, than a small piece of work takes.
+  template <class Work>
+  auto on_one_thread(const Work& work) {
+    return one_thread_.execute(work);
+  }
 
  private:
   void log_details(std::span<const Choice> choices, const Cache& cache) const;

@@ -72,7 +72,7 @@ void Evictor::write(const JobPtr& job, const Victim& victim, bool deletes) {
   const auto make = [this, weak = std::weak_ptr(job), victim, deletes]() -> std::optional<kube::Request> {
     if (weak.expired() || is_leaving(victim)) return std::nullopt;
     const CachedPod& pod = *cache_.find_pod(victim.pod.key);
-    return deletes ? deletion_of(pod) : disruption_patch(pod, victim.message, loop_.date());
+    return deletes ? deletion_of(pod) : disruption_patch(pod, victim.message, victim.is_requeued, loop_.date());
   };
   const auto answered = [this, weak = std::weak_ptr(job), scheduler = job->scheduler, victim,
                          deletes](const kube::Reply& reply) {

@@ -20,6 +20,7 @@ class Evictor {
     Symbol assumed_on;    ///< If it is not bound yet. It is deleted only if its Binding lands all the same.
     /// It goes only with its gang. Such pods go first, so that after a crash the need to evict the rest remains.
     bool is_elsewhere = false;
+    bool is_requeued = false;  ///< See Reservations::requeued.
     bool is_written = false;
   };
 

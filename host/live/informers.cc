@@ -25,11 +25,21 @@ GangStatus decode_gang_status(const Field& status) {
   return {std::string(phase), (!phase.empty() && phase != "Pending") || status["conditions"].size() > 0};
 }
 
+/// As a victim, it counts as having the highest priority that users can give.
+void spare_if_admitted(const ObjectFields& object, Pod& pod) {
+  constexpr std::int32_t kHighestUserPriority = 1'000'000'000;
+  const Field annotations = object.metadata["annotations"];
+  if (!pod.holds_node() || !annotations["kueue.x-k8s.io/workload"]) return;
+  PodTemplate spared = *pod.pod_template;
+  spared.priority = std::max(spared.priority, kHighestUserPriority);
+  pod.pod_template = object.context.templates.share(std::move(spared));
+}
+
 }  // namespace
 
-Informers::Informers(kube::Loop& loop, Keep keep, std::function<void(WatchEvents)> deliver)
-    : loop_(loop), keep_(keep), deliver_(std::move(deliver)) {
-  for (const kube::Resource* resource : resources::kWatched) informers_.emplace_back(*this, *resource);
+Informers::Informers(kube::Loop& loop, Keep keep, const QueueOptions& queues, std::function<void(WatchEvents)> deliver)
+    : loop_(loop), keep_(keep), spares_admitted_(queues.spares_admitted), deliver_(std::move(deliver)) {
+  for (const kube::Resource* resource : resources::watched(queues.admits)) informers_.emplace_back(*this, *resource);
 }
 
 void Informers::start() {
@@ -93,6 +103,8 @@ void Informers::Informer::decode(const ObjectFields& object, Change& change) con
   if (&resource == &resources::kNodes) keep_for_good(object.name());
   if (&resource == &resources::kVolcanoGangs) change.gang_status = decode_gang_status(object.status);
   change.object = decode_object(object.root, object.context);
+  if (&resource == &resources::kPods && informers.spares_admitted_)
+    spare_if_admitted(object, std::get<PodObject>(*change.object).pod);
 }
 
 void Informers::Informer::list_ends() {

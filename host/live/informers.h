@@ -4,6 +4,7 @@
 #include <functional>
 
 #include "host/kube/reflector.h"
+#include "host/live/queue_options.h"
 #include "host/live/watch_events.h"
 #include "host/manifest/decode/object_fields.h"
 
@@ -12,7 +13,7 @@ namespace berth::live {
 /// Watches every kind that the solver uses, and decodes it on the watching thread.
 class Informers {
  public:
-  Informers(kube::Loop& loop, Keep keep, std::function<void(WatchEvents)> deliver);
+  Informers(kube::Loop& loop, Keep keep, const QueueOptions& queues, std::function<void(WatchEvents)> deliver);
 
   void start();
   /// From any thread. Of the kinds that berth cannot do without, the one that has been silent for longest.
@@ -44,6 +45,7 @@ class Informers {
 
   kube::Loop& loop_;
   Keep keep_;
+  bool spares_admitted_;
   std::function<void(WatchEvents)> deliver_;
   PodPools pools_;
   Pool<PodSpec>::Door specs_{pools_.specs};

@@ -7,6 +7,8 @@
 #include <prometheus/text_serializer.h>
 
 #include <cmath>
+#include <map>
+#include <utility>
 
 namespace berth::live {
 namespace {
@@ -64,6 +66,16 @@ struct Metrics::Families {
       add<Counter>("berth_backend_failures_total", "Times that the GPU failed and the CPU took over.").Add({});
   Family<Counter>& comparisons =
       add<Counter>("berth_dry_run_comparisons_total", "Another scheduler's decisions, by how berth's compare.");
+
+  Family<Gauge>& quota = add<Gauge>("berth_queue_nominal_quota", "A ClusterQueue's own quota.");
+  Family<Gauge>& usage =
+      add<Gauge>("berth_queue_usage", "What a ClusterQueue's workloads hold, with what they borrow.");
+  Family<Gauge>& workloads = add<Gauge>("berth_queue_workloads", "A ClusterQueue's workloads, by state.");
+  Family<Gauge>& longest_wait = add<Gauge>("berth_queue_longest_wait_seconds", "The age of the oldest that waits.");
+  Family<Histogram>& queue_waits =
+      add<Histogram>("berth_queue_wait_seconds", "From a workload's creation to its admission.");
+  const Histogram::BucketBoundaries wait_buckets = doubling(1, 20);
+  std::map<Gauge*, Family<Gauge>*> queue_gauges;
 };
 
 Metrics::Metrics() : families_(std::make_unique<Families>()) {}
@@ -110,6 +122,33 @@ void Metrics::set_stuck_gangs(std::size_t gangs) { families_->stuck_gangs.Set(st
 void Metrics::decision_recalled() { families_->recalls.Increment(); }
 void Metrics::event_dropped() { families_->dropped_events.Increment(); }
 void Metrics::backend_failed() { families_->backend_failures.Increment(); }
+
+void Metrics::set_queues(std::span<const QueueState> queues) {
+  auto stale = std::exchange(families_->queue_gauges, {});
+  const auto set = [&](Family<Gauge>& family, const prometheus::Labels& labels, double value) {
+    Gauge& gauge = family.Add(labels);
+    gauge.Set(value);
+    families_->queue_gauges[&gauge] = &family;
+    stale.erase(&gauge);
+  };
+  for (const QueueState& each : queues) {
+    const prometheus::Labels::value_type queue{"cluster_queue", each.name};
+    set(families_->workloads, {queue, {"state", "admitted"}}, static_cast<double>(each.admitted));
+    set(families_->workloads, {queue, {"state", "waiting"}}, static_cast<double>(each.waiting));
+    set(families_->longest_wait, {queue}, each.longest_wait_seconds);
+    for (const auto& [flavor, resource, nominal, used] : each.quotas) {
+      const prometheus::Labels labels{queue, {"flavor", std::string(flavor)}, {"resource", std::string(resource)}};
+      set(families_->quota, labels, nominal);
+      set(families_->usage, labels, used);
+    }
+  }
+  for (const auto& [gauge, family] : stale) family->Remove(gauge);
+}
+
+void Metrics::workload_admitted(std::string_view queue, double waited_seconds) {
+  families_->queue_waits.Add({{"cluster_queue", std::string(queue)}}, families_->wait_buckets).Observe(waited_seconds);
+}
+
 void Metrics::compared(std::string_view verdict) {
   families_->comparisons.Add({{"verdict", std::string(verdict)}}).Increment();
 }

@@ -2,8 +2,10 @@
 
 #include <cstdint>
 #include <memory>
+#include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "host/kube/loop.h"
 
@@ -12,6 +14,21 @@ namespace berth::live {
 /// What /metrics shows. Names without the prefix berth_ mean what they mean in kube-scheduler. Any thread may use it.
 class Metrics {
  public:
+  struct QueueState {
+    struct Quota {
+      std::string_view flavor;
+      std::string_view resource;
+      double nominal;
+      double used;
+    };
+
+    std::string_view name;
+    std::int64_t admitted = 0;
+    std::int64_t waiting = 0;
+    double longest_wait_seconds = 0;
+    std::vector<Quota> quotas;
+  };
+
   Metrics();
   Metrics(const Metrics&) = delete;
   Metrics& operator=(const Metrics&) = delete;
@@ -30,6 +47,9 @@ class Metrics {
   void decision_recalled();
   void event_dropped();
   void backend_failed();
+  /// In place of all that were shown.
+  void set_queues(std::span<const QueueState> queues);
+  void workload_admitted(std::string_view queue, double waited_seconds);
   void compared(std::string_view verdict);
 
   std::string text() const;

@@ -7,7 +7,7 @@
 namespace berth::live {
 
 ObjectStore::ObjectStore() {
-  for (const kube::Resource* resource : resources::kWatched) objects_[resource];
+  for (const kube::Resource* resource : resources::watched(true)) objects_[resource];
 }
 
 const StoredObject* ObjectStore::find(const kube::Resource& resource, const ObjectKey& key) const {
@@ -16,7 +16,7 @@ const StoredObject* ObjectStore::find(const kube::Resource& resource, const Obje
 
 template <class T, class Visit>
 void ObjectStore::for_each(const Visit& visit) const {
-  for (const kube::Resource* resource : resources::kWatched) {
+  for (const kube::Resource* resource : resources::kAlwaysWatched) {
     const Objects& objects = of(*resource);
     if (objects.empty() || !std::holds_alternative<T>(objects.begin()->second.object)) continue;
     for (const auto& [key, stored] : objects) visit(std::get<T>(stored.object));
@@ -60,6 +60,28 @@ Gangs ObjectStore::gangs() const {
   for_each<std::vector<Gang>>([&](const std::vector<Gang>& groups) { std::ranges::for_each(groups, add); });
   for_each<PodObject>([&](const PodObject& member) { count_succeeded_member(member.pod, all); });
   return all;
+}
+
+void ObjectStore::note_for_queues(const Object& object, bool is_present) {
+  has_stale_queues_ |= std::holds_alternative<std::unique_ptr<QueueObject>>(object);
+  if (const auto* workload = std::get_if<std::unique_ptr<Workload>>(&object)) {
+    queues_.owners.erase({(*workload)->name_space, (*workload)->id});
+    if (is_present) queues_.put(**workload);
+  }
+}
+
+const Queues& ObjectStore::queues(const QueueOptions& options) {
+  if (!std::exchange(has_stale_queues_, false)) return queues_;
+  queues_ = {.settings = options.settings,
+             .owners = std::move(queues_.owners),
+             .are_enforced = true,
+             .backfill = options.backfill};
+  for (const kube::Resource* resource : resources::kForQueues) {
+    for (const auto& [key, stored] : of(*resource)) {
+      if (const auto* each = std::get_if<std::unique_ptr<QueueObject>>(&stored.object)) queues_.put(**each);
+    }
+  }
+  return queues_;
 }
 
 Cluster ObjectStore::cluster_without_pods() const {

@@ -4,6 +4,7 @@
 
 #include <set>
 
+#include "host/live/queue_options.h"
 #include "host/live/watch_events.h"
 #include "host/model/cluster.h"
 
@@ -34,6 +35,9 @@ class ObjectStore {
   std::vector<DisruptionBudget> budgets() const;
   Gangs gangs() const;
   Cluster cluster_without_pods() const;
+  /// Jobs change all the time, so the queues follow each change of an object.
+  void note_for_queues(const Object& object, bool is_present);
+  const Queues& queues(const QueueOptions& options);
 
   struct Promise {
     Allocation allocation;
@@ -48,6 +52,8 @@ class ObjectStore {
   void for_each(const Visit& visit) const;
 
   absl::flat_hash_map<const kube::Resource*, Objects> objects_;
+  Queues queues_;
+  bool has_stale_queues_ = true;
 };
 
 }  // namespace berth::live

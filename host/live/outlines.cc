@@ -3,6 +3,7 @@
 #include "host/live/resources.h"
 #include "host/manifest/decode/decode_rules.h"
 #include "host/manifest/decode/decode_storage.h"
+#include "host/manifest/decode/decode_workload.h"
 
 namespace berth::live {
 namespace {
@@ -22,6 +23,7 @@ PodObject outline_of_pod(const ObjectFields& object) {
                .scheduler_name = object.spec["schedulerName"].symbol()};
   PodTemplate from{.name_space = object.name_space(),
                    .labels = if_readable([&] { return object.metadata["labels"].labels(); }),
+                   .owner = if_readable([&] { return object.owner(); }),
                    .spec = std::make_shared<const PodSpec>(std::move(spec)),
                    .priority = if_readable([&] { return object.spec["priority"].int32(); }),
                    .gang = if_readable([&] { return decode_gang_name(object.metadata, object.spec); })};
@@ -50,6 +52,14 @@ std::optional<Object> outline_of(const ObjectFields& object, const kube::Resourc
                 .name = object.name(),
                 .unmodelled_field = Symbol("a field that berth cannot read"),
                 .is_disrupted_whole = true};
+  }
+  // Its last readable version might admit more.
+  const QuotaSpec unread{.name = object.name(), .unmodelled_field = Symbol("a field that berth cannot read")};
+  if (&resource == &resources::kClusterQueues) return std::make_unique<QueueObject>(ClusterQueue{unread});
+  if (&resource == &resources::kCohorts) return std::make_unique<QueueObject>(Cohort{unread});
+  if (&resource == &resources::kJobs || &resource == &resources::kDeployments) {
+    const OwnerKind kind = &resource == &resources::kJobs ? OwnerKind::kJob : OwnerKind::kDeployment;
+    return std::make_unique<Workload>(start_workload(object, {kind, object.name()}, resource.kind));
   }
   return std::nullopt;
 }

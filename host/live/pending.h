@@ -23,6 +23,7 @@ struct Pending : std::enable_shared_from_this<Pending> {
   int attempts = 0;
   bool has_failed = false;            ///< Its last attempt found no node.
   ResourceList requests;              ///< Set while it is parked.
+  Symbol flavors;                     ///< In which it was last admitted.
   std::optional<Time> gang_deadline;  ///< When its gang, which is stuck half bound, is to be released.
 };
 

@@ -41,11 +41,14 @@ void Preemptions::add_victims(const Choice& choice, std::vector<Evictor::Victim>
   for (CachedPod* each : choice.victims) {
     if (each->holds.empty()) continue;  // The recall of another member has taken it along.
     const bool is_bound = !each->pod.is_pending();
+    const bool is_requeued = std::ranges::binary_search(choice.reserved.requeued, &each->pod, goes_first_by_name);
     victims.push_back(
         {Reporter::Subject(*each), Reporter::Subject(*choice.pod),
-         fmt::format("{}: preempting to accommodate a higher priority pod", pod.spec().scheduler_name.text()),
+         fmt::format("{}: preempting to accommodate {}", pod.spec().scheduler_name.text(),
+                     is_requeued ? fmt::format("a workload of ClusterQueue {}", choice.reserved.cluster_queue.text())
+                                 : "a higher priority pod"),
          fmt::format("Preempted by pod {} on node {}", choice.pod->uid, choice.node.text()),
-         is_bound ? Symbol() : each->holds, each->holds != choice.node});
+         is_bound ? Symbol() : each->holds, each->holds != choice.node, is_requeued});
     is_bound ? victims_on_[each->holds].push_back(each) : around_.binder.recall(*around_.pending.find(*each));
   }
 }

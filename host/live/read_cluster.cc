@@ -81,7 +81,7 @@ class OneList final : kube::Reflector::Listener {
 std::vector<Object> read_cluster(const kube::Connection& connection, Keep keep) {
   Reading reading{kube::Reactor(connection), Symbol(connection.server.public_url()), keep};
   std::deque<OneList> lists;
-  for (const kube::Resource* resource : resources::kWatched) lists.emplace_back(reading, *resource);
+  for (const kube::Resource* resource : resources::watched(true)) lists.emplace_back(reading, *resource);
   for (const kube::Resource& resource : resources::kOfflineOnly) lists.emplace_back(reading, resource);
   std::vector<Object> objects;
   ++reading.unfinished;

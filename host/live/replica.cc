@@ -15,7 +15,7 @@ Replica::Replica(const Loops& loops, const SchedulerConfig& config, SchedulerOpt
       decider_(decider),
       metrics_(metrics),
       print_(std::move(dry_run)),
-      informers_(loops.watching, what_to_keep(config),
+      informers_(loops.watching, what_to_keep(config), options_.queues,
                  [this](WatchEvents events) {
                    // A task must be copyable, and news is not.
                    loops_.scheduling.post([this, shared = std::make_shared<WatchEvents>(std::move(events))] {
@@ -95,7 +95,7 @@ void Replica::take_events(WatchEvents events) {
 }
 
 void Replica::begin_work_if_due() {
-  if (!cache_.is_synced() || !knows_rules_ || is_stopping_) return;
+  if (!cache_.is_synced(options_.queues.admits) || !knows_rules_ || is_stopping_) return;
   if (!is_ready_) {
     spdlog::info("in sync, with {} nodes and {} pods", cache_.state(true).nodes().node_count(), cache_.pods().size());
     is_ready_ = true;
@@ -121,6 +121,8 @@ void Replica::beat() {
   for (std::size_t place = 0; place < kNames.size(); ++place) {
     metrics_.set_waiting(kNames[place], scheduler_ ? scheduler_->waiting(static_cast<Queue::Place>(place)) : 0);
   }
+  if (options_.queues.admits) metrics_.set_waiting("admission", scheduler_ ? scheduler_->waiting_for_admission() : 0);
+  if (options_.queues.admits && !scheduler_) metrics_.set_queues({});
   metrics_.set_stuck_gangs(scheduler_ ? scheduler_->stuck_gangs() : 0);
   // Only leading shows whether binds work again, so it leaves the Lease to a standby for a while, and then tries.
   const Time now = loops_.scheduling.now();

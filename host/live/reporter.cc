@@ -42,7 +42,10 @@ void Reporter::failed(Pending& pod, const Failure& failure) {
   const bool lacks_room = failure.outcome == Outcome::kUnschedulable || failure.outcome == Outcome::kWaiting;
   Report& report = reports_[pod.arrival];
   const bool is_repeat = !report.event.empty() && report.wanted.message == failure.message;
-  report.wanted = {lacks_room ? "Unschedulable" : "SchedulerError", failure.message, pod.pod().nominated};
+  report.wanted = {lacks_room                                   ? "Unschedulable"
+                   : failure.outcome == Outcome::kQuotaExceeded ? "QuotaExceeded"
+                                                                : "SchedulerError",
+                   failure.message, pod.pod().nominated};
   show_condition(pod);
   note_failure(pod, report, is_repeat);
 }

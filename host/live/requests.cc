@@ -6,7 +6,7 @@
 
 namespace berth::live {
 
-kube::Request binding_for(const CachedPod& pod, const Extender* extender) {
+kube::Request binding_for(const CachedPod& pod, Symbol flavors, const Extender* extender) {
   if (extender != nullptr) {
     return {.method = "POST",
             .path = "/" + extender->bind_verb,
@@ -17,10 +17,13 @@ kube::Request binding_for(const CachedPod& pod, const Extender* extender) {
             .timeout = extender->timeout,
             .elsewhere = &extender->server};
   }
+  Json metadata{{"name", pod.pod.name}, {"uid", pod.uid}, {"resourceVersion", pod.version}};
+  // The API server copies it to the pod, where the next leader finds it.
+  if (!flavors.empty()) metadata["annotations"][names::kFlavorsAnnotation] = flavors;
   return {"POST", pod.path() + "/binding",
           to_text({{"apiVersion", "v1"},
                    {"kind", "Binding"},
-                   {"metadata", {{"name", pod.pod.name}, {"uid", pod.uid}, {"resourceVersion", pod.version}}},
+                   {"metadata", metadata},
                    {"target", {{"kind", "Node"}, {"name", pod.holds}}}})};
 }
 
@@ -49,15 +52,26 @@ kube::Request condition_patch(const CachedPod& pod, const ScheduledCondition& co
           to_text({{"metadata", {{"resourceVersion", pod.version}}}, {"status", status}}), kube::kStrategicPatch};
 }
 
-kube::Request disruption_patch(const CachedPod& pod, const std::string& message, absl::Time date) {
+kube::Request disruption_patch(const CachedPod& pod, const std::string& message, bool is_requeued, absl::Time date) {
   const Json condition{{"type", "DisruptionTarget"},
                        {"status", "True"},
                        {"reason", "PreemptionByScheduler"},
                        {"message", message},
                        {"lastTransitionTime", kube::whole_second_time(date)}};
+  Json metadata{{"uid", pod.uid}};
+  // A Job does not count a pod without it as failed. Its controller does the same when Kueue suspends it.
+  if (is_requeued) metadata["$deleteFromPrimitiveList/finalizers"] = {"batch.kubernetes.io/job-tracking"};
   return {"PATCH", pod.path() + "/status",
-          to_text({{"metadata", {{"uid", pod.uid}}}, {"status", {{"conditions", Json::array({condition})}}}}),
+          to_text({{"metadata", metadata}, {"status", {{"conditions", Json::array({condition})}}}}),
           kube::kStrategicPatch};
+}
+
+kube::Request job_suspension(const CachedPod& pod) {
+  const PodTemplate& from = *pod.pod.pod_template;
+  return {"PATCH",
+          "/apis/batch/v1/namespaces/" + std::string(from.name_space.text()) + "/jobs/" +
+              std::string(from.owner.name.text()),
+          to_text({{"spec", {{"suspend", true}}}}), kube::kMergePatch};
 }
 
 kube::Request deletion_of(const CachedPod& pod) {

@@ -8,7 +8,7 @@
 namespace berth::live {
 
 /// Binds the pod to the node that it holds. With an extender, the request goes to that.
-kube::Request binding_for(const CachedPod& pod, const Extender* extender);
+kube::Request binding_for(const CachedPod& pod, Symbol flavors, const Extender* extender);
 /// An extender refuses inside a 200.
 kube::Reply with_extenders_error(kube::Reply reply);
 
@@ -16,7 +16,9 @@ kube::Reply with_extenders_error(kube::Reply reply);
 kube::Request condition_patch(const CachedPod& pod, const ScheduledCondition& condition, absl::Time date);
 
 /// Marks the pod as preempted. Neither this nor the deletion touches a later pod of the same name.
-kube::Request disruption_patch(const CachedPod& pod, const std::string& message, absl::Time date);
+kube::Request disruption_patch(const CachedPod& pod, const std::string& message, bool is_requeued, absl::Time date);
+/// Of the Job that owns the pod.
+kube::Request job_suspension(const CachedPod& pod);
 kube::Request deletion_of(const CachedPod& pod);
 
 }  // namespace berth::live

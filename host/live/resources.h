@@ -47,12 +47,31 @@ inline const Resource kDeviceTaintRules{"DeviceTaintRule",
                                         {"resource.k8s.io/v1", "resource.k8s.io/v1beta2", "resource.k8s.io/v1alpha3"},
                                         true};
 
-inline const std::array kWatched{
+inline const Resource kDeployments{"Deployment", "deployments", {"apps/v1"}};
+inline const Resource kJobs{"Job", "jobs", {"batch/v1"}};
+// Without these a pod that names a queue only waits.
+inline const std::vector<std::string_view> kKueueVersions{"kueue.x-k8s.io/v1beta2", "kueue.x-k8s.io/v1beta1"};
+inline const Resource kFlavors{"ResourceFlavor", "resourceflavors", kKueueVersions, true};
+inline const Resource kCohorts{"Cohort", "cohorts", kKueueVersions, true};
+inline const Resource kClusterQueues{"ClusterQueue", "clusterqueues", kKueueVersions, true};
+inline const Resource kLocalQueues{"LocalQueue", "localqueues", kKueueVersions, true};
+inline const Resource kQueuePriorities{"WorkloadPriorityClass", "workloadpriorityclasses", kKueueVersions, true};
+
+inline const std::array kAlwaysWatched{
     &kPods,           &kNodes,         &kNamespaces,      &kServices,   &kReplicationControllers,
     &kReplicaSets,    &kStatefulSets,  &kBudgets,         &kClaims,     &kVolumes,
     &kStorageClasses, &kCsiNodes,      &kCsiDrivers,      &kCapacities, &kAttachments,
     &kUpstreamGangs,  &kPluginGangs,   &kVolcanoGangs,    &kWorkloads,  &kResourceClaims,
     &kResourceSlices, &kDeviceClasses, &kDeviceTaintRules};
+
+inline const std::array kForQueues{&kDeployments,   &kJobs,        &kFlavors,        &kCohorts,
+                                   &kClusterQueues, &kLocalQueues, &kQueuePriorities};
+
+inline std::vector<const Resource*> watched(bool admits_queues) {
+  std::vector<const Resource*> kinds(kAlwaysWatched.begin(), kAlwaysWatched.end());
+  if (admits_queues) kinds.insert(kinds.end(), kForQueues.begin(), kForQueues.end());
+  return kinds;
+}
 
 inline std::string describe_unavailable(const Resource& resource, const kube::Reply& reply) {
   const std::string_view version = resource.api_versions.front();
@@ -60,10 +79,9 @@ inline std::string describe_unavailable(const Resource& resource, const kube::Re
 }
 
 /// What the offline verbs also need, to admit new pods and to make the ones that workloads lack.
-inline const std::array<Resource, 8> kOfflineOnly{{
-    {"Deployment", "deployments", {"apps/v1"}},
+inline const std::array<Resource, 7> kOfflineOnly{{
     {"DaemonSet", "daemonsets", {"apps/v1"}},
-    {"Job", "jobs", {"batch/v1"}},
+    {"Workload", "workloads", kKueueVersions, true},
     {"ResourceQuota", "resourcequotas", {"v1"}},
     {"LimitRange", "limitranges", {"v1"}},
     {"PriorityClass", "priorityclasses", {"scheduling.k8s.io/v1"}},

@@ -38,6 +38,8 @@ Scheduler::Scheduler(const Surroundings& around)
                }),
       stuck_gangs_({around.loop, around.cache, evictor_, reporter_}, around.options.gang_timeout),
       volcano_status_(around.loop, around.cache, writer_, around.config),
+      admitter_(
+          {around.loop, around.cache, around.decider, writer_, around.metrics, pending_, around.options.queues, *this}),
       batch_limit_(most_batch_pods(around.config)) {
   around.cache.observe(this, around.loop.now());
 }
@@ -75,6 +77,7 @@ void Scheduler::pod_stops_pending(CachedPod& pod, Symbol node) {
   }
   binder_.pod_ended(*known, node);
   queue_.remove(*known);
+  admitter_.forget(*known);
   reporter_.forget(*known);
   pending_.erase(pod);
 }
@@ -90,6 +93,11 @@ void Scheduler::handle_event(const ClusterEvent& event) {
 }
 
 void Scheduler::settled() {
+  pass_ended();
+  admitter_.review_soon();
+}
+
+void Scheduler::pass_ended() {
   binder_.review();
   evictor_.review();
   volcano_status_.review_soon();
@@ -139,6 +147,7 @@ void Scheduler::run_batch() {
   std::vector<CachedPod*> pods;
   for (Pending* each : queue_.take(batch_limit_, [this](const GangKey& key) { return is_gang(key); })) {
     each->last_tried = began;
+    if (admitter_.take(*each)) continue;
     if (each->cached.problem.empty()) {
       pods.push_back(&each->cached);
     } else {
@@ -198,6 +207,35 @@ std::size_t Scheduler::carry_out(std::span<Choice> choices) {
     needs_room ? preemptions.preempt(unit) : place(unit);
   }
   return used;
+}
+
+bool Scheduler::start(Unit workload) {
+  bool has_victims = false;
+  bool has_new_victims = false;
+  for (const Choice& each : workload) {
+    has_victims |= !each.victims.empty();
+    has_new_victims |=
+        std::ranges::any_of(each.victims, [](const CachedPod* victim) { return !victim->pod.terminating; });
+  }
+  for (const Choice& each : workload) {
+    Pending& pod = *pending_.find(*each.pod);
+    if (each.node.empty() || (has_victims && !has_new_victims && each.node == pod.pod().nominated)) continue;
+    ++pod.attempts;
+    pod.last_tried = around_.loop.now();
+    if (!has_victims || has_new_victims) continue;
+    around_.cache.nominate(pod.cached, each.node);
+    reporter_.failed(pod, {Outcome::kUnschedulable, "waiting for preempted pods to terminate"});
+  }
+  if (!has_victims) place(workload);
+  if (has_new_victims)
+    Preemptions({around_.cache, pending_, queue_, binder_, evictor_, reporter_, around_.metrics}).preempt(workload);
+  return !has_victims || has_new_victims;
+}
+
+void Scheduler::report_wait(Pending& pod, const Failure& failure) {
+  around_.cache.nominate(pod.cached, {});
+  ++pod.attempts;
+  reporter_.failed(pod, failure);
 }
 
 void Scheduler::place(Unit unit) {

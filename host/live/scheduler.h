@@ -4,6 +4,7 @@
 #include "host/live/decider.h"
 #include "host/live/evictor.h"
 #include "host/live/queue.h"
+#include "host/live/queue_admitter.h"
 #include "host/live/reporter.h"
 #include "host/live/stuck_gangs.h"
 #include "host/live/volcano_status.h"
@@ -17,10 +18,11 @@ struct SchedulerOptions {
   Duration gang_timeout = 2min;
   /// If set, it is told the API server's rules before any pod is scheduled, and after an upgrade.
   std::function<void(Rules)> adopt_rules;
+  QueueOptions queues;
 };
 
 /// One term as leader. It starts from the cache, and destroying it stops every write.
-class Scheduler final : Cache::Observer {
+class Scheduler final : Cache::Observer, QueueAdmitter::Actor {
  public:
   struct Surroundings {
     kube::Loop& loop;
@@ -39,7 +41,10 @@ class Scheduler final : Cache::Observer {
   ~Scheduler();
 
   /// Makes no more decisions.
-  void wind_down() { is_winding_down_ = true; }
+  void wind_down() {
+    is_winding_down_ = true;
+    admitter_.stop();
+  }
   bool has_unfinished_binds() const { return binder_.has_unfinished(); }
   bool has_unfinished_writes() const { return !writer_.is_idle(); }
   /// Since when no Binding, or no write at all, has gone through. Time::max() if all is well.
@@ -48,6 +53,7 @@ class Scheduler final : Cache::Observer {
   }
   std::size_t stuck_gangs() { return stuck_gangs_.count(); }
   std::size_t waiting(Queue::Place place) const { return queue_.size(place); }
+  std::size_t waiting_for_admission() const { return admitter_.size(); }
 
  private:
   /// A pod, or a gang.
@@ -57,6 +63,14 @@ class Scheduler final : Cache::Observer {
   void pod_stops_pending(CachedPod& pod, Symbol node) override;
   void handle_event(const ClusterEvent& event) override;
   void settled() override;
+
+  bool start(Unit workload) override;
+  bool gives_up_on(std::span<Pending* const> rest, const Failure& failure) override {
+    return stuck_gangs_.release_if_stuck(rest, failure);
+  }
+  void report_wait(Pending& pod, const Failure& failure) override;
+  void schedule_alone(Pending& pod) override { queue_.activate(pod); }
+  void pass_ended() override;
 
   bool is_gang(const GangKey& key) const;
   void take_back(Pending& pod, const std::string& error);
@@ -77,6 +91,7 @@ class Scheduler final : Cache::Observer {
   Evictor evictor_;
   StuckGangs stuck_gangs_;
   VolcanoStatus volcano_status_;
+  QueueAdmitter admitter_;
 
   Hints hints_;
   absl::flat_hash_set<Symbol> eased_nodes_;

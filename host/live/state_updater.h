@@ -22,6 +22,8 @@ class StateUpdater {
   void note_start_time(const CachedPod& pod);
   /// The store must show the change already.
   void update(const Object& object, bool is_present);
+  /// For a change that the state does not see, whose symbols are freed when it is next built.
+  void note_wear() { ++wear_; }
   void note_stale_storage() { has_stale_storage_ = true; }
   void note_stale_devices() { has_stale_devices_ = true; }
   void update_claim(const ClaimKey& key);

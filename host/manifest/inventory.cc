@@ -156,7 +156,13 @@ void Inventory::put(std::unique_ptr<WorkloadGroup> group) {
     for (Workload& each : group->workloads) each.gang = gang.name;
     put(gang);
   }
-  for (Workload& each : group->workloads) put(std::move(each));
+  const std::string suffix = !group->workloads.empty() && group->workloads.front().name_is_prefix
+                                 ? fmt::to_string(workloads.items().size())
+                                 : "";
+  for (Workload& each : group->workloads) {
+    each.resource = Symbol(std::string(each.resource.text()) + suffix);
+    put(std::move(each));
+  }
 }
 
 void Inventory::put(std::unique_ptr<ResourceQuota> quota) {

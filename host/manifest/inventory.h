@@ -65,6 +65,7 @@ class Inventory {
   StorageInventory storage;
   Devices devices;
   ResourceClaims resource_claims;
+  Queues queues;
   std::int32_t server_minor = 0;
   std::vector<std::string> unseen;
   std::vector<std::string> unread_gangs;  ///< Why some kind of them could not be read.
@@ -112,6 +113,7 @@ class Inventory {
   void put(std::unique_ptr<DisruptionBudget> budget) { budgets.put(budget->name_space, budget->name, *budget); }
   void put(std::unique_ptr<StorageObject> object) { storage.put(std::move(*object)); }
   void put(std::unique_ptr<DeviceObject> object) { store_device_object(*object, devices); }
+  void put(std::unique_ptr<QueueObject> object) { queues.put(*object); }
   void put(const ClaimPtr& claim);
   void put(ServerVersion version) { server_minor = version.minor; }
   void put(const UnseenPods& object) { unseen.push_back(object.object); }

@@ -9,6 +9,7 @@
 #include "host/control/pod_store.h"
 #include "host/control/scale.h"
 #include "host/manifest/read_paths.h"
+#include "host/manifest/submissions.h"
 
 namespace berth {
 namespace {
@@ -59,6 +60,7 @@ Cluster as_cluster(Inventory& inventory, const LoadOptions& options) {
       .workloads = std::move(inventory.workloads).take(),
       .admission = {inventory.priority_classes.items(), inventory.runtime_classes.items(),
                     inventory.limit_ranges.items(), inventory.quotas.items(), options.tolerates_extended_resources}};
+  if (inventory.queues.are_enforced) submit_workloads(cluster.workloads, inventory.queues);
   // A dump has the pods that its operators have made.
   std::erase_if(cluster.workloads, [](const Workload& each) {
     return each.from_server && (each.id.kind == OwnerKind::kOther || each.kind.text() == "CronJob");
@@ -71,6 +73,7 @@ Cluster as_cluster(Inventory& inventory, const LoadOptions& options) {
 /// Moves the inventory's pods to the cluster, and admits those that are new.
 void take_pods(Inventory& inventory, Cluster& cluster, Problems& problems) {
   cluster.pods = std::move(inventory.pods);
+  if (inventory.queues.are_enforced) submit_pods(cluster.pods, inventory.queues);
   if (inventory.new_pods.empty() && cluster.workloads.empty()) return;
   control::infer_admission(cluster);
 
@@ -103,9 +106,23 @@ void scale_workloads(const LoadOptions& options, Cluster& cluster) {
   }
 }
 
+/// Copies of the pods have no workload, so they name its queue themselves.
+void label_with_queues(Cluster& sample) {
+  const control::WorkloadIndex index(sample);
+  for (Pod& pod : sample.pods) {
+    const Workload* top = index.top_of(pod);
+    if (top == nullptr || top->submission.local_queue.empty()) continue;
+    pod.pod_template = changed_template(*pod.pod_template, [&](PodTemplate& own) {
+      own.labels[kQueueNameLabel] = top->submission.local_queue;
+      own.asks_for_topology = !top->submission.unmodelled_field.empty();
+    });
+  }
+}
+
 /// The sample's pods, made in a cluster of their own that has the real one's policy, but no nodes and no quotas.
 std::vector<Pod> make_sample(const LoadOptions& options, Inventory& inventory, Cluster& cluster, Rules rules) {
   Problems problems;
+  inventory.queues = *cluster.queues;
   Cluster sample = as_cluster(inventory, options);
   drop_later_features(inventory, sample, rules);
   sample.nodes.clear();
@@ -124,6 +141,7 @@ std::vector<Pod> make_sample(const LoadOptions& options, Inventory& inventory, C
   control::start_controllers(sample, problems, warnings);
   problems.throw_if_any();
   if (sample.pods.empty()) throw InputError(options.sample_path + ": has no pod, and no workload that makes one");
+  if (cluster.queues->are_enforced) label_with_queues(sample);
   std::ranges::copy(sample.controllers, std::back_inserter(cluster.controllers));
   cluster.gangs.insert(sample.gangs.begin(), sample.gangs.end());
   return std::move(sample.pods);
@@ -147,6 +165,9 @@ Loaded load_cluster(const LoadOptions& options) {
   }
   problems.throw_if_any();
 
+  Queues& queues = inventory.queues;
+  queues.are_enforced = options.admits_queues && !(queues.cluster_queues.empty() && queues.local_queues.empty());
+  queues.backfill = options.backfill;
   Loaded loaded{as_cluster(inventory, options)};
   loaded.rules = options.rules.value_or(rules_of(inventory));
   drop_later_features(inventory, loaded.cluster, loaded.rules);
@@ -155,6 +176,13 @@ Loaded load_cluster(const LoadOptions& options) {
   std::vector<std::string> warnings;
   control::start_controllers(loaded.cluster, problems, warnings);
   problems.throw_if_any();
+  for (const Workload& each : loaded.cluster.workloads) {
+    if (queues.are_enforced || each.id.kind == OwnerKind::kJob) queues.put(each);
+  }
+  if (const std::string first = options.admits_queues && !queues.are_enforced ? find_submitted(loaded.cluster) : "";
+      !first.empty())
+    warnings.push_back(first + ": names a queue, but the input has none of Kueue's queues, so no quota is applied");
+  loaded.cluster.queues = std::make_shared<const Queues>(std::move(queues));
   if (sample) loaded.sample = make_sample(options, *sample, loaded.cluster, loaded.rules);
   control::note_device_gaps(loaded.cluster);
   if (loaded.rules.has(Since::kClassesServeExtendedResources))
@@ -171,6 +199,14 @@ Loaded load_cluster(const LoadOptions& options) {
   if (!inventory.unseen.empty())
     loaded.warnings.push_back(fmt::format("the future pods of {} are not counted", name_a_few(inventory.unseen)));
   return loaded;
+}
+
+QueueSettings load_queue_settings(const std::string& path) {
+  Problems problems;
+  const Inventory inventory = read_all({{path}}, problems);
+  problems.throw_if_any();
+  if (!inventory.queues.settings.is_stated) throw InputError(path + ": has no Configuration of config.kueue.x-k8s.io");
+  return inventory.queues.settings;
 }
 
 }  // namespace berth

@@ -24,7 +24,9 @@ struct LoadOptions {
   /// A file whose pods are not added to the cluster, but are admitted as if they were.
   std::string sample_path;
   bool tolerates_extended_resources = false;  ///< The API server has ExtendedResourceToleration on.
-  std::optional<Rules> rules;                 ///< By default, the nearest to the cluster's own.
+  bool admits_queues = true;
+  bool backfill = false;
+  std::optional<Rules> rules;  ///< By default, the nearest to the cluster's own.
 };
 
 struct Loaded {
@@ -43,5 +45,8 @@ inline Keep what_to_keep(const SchedulerConfig& config) {
 
 /// Reads the objects, admits the new ones, and adds the pods that workloads lack. Throws InputError.
 Loaded load_cluster(const LoadOptions& options);
+
+/// From a file with Kueue's Configuration, or with the ConfigMap that holds it. Throws InputError.
+QueueSettings load_queue_settings(const std::string& path);
 
 }  // namespace berth

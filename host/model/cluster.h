@@ -8,6 +8,7 @@
 #include "host/model/gang.h"
 #include "host/model/node.h"
 #include "host/model/pod.h"
+#include "host/model/queues.h"
 #include "host/model/workload.h"
 
 namespace berth {
@@ -45,6 +46,7 @@ struct Cluster {
   ResourceClaims resource_claims;
   std::vector<Workload> workloads;
   AdmissionPolicy admission;
+  std::shared_ptr<const Queues> queues = std::make_shared<Queues>();
 
   std::uint64_t shuffle = 0;  ///< The seed for sort_queue().
 

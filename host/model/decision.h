@@ -20,7 +20,8 @@ struct Failure {
   std::size_t cause_size = std::string::npos;
   EnumSet<Reason> reasons;  ///< Those that some node gave.
   bool keeps_nomination = false;
-  EnumSet<Reason> reasons_without_victims;  ///< Those that preemption met.
+  EnumSet<Reason> reasons_without_victims;       ///< Those that preemption met.
+  std::optional<std::int64_t> promised_seconds;  ///< Under backfill, its workload starts within so many.
 
   /// The message without its boilerplate.
   std::string_view cause() const { return std::string_view(message).substr(cause_begin, cause_size); }
@@ -52,13 +53,16 @@ struct ClaimChoice {
   bool is_new;  ///< It has been allocated for this pod.
 };
 
-/// What host filters have set aside for a pod on its node.
+/// What has been set aside for a pod: by host filters on its node, and by its ClusterQueue.
 struct Reservations {
   std::vector<VolumeChoice> volumes;
   std::vector<ClaimChoice> claims;
   std::vector<ClaimPtr> freed;  ///< Claims that kept the pod from other nodes. Even a pod that fails may have some.
+  Symbol cluster_queue;
+  Symbol flavors;                    ///< As Pod::flavors.
+  std::vector<const Pod*> requeued;  ///< Those of its victims that the queue has chosen, by NAMESPACE/NAME.
 
-  bool empty() const { return volumes.empty() && claims.empty() && freed.empty(); }
+  bool empty() const { return volumes.empty() && claims.empty() && freed.empty() && cluster_queue.empty(); }
 };
 
 struct Decision {

@@ -22,6 +22,9 @@ inline const Symbol kTemplateHash{"pod-template-hash"};
 inline const Symbol kRevisionHash{"controller-revision-hash"};
 inline const Symbol kCompletionIndex{"batch.kubernetes.io/job-completion-index"};
 
+/// On a pod that berth has admitted: see Pod::flavors.
+inline constexpr std::string_view kFlavorsAnnotation = "berth/flavors";
+
 inline const Symbol kDefaultScheduler{"default-scheduler"};
 inline const Symbol kExtendedResources{"<extended-resources>"};
 inline const Symbol kAnyAddress{"0.0.0.0"};

@@ -97,6 +97,7 @@ struct PodSpec {
   std::vector<PodClaim> claims;
   Symbol scheduler_name = names::kDefaultScheduler;
   bool gated = false;
+  bool is_gated_by_kueue_alone = false;
   bool resize_infeasible = false;
 
   std::uint8_t needed_features = 0;  ///< See NodeFeature.
@@ -165,6 +166,8 @@ struct PodTemplate {
   /// The claims that were made with the pod, and are not in the cluster's storage yet.
   std::shared_ptr<const std::vector<VolumeClaim>> new_claims;
   EvictionMark mark = EvictionMark::kNone;
+  bool asks_for_topology = false;  ///< Through Kueue's annotations.
+  std::int32_t group_size = 0;     ///< Of its pod group in Kueue.
 
   bool operator==(const PodTemplate&) const = default;
   auto fields() const { return std::tie(name_space, labels, owner, spec, gang, original); }
@@ -227,6 +230,7 @@ struct Pod {
   std::int64_t displaced_after_seconds = 0;
   /// By entry, the ResourceClaims that its status names. An empty name says that the entry needs none.
   std::shared_ptr<const Labels> claim_names;
+  Symbol flavors;  ///< Those in which berth has admitted it, with commas between.
 
   const PodSpec& spec() const { return *pod_template->spec; }
   std::string full_name() const { return std::string(pod_template->name_space.text()) + '/' + name; }

@@ -2,6 +2,7 @@
 
 #include "host/model/int_or_percent.h"
 #include "host/model/pod.h"
+#include "host/model/submission.h"
 
 namespace berth {
 
@@ -62,6 +63,9 @@ struct Workload {
   std::int32_t first_ordinal = 0;
   bool is_ordered = false;  ///< A StatefulSet's OrderedReady.
   JobRun job;
+  Submission submission;
+  std::int32_t suspended_replicas = 0;  ///< Those that a suspended one from the server would have.
+  Symbol resource;                      ///< The operator's resource of which this is one set of pods.
 
   // Its template.
   Labels pod_labels;

@@ -1,1 +1,1 @@
-berth_library(plan COLD USES berth_reference berth_replay)
+berth_library(plan COLD USES berth_queue berth_reference berth_replay)

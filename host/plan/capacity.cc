@@ -47,6 +47,13 @@ Pod copy_for_set(std::size_t set, const Pod& model, const Cluster& cluster, Gang
     copy.pod_template = changed_template(*model.pod_template, [&](PodTemplate& own) { own.gang = gang.name; });
     gangs.try_emplace(gang_key(copy), std::move(gang));
   }
+  if (cluster.queues->are_enforced && copy.pod_template->labels.contains(kQueueNameLabel)) {
+    // Each set is a workload of its own.
+    copy.pod_template = changed_template(*copy.pod_template, [&](PodTemplate& own) {
+      own.labels[kPodGroupLabel] = Symbol(fmt::format("copy-{}", set));
+      own.group_size = 0;
+    });
+  }
   control::add_claims(copy, *cluster.storage);
   return copy;
 }
@@ -59,6 +66,7 @@ Headroom measure_headroom(std::span<const Pod> sample, const Cluster& cluster, c
   ClusterState state(cluster);
   Play play(cluster, state, engine);
   play.start();
+  play.forbid_queue_preemption();
   std::optional<control::QuotaLedger> quotas;
   if (!cluster.admission.quotas.empty()) quotas.emplace(play.store().quotas());
 

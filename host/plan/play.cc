@@ -78,9 +78,22 @@ std::vector<Decision> Play::try_pods(std::span<const Pod* const> pods) {
   std::erase_if(bystanders, [this](const Pod* each) { return is_gone(*each); });
 
   const ZoneDependents dependents = find_zone_dependents(pods, bystanders, cluster_, state_, engine_);
-  if (dependents.empty()) return engine_.place(pods, state_, bystanders);
+  const auto place_now = [&](std::span<const Pod* const> some) {
+    return dependents.empty() ? engine_.place(some, state_, bystanders)
+                              : place_despite(dependents, some, bystanders, state_, engine_);
+  };
+  result_.is_one_pass &= dependents.empty();
+  if (!cluster_.queues->are_enforced) return place_now(pods);
+
+  std::vector<const Pod*> queued;
+  std::vector<const Pod*> others;
+  for (const Pod* each : pods) (queues_.needs_admission(*each) ? queued : others).push_back(each);
+  std::vector<Decision> first = others.empty() ? std::vector<Decision>{} : place_now(others);
+  if (queued.empty()) return first;
   result_.is_one_pass = false;
-  return place_despite(dependents, pods, bystanders, state_, engine_);
+  std::vector<Decision> decisions = queues_.admit(queued, bystanders, dependents, state_, engine_);
+  decisions.insert(decisions.begin(), std::make_move_iterator(first.begin()), std::make_move_iterator(first.end()));
+  return decisions;
 }
 
 void Play::record(std::vector<Decision> decisions) {
@@ -143,7 +156,10 @@ void Play::run() {
     const bool retries = std::ranges::any_of(deleted, [](const auto& each) { return !each.node.empty(); }) ||
                          (created.empty() && has_rollouts_ && has_placed_since_retry_);
     if (created.empty() && !retries) break;
-    place(std::move(created), retries);
+    // A new workload takes its turn among those that wait.
+    const bool joins_a_queue =
+        std::ranges::any_of(created, [this](const Pod* each) { return queues_.needs_admission(*each); });
+    place(std::move(created), retries || joins_a_queue);
   }
 }
 
@@ -185,6 +201,7 @@ void Play::settle(Cluster& cluster) && {
   }
   for (std::size_t index = 0; index < cluster.budgets.size(); ++index)
     cluster.budgets[index].disruptions_allowed = state_.budgets().allowed()[index];
+  cluster.queues = queues_.queues();
   cluster.resource_claims = state_.claims().claims();
   std::move(controllers().store()).commit(cluster);
   if (has_rollouts_) {

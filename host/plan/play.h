@@ -4,6 +4,7 @@
 #include "host/control/controller_manager.h"
 #include "host/plan/engine.h"
 #include "host/plan/play_result.h"
+#include "host/plan/queue_history.h"
 
 namespace berth::plan {
 
@@ -34,7 +35,10 @@ class Play {
   /// Those pods are never tried again.
   void abandon_unplaced() { waiting_.clear(); }
 
-  /// One pass of the scheduler, of which the controllers learn nothing.
+  /// From now on, no queue evicts a workload for another.
+  void forbid_queue_preemption() { queues_.forbid_preemption(); }
+
+  /// One pass of the scheduler, of which the controllers learn nothing. Pods that wait in a queue come last.
   std::vector<Decision> try_pods(std::span<const Pod* const> pods);
   void keep_nominations_beside(std::span<const Pod* const> queue);
   void record(std::vector<Decision> decisions);
@@ -65,6 +69,7 @@ class Play {
   const Engine& engine_;
   control::Context* context_;
   std::shared_ptr<Controllers> controllers_;  ///< Most plays need none.
+  QueueHistory queues_{cluster_};
   std::vector<const Pod*> nominees_;
   std::vector<Decision> decisions_;
   std::vector<std::size_t> waiting_;                      ///< Places in decisions_.

@@ -35,6 +35,8 @@ std::vector<std::string> VariantFlags::words() const {
   add("--taint", what_if.taint);
   add("--remove-nodes", what_if.remove_nodes);
   add("--scale", scales);
+  if (!admits_queues) words.emplace_back("--admit-queues=false");
+  if (backfill) words.emplace_back("--backfill");
   if (what_if.repack) words.emplace_back("--repack");
   if (shuffle != 0) add("--shuffle", {{fmt::to_string(shuffle)}});
   return words;

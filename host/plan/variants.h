@@ -15,6 +15,8 @@ struct VariantFlags {
   std::uint64_t shuffle = 0;
   std::vector<std::string> scales;  ///< Only for words(), since loading has applied them.
   std::string rules;                ///< Likewise.
+  bool admits_queues = true;        ///< Likewise.
+  bool backfill = false;            ///< Likewise.
 
   /// The words that make `place` do the same.
   std::vector<std::string> words() const;

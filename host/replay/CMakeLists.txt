@@ -1,1 +1,1 @@
-berth_library(replay COLD USES berth_control berth_solver)
+berth_library(replay COLD USES berth_control berth_queue)

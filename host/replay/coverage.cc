@@ -1,5 +1,7 @@
 #include "host/replay/coverage.h"
 
+#include "host/queue/membership.h"
+
 namespace berth::replay {
 namespace {
 
@@ -37,6 +39,8 @@ void check_resources(const Cluster& cluster) {
 
 void check_coverage(const Cluster& cluster, std::span<const Pod* const> pods, const EncodedQueue& queue) {
   if (std::ranges::any_of(cluster.workloads, &Workload::is_played)) throw NotCovered("a workload rolls out");
+  if (std::ranges::any_of(pods, [&](const Pod* each) { return queue::needs_admission(*each, *cluster.queues); }))
+    throw NotCovered("a workload waits in one of Kueue's queues");
   for (std::int32_t position = 0; position < queue.size(); ++position)
     check_pod(*pods[position], queue[position], queue.tables());
   check_sums(queue);

@@ -42,16 +42,37 @@ struct Plot {
   std::vector<Point> points;
 };
 
+/// Values over some steps, as lines or as bars. Only HTML shows it.
+struct Chart {
+  struct Line {
+    std::string name;
+    std::vector<double> values;
+  };
+
+  std::string title;
+  std::vector<std::string> steps;
+  std::vector<Line> lines;
+  bool has_bars = false;
+};
+
 /// What people read.
 struct Page {
   std::string headline;
   std::vector<Section> sections;
   Plot plot;
+  std::vector<Chart> charts;  ///< They take the place of the nodes and the pods.
 
   /// Leaves out a table with no rows.
   void add(Section section) {
     if (section.heading.empty() || section.row_count > 0) sections.push_back(std::move(section));
   }
+};
+
+/// A JSON list that may have millions of items, which are appended as text.
+struct LongList {
+  std::string_view key;
+  std::size_t size = 0;
+  std::function<void(std::string&, std::size_t)> append;
 };
 
 struct Answer {
@@ -65,6 +86,7 @@ struct Answer {
   std::function<Json()> json;
   /// If set, it is called once for each placement, in order. Tables are too large to keep.
   ScoresOf scores_of;
+  std::optional<LongList> long_list;
 };
 
 /// How an answer came about.
@@ -92,6 +114,9 @@ void write_text(const Answer& answer, const Provenance& provenance, TextStyle st
 void write_json(const Answer& answer, const Provenance& provenance, std::FILE* out);
 void write_html(const Answer& answer, const Provenance& provenance, const Cluster& cluster, const Panels& panels,
                 std::FILE* out);
+
+/// The members `reason` and `message`, each after a comma.
+void append_failure(std::string& json, const Failure& failure);
 
 /// A JSON list of what `to_json` gives for each item.
 template <class Items, class ToJson>

@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include "host/report/placements.h"
+#include "host/report/queue_wait.h"
 #include "host/report/scores.h"
 #include "host/report/verbs.h"
 
@@ -60,6 +61,10 @@ std::string headline_of_explanation(const Explanation& explanation) {
 
 Page page_of_explanation(const Explanation& explanation, bool is_wide) {
   Page page{headline_of_explanation(explanation)};
+  if (explanation.wait) add_queue_wait(*explanation.wait, page);
+  if (const auto& reserved = explanation.decision().reserved; reserved && !reserved->cluster_queue.empty())
+    page.add({fmt::format("ClusterQueue {} admits it{}{}.", reserved->cluster_queue.text(),
+                          reserved->flavors.empty() ? "" : ", in ", reserved->flavors.text())});
   page.add(Section::listing("It would fit with one of these changes, the smallest first:", {"CHANGE", "THEN GOES TO"},
                             explanation.remedies, [](const plan::Remedy& each) {
                               return TextRow{each.change, std::string(each.node.text())};
@@ -102,6 +107,7 @@ Answer answer_explanation(const Explanation& explanation) {
             };
             const auto verdict = [&](const NodeVerdict& node) { return json_of(node, explanation.scores); };
             return Json{{"ties", ties_of(explanation)},
+                        {"queue", explanation.wait ? json_of_queue_wait(*explanation.wait) : Json()},
                         {"notes", explanation.notes},
                         {"remedies", json_list(explanation.remedies, remedy)},
                         {"nodes", json_list(explanation.nodes, verdict)}};

@@ -31,6 +31,17 @@ Json json_of(const Plot& plot) {
   return {{"cost", plot.cost_name}, {"points", json_list(plot.points, point)}};
 }
 
+Json json_of(const Chart& chart) {
+  const auto line = [](const Chart::Line& each) {
+    return Json{{"name", each.name},
+                {"values", json_list(each.values, [](double value) { return std::round(value * 100) / 100; })}};
+  };
+  return {{"title", chart.title},
+          {"steps", chart.steps},
+          {"lines", json_list(chart.lines, line)},
+          {"bars", chart.has_bars}};
+}
+
 /// Kubernetes has no label of its own for racks.
 Symbol rack_of(const Node& node) {
   const auto found = std::ranges::find_if(node.labels, [](const Labels::Entry& each) {
@@ -98,8 +109,9 @@ void write_html(const Answer& answer, const Provenance& provenance, const Cluste
                {"sections", json_list(page.sections, [](const Section& each) { return json_of(each); })},
                {"plot", json_of(page.plot)},
                {"titles", panels.titles},
-               {"nodes", json_of_nodes(panels)},
-               {"pods", json_of_pods(answer.played, cluster)}});
+               {"charts", json_list(page.charts, [](const Chart& each) { return json_of(each); })},
+               {"nodes", page.charts.empty() ? json_of_nodes(panels) : Json::array()},
+               {"pods", page.charts.empty() ? json_of_pods(answer.played, cluster) : Json::array()}});
   constexpr std::string_view kSlot = "/*DATA*/";
   const std::size_t slot = kPageTemplate.find(kSlot);
   // With no "<" in it, nothing can end the script element.

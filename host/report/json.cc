@@ -1,3 +1,4 @@
+#include <absl/strings/str_replace.h>
 #include <fmt/format.h>
 
 #include <cmath>
@@ -49,15 +50,19 @@ Json json_of_device(const std::pair<Symbol, Allocation::Result>& each) {
           {"device", result.id.device}};
 }
 
-/// There may be millions, so they are appended as text.
 void append_placement(std::string& json, const Decision& decision, const std::optional<ScoreTable>& scores) {
   const Pod& pod = *decision.pod;
   append_json_string(json.append(R"({"pod":)"), pod.full_name());
   if (decision.failure) {
-    json.append(R"(,"node":null,"reason":")").append(name_of(decision.failure->outcome));
-    append_json_string(json.append(R"(","message":)"), decision.failure->message);
+    append_failure(json.append(R"(,"node":null)"), *decision.failure);
   } else {
     append_json_string(json.append(R"(,"node":)"), decision.node.text());
+  }
+  if (decision.reserved && !decision.reserved->cluster_queue.empty()) {
+    append_json_string(json.append(R"(,"clusterQueue":)"), decision.reserved->cluster_queue.text());
+    const std::string flavors = json_string(decision.reserved->flavors.text());
+    json.append(R"(,"flavors":[)")
+        .append(decision.reserved->flavors.empty() ? "" : absl::StrReplaceAll(flavors, {{",", R"(",")"}})) += ']';
   }
   if (!pod.displaced_from.empty()) append_json_string(json.append(R"(,"from":)"), pod.displaced_from.text());
   if (pod.displaced_after_seconds > 0) json += fmt::format(R"(,"afterSeconds":{})", pod.displaced_after_seconds);
@@ -68,16 +73,13 @@ void append_placement(std::string& json, const Decision& decision, const std::op
   json += '}';
 }
 
-void stream_placements(std::string_view key, std::span<const Decision> decisions, const Answer::ScoresOf& scores_of,
-                       std::FILE* out) {
+/// With `is_slow`, each line goes out at once.
+void stream(const LongList& list, bool is_slow, std::FILE* out) {
   constexpr std::size_t kBufferBytes = 1 << 16;
-  std::string json = fmt::format(R"(,"{}":[)", key);
-  std::string_view separator = "\n";
-  for (const Decision& decision : decisions) {
-    append_placement(json.append(std::exchange(separator, ",\n")), decision,
-                     scores_of ? scores_of(decision) : std::nullopt);
-    // Scores are slow to come, so each line goes out at once.
-    if (json.size() >= kBufferBytes || scores_of) {
+  std::string json = fmt::format(R"(,"{}":[)", list.key);
+  for (std::size_t index = 0; index < list.size; ++index) {
+    list.append(json.append(index == 0 ? "\n" : ",\n"), index);
+    if (json.size() >= kBufferBytes || is_slow) {
       fmt::print(out, "{}", json);
       static_cast<void>(std::fflush(out));
       json.clear();
@@ -86,7 +88,21 @@ void stream_placements(std::string_view key, std::span<const Decision> decisions
   fmt::print(out, "{}\n]", json);
 }
 
+void stream_placements(std::string_view key, std::span<const Decision> decisions, const Answer::ScoresOf& scores_of,
+                       std::FILE* out) {
+  const auto append = [&](std::string& json, std::size_t index) {
+    append_placement(json, decisions[index], scores_of ? scores_of(decisions[index]) : std::nullopt);
+  };
+  stream({key, decisions.size(), append}, scores_of != nullptr, out);
+}
+
 }  // namespace
+
+void append_failure(std::string& json, const Failure& failure) {
+  json.append(R"(,"reason":")").append(name_of(failure.outcome));
+  append_json_string(json.append(R"(","message":)"), failure.message);
+  if (failure.promised_seconds) json += fmt::format(R"(,"promisedSeconds":{})", *failure.promised_seconds);
+}
 
 void write_json(const Answer& answer, const Provenance& provenance, std::FILE* out) {
   Json members{{"backend", provenance.backend},
@@ -99,6 +115,7 @@ void write_json(const Answer& answer, const Provenance& provenance, std::FILE* o
   // The object stays open for the lists that are streamed.
   const std::string text = to_text(members);
   fmt::print(out, "{}", std::string_view(text).substr(0, text.size() - 1));
+  if (answer.long_list) stream(*answer.long_list, false, out);
   stream_placements("placements", answer.played.placements, answer.scores_of, out);
   stream_placements("replacements", answer.played.replacements, nullptr, out);
   fmt::print(out, "}}\n");

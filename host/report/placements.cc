@@ -19,7 +19,8 @@ struct OutcomeWords {
 constexpr std::array<OutcomeWords, kOutcomeCount> kOutcomeWords{{
     {"Does not fit", "does not fit", "do not fit"},
     {"Gated", "is gated", "are gated"},
-    {"Waiting", "waits for other pods, a PodGroup or a claim", "wait for other pods, a PodGroup or a claim"},
+    {"Waiting", "waits for other pods, a PodGroup, a claim or a queue",
+     "wait for other pods, a PodGroup, a claim or a queue"},
     {"Not modelled", "cannot be modelled", "cannot be modelled"},
     {"Error", "met an error", "met an error"},
     {"Over quota", "is over a quota", "are over a quota"},

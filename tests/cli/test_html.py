@@ -68,3 +68,11 @@ def test_names_and_labels_stay_text(show):
     shown = show(run_on("place", [node(odd, **{"rack": odd}), pod(odd)], "-o", "html").stdout, "injected")
     assert "<img" not in shown
     assert f"<td>default/{html.escape(odd, quote=False)}</td>" in shown
+
+
+def test_a_simulation_is_plotted_by_queue_and_size(show, tmp_path):
+    (tmp_path / "trace.csv").write_text("name,submit,duration,cpu,queue\na,0,60,4,<b>one\nb,0,60,1,two\n")
+    shown = show(run_on("simulate", [node("n1")], "--trace", tmp_path / "trace.csv", "-o", "html").stdout, "")
+    assert shown.count("<polyline") == 5  # The cpus, and each queue's use and backlog.
+    assert "<title>two, up to 1: 1</title>" in shown
+    assert "<b>" not in shown and "&lt;b&gt;one" in shown

@@ -31,6 +31,12 @@ rules:
   # Preemption, and releasing a stuck gang if its Job allows that.
   - {apiGroups: [""], resources: [pods], verbs: [delete]}
   - {apiGroups: [batch], resources: [jobs], verbs: [get]}
+  # --admit-queues. A pod's queue is named by its owner.
+  - {apiGroups: [apps], resources: [deployments], verbs: [list, watch]}
+  - {apiGroups: [batch], resources: [jobs], verbs: [list, watch]}
+  - apiGroups: [kueue.x-k8s.io]
+    resources: [clusterqueues, cohorts, localqueues, resourceflavors, workloadpriorityclasses]
+    verbs: [list, watch]
   # WaitForFirstConsumer claims.
   - {apiGroups: [""], resources: [persistentvolumeclaims, persistentvolumes], verbs: [patch]}
 ---

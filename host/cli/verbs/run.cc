@@ -18,6 +18,7 @@
 #include "host/kube/kubeconfig.h"
 #include "host/kube/reactor.h"
 #include "host/live/replica.h"
+#include "host/manifest/load.h"
 
 namespace berth {
 namespace {
@@ -29,6 +30,8 @@ struct RunArguments : SolverArguments {
   std::string metrics_address = "127.0.0.1:10251";
   int most_writes = 64;
   int gang_timeout_seconds = 120;
+  std::string queue_config;
+  bool preempt_admitted = false;
 };
 
 SchedulerConfig configure(const RunArguments& arguments) {
@@ -55,6 +58,16 @@ SchedulerConfig configure(const RunArguments& arguments) {
                                                                     : config.profiles.front().scheduler_name.text();
   }
   return config;
+}
+
+live::QueueOptions queue_options(const RunArguments& arguments) {
+  live::QueueOptions options{arguments.admit_queues.value_or(false), arguments.backfill};
+  if (!options.admits && (options.backfill || !arguments.queue_config.empty()))
+    throw InputError(fmt::format("{} needs --admit-queues", options.backfill ? "--backfill" : "--queue-config"));
+  if (options.admits && arguments.dry_run) throw InputError("--admit-queues cannot be part of a dry run");
+  if (!arguments.queue_config.empty()) options.settings = load_queue_settings(arguments.queue_config);
+  options.spares_admitted = !options.admits && !arguments.preempt_admitted && !arguments.dry_run;
+  return options;
 }
 
 /// Two processes on one host must not take each other's Lease for their own.
@@ -100,6 +113,7 @@ ExitStatus run_scheduler(const RunArguments& arguments) {
   SchedulerConfig config = configure(arguments);
   live::SchedulerOptions options{new_identity(), arguments.most_writes,
                                  std::chrono::seconds(arguments.gang_timeout_seconds)};
+  options.queues = queue_options(arguments);
   if (const std::optional<Rules> rules = Rules::parse(arguments.rules)) {
     config.set_rules(*rules);
   } else {
@@ -147,6 +161,9 @@ void add_run(CommandLine& line) {
   # Schedule the pods that have "schedulerName: berth"
   berth run --kubeconfig ~/.kube/config
 
+  # Also enforce Kueue's quotas, in a cluster that has only its CRDs
+  berth run --admit-queues --backfill
+
   # See how berth's decisions compare with the cluster's own scheduler's
   berth run --dry-run
 
@@ -175,6 +192,10 @@ It runs until SIGTERM or SIGINT. Exit status: 0 it was stopped; 2 bad usage; 3 i
                   "Seconds until a gang that is stuck half bound is released; 0 for never")
       ->check(at_least(0))
       ->capture_default_str();
+  verb.add_option("--queue-config", live.queue_config, "Kueue's Configuration, which switches fair sharing on")
+      ->type_name("FILE");
+  verb.add_flag("--preempt-admitted", live.preempt_admitted,
+                "Preempt the pods that Kueue has admitted like any others");
   line.add_solver_options(verb, live, 1);
 }
 

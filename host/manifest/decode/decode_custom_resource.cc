@@ -59,6 +59,7 @@ Workload decode_set(const ObjectFields& object, const OperatorKind& kind, Symbol
       spec.scheduler_name = object.spec["schedulerName"].symbol();
   });
   set.gang_role = name;
+  set.resource = Symbol(resource);
   set.pod_labels[Symbol(kind.name_label)] = Symbol(resource);
   if (!kind.set_label.empty()) set.pod_labels[Symbol(kind.set_label)] = name;
   return set;
@@ -79,6 +80,10 @@ WorkloadGroup decode_group(const ObjectFields& object, const OperatorKind& kind,
             static_cast<std::int32_t>(std::min<std::int64_t>(pods, INT32_MAX));
       });
     });
+  }
+  const Field run_policy = object.spec["runPolicy"];
+  if (object.is_from_server() && (object.spec["suspend"].flag() || run_policy["suspend"].flag())) {
+    for (Workload& each : group.workloads) each.suspended_replicas = each.replicas;
   }
   if (kind.gang != nullptr)
     group.gang = kind.gang(object, Symbol(fmt::format("{}/{}", kind.kind, object.name_or_prefix())), group.workloads);

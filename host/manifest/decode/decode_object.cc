@@ -8,6 +8,7 @@
 #include "host/manifest/decode/decode_node.h"
 #include "host/manifest/decode/decode_pod.h"
 #include "host/manifest/decode/decode_policy.h"
+#include "host/manifest/decode/decode_queues.h"
 #include "host/manifest/decode/decode_storage.h"
 #include "host/manifest/decode/decode_workload.h"
 #include "host/manifest/decode/spelling.h"
@@ -61,7 +62,7 @@ struct Kind {
   Decoder decode;
 };
 
-/// The commonest first. Workloads, storage and operators' resources have tables of their own.
+/// The commonest first. Workloads, storage, queues and operators' resources have tables of their own.
 constexpr std::array kKinds{
     Kind{"", "Pod", as_object<decode_pod_object>},
     Kind{"", "Node", as_object<decode_node>},
@@ -69,6 +70,7 @@ constexpr std::array kKinds{
     Kind{"", "Namespace", as_object<decode_namespace_object>},
     Kind{"", "LimitRange", as_object<decode_limit_range>},
     Kind{"", "ResourceQuota", as_object<decode_quota>},
+    Kind{"", "ConfigMap", decode_queue_config_map},
     Kind{"batch", "CronJob", decode_cron_job},
     Kind{"policy", "PodDisruptionBudget", as_object<decode_budget>},
     Kind{"node.k8s.io", "RuntimeClass", as_object<decode_runtime_class>},
@@ -90,6 +92,8 @@ std::optional<Object> decode_kind(const ObjectFields& object, std::string_view g
   if (const OwnerKind owner = owner_kind(group, kind); owner != OwnerKind::kOther)
     return decode_workload(object, owner);
   if (group == "resource.k8s.io") return decode_device_object(object, kind);
+  if (group == "kueue.x-k8s.io") return decode_queue_object(object, kind);
+  if (group == "config.kueue.x-k8s.io" && kind == "Configuration") return decode_queue_settings(object.root);
   if (auto storage = decode_storage(group, kind, object.root, object.context.default_namespace))
     return std::make_unique<StorageObject>(std::move(*storage));
   refuse_misspelt_kind(object.root, group, kind);

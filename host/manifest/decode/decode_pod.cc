@@ -5,6 +5,7 @@
 #include "host/control/admission.h"
 #include "host/manifest/decode/decode_devices.h"
 #include "host/manifest/decode/decode_eviction_mark.h"
+#include "host/manifest/decode/decode_queues.h"
 #include "host/manifest/decode/decode_rules.h"
 #include "host/manifest/decode/decode_storage.h"
 #include "host/model/requests.h"
@@ -183,7 +184,11 @@ PodSpec decode_pod_spec(const Field& spec, const Field& status) {
   decoded.spread = decode_spread_constraints(spec["topologySpreadConstraints"]);
 
   if (const Symbol name = spec["schedulerName"].symbol(); !name.empty()) decoded.scheduler_name = name;
-  decoded.gated = spec["schedulingGates"].size() > 0;
+  spec["schedulingGates"].for_each([&](const Field& gate) {
+    const bool is_kueues = gate["name"].text().starts_with("kueue.x-k8s.io/");
+    decoded.is_gated_by_kueue_alone = is_kueues && (!decoded.gated || decoded.is_gated_by_kueue_alone);
+    decoded.gated = true;
+  });
   if (const Field volumes = spec["volumes"]) {
     decoded.volumes = decode_volumes(volumes);
     volumes.for_each([&](const Field& each) { decoded.has_empty_dir |= static_cast<bool>(each["emptyDir"]); });
@@ -213,6 +218,11 @@ PodObject decode_pod_object(const ObjectFields& object) {
                    .original = object.original(object.root),
                    .mark = decode_pod_mark(object.metadata, object.spec)};
   if (!from.gang.empty()) from.gang_role = decode_gang_role(object.metadata);
+  const Field annotations = object.metadata["annotations"];
+  from.asks_for_topology = asks_for_topology(annotations);
+  if (const Field size = annotations["kueue.x-k8s.io/pod-group-total-count"])
+    from.group_size =
+        static_cast<std::int32_t>(std::clamp<std::int64_t>(parse_integer(size.text()).value_or(0), 0, INT32_MAX));
   from.spec = object.context.specs.share(std::move(spec));
 
   const std::string_view phase = object.status["phase"].text();
@@ -230,7 +240,7 @@ PodObject decode_pod_object(const ObjectFields& object) {
   pod.predates_change = admitted;
   pod.preempted = pod.terminating && is_preempted(object.status["conditions"]);
   if (!pod.node.empty()) {
-    const Field annotations = object.metadata["annotations"];
+    pod.flavors = annotations[names::kFlavorsAnnotation].symbol();
     pod.is_mirror = static_cast<bool>(annotations["kubernetes.io/config.mirror"]);
     pod.health = decode_health(object.status, admitted);
     pod.is_failing = pod.health != Health::kReady && has_failing_container(object.status);

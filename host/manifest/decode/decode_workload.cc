@@ -7,6 +7,7 @@
 #include "host/control/admission.h"
 #include "host/manifest/decode/decode_eviction_mark.h"
 #include "host/manifest/decode/decode_pod.h"
+#include "host/manifest/decode/decode_queues.h"
 #include "host/manifest/decode/decode_rules.h"
 #include "host/manifest/decode/decode_storage.h"
 #include "host/manifest/decode/template_digest.h"
@@ -56,7 +57,10 @@ void decode_job(const Field& spec, const Field& status, Workload& workload) {
   constexpr std::int32_t kUsualBackoffLimit = 6;
   const Field per_index = spec["backoffLimitPerIndex"];
   // Someone who hands in a suspended Job asks whether it could run.
-  workload.replicas = workload.from_server && spec["suspend"].flag() ? 0 : active_pods_of_job(spec, status);
+  (workload.from_server && spec["suspend"].flag() ? workload.suspended_replicas : workload.replicas) =
+      active_pods_of_job(spec, status);
+  if (const Field deadline = spec["activeDeadlineSeconds"])
+    workload.submission.limit_seconds = std::min(workload.submission.limit_seconds, deadline.integer(0, INT64_MAX));
   workload.job = {.is_indexed = spec["completionMode"].text() == "Indexed",
                   .labels_pods = !spec["manualSelector"].flag(),
                   .pods_at_start = active_pods_of_job(spec, spec.absent("status")),
@@ -118,6 +122,7 @@ Workload start_workload(const ObjectFields& object, Owner id, std::string_view k
           .name_is_prefix = !object.metadata["name"],
           .terminating = static_cast<bool>(object.metadata["deletionTimestamp"]),
           .created = decode_time(object.metadata["creationTimestamp"]),
+          .submission = decode_submission(object.metadata),
           .gang_minimum = decode_gang_minimum(object.metadata)};
 }
 
@@ -138,6 +143,7 @@ void decode_template(const ObjectFields& object, const Field& pod_template, Work
   workload.mark = decode_pod_mark(metadata, spec);
   workload.original = object.original(pod_template);
   workload.digest = digest_template(pod_template);
+  if (asks_for_topology(annotations)) workload.submission.unmodelled_field = Symbol("a topology annotation");
   workload.restarted_at = annotations[kRestartAnnotation].symbol();
 }
 
@@ -171,10 +177,11 @@ std::optional<Object> decode_cron_job(const ObjectFields& object) {
   const Field spec = job["spec"];
   auto workload =
       std::make_unique<Workload>(start_workload(object, {OwnerKind::kJob, Symbol(object.name_or_prefix())}, "CronJob"));
+  workload->submission = decode_submission(job["metadata"]);
   decode_template(object, spec["template"], *workload);
   decode_job(spec, job["status"], *workload);
   // The runs that a dump's CronJob has started are Jobs of their own.
-  if (workload->from_server) workload->replicas = 0;
+  if (workload->from_server) workload->replicas = workload->suspended_replicas = 0;
   return workload;
 }
 

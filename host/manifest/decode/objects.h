@@ -71,10 +71,10 @@ struct Remark {
   bool is_about_gangs = false;  ///< It matters only if a pod's gang is missing.
 };
 
-using Object =
-    std::variant<PodObject, NodePtr, Namespace, Service, PriorityClass, RuntimeClass, LimitRange,
-                 std::unique_ptr<ResourceQuota>, Gang, std::vector<Gang>, std::unique_ptr<WorkloadGroup>,
-                 std::unique_ptr<Workload>, std::unique_ptr<DisruptionBudget>, std::unique_ptr<StorageObject>,
-                 std::unique_ptr<DeviceObject>, ClaimPtr, ServerVersion, UnseenPods, Remark>;
+using Object = std::variant<PodObject, NodePtr, Namespace, Service, PriorityClass, RuntimeClass, LimitRange,
+                            std::unique_ptr<ResourceQuota>, Gang, std::vector<Gang>, std::unique_ptr<WorkloadGroup>,
+                            std::unique_ptr<Workload>, std::unique_ptr<DisruptionBudget>,
+                            std::unique_ptr<StorageObject>, std::unique_ptr<DeviceObject>, std::unique_ptr<QueueObject>,
+                            ClaimPtr, ServerVersion, UnseenPods, Remark>;
 
 }  // namespace berth

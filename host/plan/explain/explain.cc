@@ -1,5 +1,6 @@
 #include "host/plan/explain/explain.h"
 
+#include <absl/strings/str_split.h>
 #include <fmt/format.h>
 
 #include <set>
@@ -8,6 +9,8 @@
 #include "host/control/device_claims.h"
 #include "host/model/selector_syntax.h"
 #include "host/plan/explain/remedies.h"
+#include "host/queue/membership.h"
+#include "host/queue/placer.h"
 #include "host/reference/evaluator.h"
 
 namespace berth::plan {
@@ -99,6 +102,30 @@ ResourceClaims claims_after(std::span<const Decision> decisions, Explanation& ex
   return ledger.claims();
 }
 
+/// The pods around a position that are of the same queued workload.
+Range pods_of_workload(std::span<const Pod* const> pods, std::int32_t position, const Queues& queues) {
+  const std::optional<OwnerKey> key = queue::membership_of(*pods[position], queues).key;
+  const auto is_its = [&](std::int32_t other) {
+    return key && other >= 0 && other < std::ssize(pods) && queue::membership_of(*pods[other], queues).key == key;
+  };
+  Range own{position, position + 1};
+  while (is_its(own.begin - 1)) --own.begin;
+  while (is_its(own.end)) ++own.end;
+  return own;
+}
+
+/// Those that it gets, or the first for which it has quota.
+Pod with_its_flavors(const Pod& pod, const Explanation& explanation, const Queues& queues) {
+  const Decision& decision = explanation.decision();
+  const Symbol names = !decision.failure  ? decision.reserved->flavors
+                       : explanation.wait ? explanation.wait->flavors
+                                          : Symbol();
+  queue::Flavors flavors;
+  for (const absl::string_view name : absl::StrSplit(std::string(names.text()), ',', absl::SkipEmpty()))
+    flavors.push_back(&queues.flavors.at(Symbol(std::string(name))));
+  return queue::with_flavors(pod, flavors, false);
+}
+
 void judge_nodes(const Pod& pod, const Cluster& cluster, const SchedulerConfig& config, Explanation& explanation) {
   reference::Evaluator evaluator(cluster, config, {});
   const reference::Snapshot& snapshot = evaluator.snapshot();
@@ -155,16 +182,30 @@ Explanation explain(Symbol name_space, std::string_view name, Cluster& cluster, 
     explanation.notes.push_back(
         fmt::format("It is running on {}. This is how it would be scheduled now.", std::exchange(pod.node, {}).text()));
     control::unbind_claims({{&pod}}, cluster);
+    cluster.queues = std::make_shared<const Queues>();  // It has its quota.
     order = GangOrder(std::array<const Pod*, 1>{&pod}, cluster.gangs);
   }
-  const auto position = static_cast<std::int32_t>(std::ranges::find(order.pods, &pod) - order.pods.begin());
-  const Range own_turn = order.turn_of(position);
+  // Which workloads are ahead of a queued one shows only as they are admitted.
+  const bool is_queued = queue::needs_admission(pod, *cluster.queues);
+  const auto position_in = [&](const GangOrder& pods) {
+    return static_cast<std::int32_t>(std::ranges::find(pods.pods, &pod) - pods.pods.begin());
+  };
+  if (!is_queued) {
+    std::erase_if(order.pods, [&](const Pod* each) { return queue::needs_admission(*each, *cluster.queues); });
+    order = GangOrder(order.pods, cluster.gangs);
+  }
+  Range own_turn = order.turn_of(position_in(order));
   {
     ClusterState state(cluster);
-    const auto queue = std::span(order.pods).first(own_turn.end);
+    const auto queue = std::span(order.pods).first(is_queued ? order.pods.size() : own_turn.end);
     Play play(cluster, state, engine);
     play.keep_nominations_beside(queue);
     std::vector<Decision> decisions = play.try_pods(queue);
+    if (is_queued) {
+      std::ranges::transform(decisions, order.pods.begin(), &Decision::pod);
+      own_turn = pods_of_workload(order.pods, position_in(order), *cluster.queues);
+    }
+    const std::int32_t position = position_in(order);
     explanation.played.placements = {decisions[explanation.pods_ahead = position]};
     decisions.resize(position);
     const ResourceClaims claims = claims_after(decisions, explanation, cluster);
@@ -172,15 +213,23 @@ Explanation explain(Symbol name_space, std::string_view name, Cluster& cluster, 
     std::move(play).settle(cluster);   // No controller has acted, so the pods stay where they are in memory.
     cluster.resource_claims = claims;  // The state also has the pod's own.
   }
+  const FailurePtr& failure = explanation.decision().failure;
+  if (is_queued && failure) {
+    explanation.wait = explain_wait(pod, cluster, engine);
+    if (failure->outcome != Outcome::kUnschedulable) return explanation;
+  }
+  const TemplatePtr as_written = pod.pod_template;
+  if (is_queued) pod = with_its_flavors(pod, explanation, *cluster.queues);
   try {
     judge_nodes(pod, cluster, engine.config, explanation);
   } catch (const AttemptError&) {
     explanation.nodes.clear();  // The decision has the same error.
   }
+  pod.pod_template = as_written;
   std::vector<const Pod*> with;
   std::ranges::copy_if(slice<const Pod* const>(order.pods, own_turn), std::back_inserter(with), &Pod::is_pending);
   if (explanation.decision().failure) {
-    const auto ahead = std::span(order.pods).first(position);
+    const auto ahead = std::span(order.pods).first(explanation.pods_ahead);
     if (!pod.pod_template->refusal)
       explanation.remedies = find_remedies(pod, with, ahead, explanation.nodes, cluster, engine);
   } else if (!explanation.decision().victims.empty()) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "host/plan/explain/misses.h"
+#include "host/plan/explain/queue_wait.h"
 #include "host/plan/play.h"
 
 namespace berth::plan {
@@ -25,6 +26,7 @@ struct Explanation {
   std::optional<ScoreTable> scores;
   std::vector<Remedy> remedies;
   std::vector<std::string> notes;
+  std::optional<QueueWait> wait;
 
   const Decision& decision() const { return played.placements.front(); }
 };

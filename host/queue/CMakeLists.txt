@@ -1,0 +1,1 @@
+berth_library(queue USES berth_solver)

@@ -1,0 +1,87 @@
+#pragma once
+
+#include <absl/container/node_hash_map.h>
+
+#include "host/queue/admitter.h"
+#include "host/queue/membership.h"
+
+namespace berth::queue {
+
+/// Makes workloads of the pods that are in a state, and of those that are pending. So the usage of every quota is
+/// rebuilt from what is bound, and nothing else needs to be stored.
+class Workloads {
+ public:
+  /// What a caller knows of a pod beyond its object.
+  struct PodNotes {
+    Symbol flavors;
+    bool is_protected = false;
+    FailurePtr refusal;
+  };
+  struct Options {
+    std::int64_t now;
+    std::function<PodNotes(const Pod&)> notes_on = [](const Pod& /*pod*/) { return PodNotes{}; };
+    /// A Job's pods appear one by one, so it waits until it has them all, and keeps the quota of those that it lacks.
+    bool is_live = false;
+  };
+  /// The pending pods of a workload that is running.
+  struct Rest {
+    QueuedWorkload* running;
+    QueuedWorkload* pending;
+    bool needs_quota;
+  };
+
+  /// The tree's fallback queue, if it has one, takes the Jobs and the pods with a time limit that name no queue.
+  Workloads(const QuotaTree& tree, const ClusterState& state, const SchedulerConfig& config, Options options)
+      : tree_(tree), state_(state), config_(config), options_(std::move(options)) {}
+
+  /// Each does nothing, and gives false, for a pod that is in no queue. Add the bound ones first.
+  bool add_bound(const Pod& pod, NodeId node);
+  bool add_pending(const Pod& pod);
+  void add_all_bound();
+  /// Completes the workloads, and gives them to the admitter. The rests get their decisions.
+  void submit(Admitter& admitter);
+
+  /// Those that are refused for good have a demand that says why, and are in no backlog.
+  std::span<QueuedWorkload* const> waiting() const { return waiting_; }
+  std::span<const Rest> rests() const { return rests_; }
+  std::int64_t count() const { return std::ssize(all_); }
+
+  /// The ClusterQueue, or why there is none for a workload that is submitted so.
+  std::variant<MemberId, FailurePtr> find_queue(Symbol name_space, Symbol local_queue) const;
+  /// Gives a workload that has its pods and its queue a demand, which it shares with its like.
+  void set_demand(QueuedWorkload& workload);
+  void forget_unused_demands();
+
+ private:
+  struct Entry : QueuedWorkload {
+    Membership membership;
+    std::vector<Symbol> flavors;  ///< That its bound pods have.
+    FailurePtr refusal;
+    Entry* running = nullptr;
+  };
+  enum class Part : std::uint8_t { kRunning, kLeaving, kPending };
+
+  bool is_in_a_queue(const Membership& membership, const Pod& pod) const;
+  Entry& entry_for(const Membership& membership, const Pod& pod, Part part);
+  MemberId queue_of_running(const Membership& membership, Symbol name_space) const;
+  Entry& running_entry(const KueueWorkload& recorded);
+  void add_usage(Entry& running, const Pod& pod, NodeId node, Symbol flavors);
+  FailurePtr find_refusal(const Entry& waiting) const;
+  void prepare_waiting(Entry& waiting, Admitter& admitter);
+  void prepare_rest(Entry& rest);
+
+  const QuotaTree& tree_;
+  const ClusterState& state_;
+  const SchedulerConfig& config_;
+  Options options_;
+  std::deque<Entry> all_;
+  absl::flat_hash_map<std::pair<OwnerKey, Part>, Entry*> by_key_;
+  absl::flat_hash_map<const KueueWorkload*, Entry*> by_record_;
+  absl::flat_hash_map<std::tuple<MemberId, const PodTemplate*, std::size_t>, std::shared_ptr<const Demand>> demands_;
+  std::vector<Entry*> running_;
+  std::vector<Entry*> pending_;
+  std::vector<QueuedWorkload*> waiting_;
+  std::vector<Rest> rests_;
+};
+
+}  // namespace berth::queue
