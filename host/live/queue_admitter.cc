@@ -112,7 +112,9 @@ std::vector<QueueAdmitter::Unit> QueueAdmitter::decide(std::vector<const Pod*> p
        book_nominees(state, pods)});
   admissions.workloads.add_all_bound();
   for (const Pod* each : pods) admissions.workloads.add_pending(*each);
-  const std::vector<Decision> decisions = around_.decider.on_one_thread([&] { return admissions.decide(); });
+  const std::vector<Decision> decisions =
+      around_.decider.on_one_thread([&] { return admissions.decide([&] { promises_.restore(admissions); }); });
+  promises_.keep(admissions);
   show_queues(admissions, around_.cache, around_.metrics);
   time_limits_.enforce(admissions);
 

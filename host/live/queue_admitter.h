@@ -1,14 +1,15 @@
 #pragma once
 
 #include "host/live/decider.h"
+#include "host/live/kept_promises.h"
 #include "host/live/metrics.h"
 #include "host/live/pending.h"
 #include "host/live/time_limits.h"
 
 namespace berth::live {
 
-/// Holds the pods that are in Kueue's queues, and admits their workloads. Each pass starts from the cache alone, so a
-/// new leader goes on as the old one would have.
+/// Holds the pods that are in Kueue's queues, and admits their workloads. Each pass counts the usage from the cache
+/// alone, so a new leader goes on as the old one would have.
 class QueueAdmitter {
  public:
   /// The scheduler, which carries decisions out.
@@ -71,6 +72,7 @@ class QueueAdmitter {
 
   Surroundings around_;
   TimeLimits time_limits_;
+  KeptPromises promises_;
   std::map<std::uint64_t, Held> held_;  ///< By arrival.
   Time last_pass_;
   Duration pause_{};

@@ -4,7 +4,7 @@ namespace berth::live {
 
 void show_queues(queue::Admissions& admissions, Cache& cache, Metrics& metrics) {
   const queue::QuotaTree& tree = admissions.tree;
-  const queue::Admitted& admitted = admissions.admitter.admitted();
+  const queue::Admitted& admitted = admissions.admitter().admitted();
   const auto seconds_since = [&](std::int64_t time) {
     return static_cast<double>(
                std::max<std::int64_t>(admissions.options.now - std::min(time, admissions.options.now), 0)) /
@@ -30,7 +30,7 @@ void show_queues(queue::Admissions& admissions, Cache& cache, Metrics& metrics) 
   for (queue::MemberId id = 0; id < tree.queue_count(); ++id) {
     Metrics::QueueState& state = states[id];
     state.name = tree.member(id).name.text();
-    admissions.admitter.backlog(id).for_each([&](const queue::QueuedWorkload& each) {
+    admissions.admitter().backlog(id).for_each([&](const queue::QueuedWorkload& each) {
       ++state.waiting;
       state.longest_wait_seconds = std::max(state.longest_wait_seconds, seconds_since(each.created));
     });

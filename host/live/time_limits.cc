@@ -10,7 +10,7 @@ namespace berth::live {
 void TimeLimits::enforce(queue::Admissions& admissions) {
   absl::flat_hash_set<std::string> overdue;
   until_next_ = Duration::max();
-  for (const auto& [key, workload] : admissions.admitter.admitted().by_deadline()) {
+  for (const auto& [key, workload] : admissions.admitter().admitted().by_deadline()) {
     if (workload->deadline() > admissions.options.now) {
       if (workload->deadline() != kNever)
         until_next_ =

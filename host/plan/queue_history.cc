@@ -7,9 +7,7 @@ namespace berth::plan {
 namespace {
 
 bool flavors_change_pods(const Queues& queues) {
-  return std::ranges::any_of(queues.flavors, [](const auto& each) {
-    return !each.second.node_labels.empty() || !each.second.tolerations.empty();
-  });
+  return std::ranges::any_of(queues.flavors, [](const auto& each) { return queue::changes_pods(&each.second); });
 }
 
 }  // namespace
@@ -31,9 +29,9 @@ std::vector<Decision> QueueHistory::admit(std::span<const Pod* const> pods, std:
   const bool counts_usage = !std::ranges::all_of(pods, queue::is_displaced);
   if (counts_usage && !now_) now_ = queue::latest_time_in(cluster_);
   const std::shared_ptr<const Queues> before = queues_;
-  queue::Admissions admissions(*before, state, engine.solver(),
-                               {{now_.value_or(0), notes_on}, {bystanders.begin(), bystanders.end()}});
-  if (!may_preempt_) admissions.admitter.forbid_preemption();
+  queue::Admissions admissions(
+      *before, state, engine.solver(),
+      {{now_.value_or(0), notes_on}, {bystanders.begin(), bystanders.end()}, std::nullopt, may_preempt_});
   if (counts_usage) admissions.workloads.add_all_bound();
   for (const Pod* each : pods) admissions.workloads.add_pending(*each);
   std::vector<Decision> decisions = admissions.decide();

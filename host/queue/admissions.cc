@@ -3,6 +3,7 @@
 #include <absl/time/time.h>
 #include <fmt/format.h>
 
+#include "host/queue/place_together.h"
 #include "host/rules/pre_filter.h"
 
 namespace berth::queue {
@@ -16,7 +17,10 @@ void add_victims(const QueuedWorkload& started, Decision& decision, Reservations
   std::ranges::sort(decision.victims, goes_first_by_name);
 }
 
-void add_placed(QueuedWorkload& started, const QuotaTree& tree, std::vector<Decision>& decisions) {
+using SharedReservations = absl::flat_hash_map<std::pair<MemberId, Flavors>, std::shared_ptr<const Reservations>>;
+
+void add_placed(QueuedWorkload& started, const QuotaTree& tree, SharedReservations& all_shared,
+                std::vector<Decision>& decisions) {
   const Demand& demand = *started.demand;
   absl::flat_hash_map<const Pod*, std::int32_t> sets;  // A gang's members may have changed places.
   for (std::size_t index = 0; index < demand.pod_sets.size(); ++index)
@@ -28,8 +32,11 @@ void add_placed(QueuedWorkload& started, const QuotaTree& tree, std::vector<Deci
     if (each.failure) continue;
     if (!shared || !sets.empty()) {
       const Flavors flavors = flavors_of_set(sets.empty() ? 0 : sets[each.pod], demand, started.assignment);
-      shared = std::make_shared<const Reservations>(
-          Reservations{.cluster_queue = tree.member(started.queue).name, .flavors = join_names(flavors)});
+      std::shared_ptr<const Reservations>& known = all_shared[{started.queue, flavors}];
+      if (!known)
+        known = std::make_shared<const Reservations>(
+            Reservations{.cluster_queue = tree.member(started.queue).name, .flavors = join_names(flavors)});
+      shared = known;
     }
     const bool has_victims = &made == started.decisions.data() && !started.victims.empty();
     if (!each.reserved && !has_victims) {
@@ -68,26 +75,69 @@ FailurePtr with_promise(const Failure& failure, std::int64_t start, const Admiss
 
 }  // namespace
 
-std::vector<Decision> Admissions::decide() {
-  workloads.submit(admitter);
+void Admissions::renew_admitter() {
+  admitter_ = std::make_unique<Admitter>(tree, around_, options.now);
+  if (!options.may_preempt) admitter_->forbid_preemption();
+}
+
+void Admissions::submit() {
+  workloads.prepare();
+  submit_prepared();
+}
+
+void Admissions::submit_prepared() {
+  workloads.give_to(admitter());
+  for (const QueuedWorkload* each : workloads.waiting()) admitter().placer().expect(*each);
+  for (const Workloads::Rest& each : workloads.rests()) admitter().placer().expect(*each.pending);
+  for (const Workloads::Rest& each : workloads.rests())
+    admitter().complete(*each.running, *each.pending, each.needs_quota);
+}
+
+/// As Kueue and then a scheduler would: by quota alone, and then by priority and age. Where the nodes hold them all,
+/// the queues so change no pod's node, and the solver sees the pods of one workload together, which is many times as
+/// quick.
+bool Admissions::start_all_that_have_quota() {
+  admitter().assume_room();
+  workloads.give_to(admitter());
+  started = admitter().admit(options.now);
+  if (!admitter().has_wanted_victims()) {
+    std::ranges::sort(started, {}, &QueuedWorkload::rank);
+    if (place_together(started, around_)) {
+      for (const QueuedWorkload* each : workloads.waiting()) {
+        if (each->admitted == kNever) admitter().placer().expect(*each);
+      }
+      return true;
+    }
+  }
+  renew_admitter();
+  return false;
+}
+
+std::vector<Decision> Admissions::decide(const std::function<void()>& adopt_promises) {
+  workloads.prepare();
   std::vector<QueuedWorkload*> nominated;
   std::ranges::copy_if(workloads.waiting(), std::back_inserter(nominated), [](const QueuedWorkload* each) {
     return each->queue != kNone && !each->pods.front()->nominated.empty();
   });
-  started = admitter.admit(options.now, nominated);
+  if (tree.objects().backfill || !nominated.empty() || !workloads.rests().empty() || !start_all_that_have_quota()) {
+    submit_prepared();
+    adopt_promises();
+    started = admitter().admit(options.now, nominated);
+  }
 
-  Waits waits(admitter);
+  Waits waits(admitter());
+  SharedReservations shared;
   std::vector<Decision> decisions;
   for (const Workloads::Rest& each : workloads.rests()) {
     QueuedWorkload& rest = *each.pending;
     rest.decisions.empty() ? add_waiting(rest, waits.lack_of_quota(rest), decisions)
-                           : add_placed(rest, tree, decisions);
+                           : add_placed(rest, tree, shared, decisions);
   }
-  for (QueuedWorkload* each : started) add_placed(*each, tree, decisions);
+  for (QueuedWorkload* each : started) add_placed(*each, tree, shared, decisions);
   for (const QueuedWorkload* each : workloads.waiting()) {
     if (each->admitted != kNever) continue;
     const FailurePtr why = waits.why(*each);
-    const Promises::Promise* promise = admitter.promises().in_queue(each->queue);
+    const Promises::Promise* promise = admitter().promises().in_queue(each->queue);
     add_waiting(*each, promise != nullptr && promise->head == each ? with_promise(*why, promise->start, options) : why,
                 decisions);
   }

@@ -15,7 +15,9 @@ class Admitted {
   using ByVictimRank = absl::btree_map<VictimRank, QueuedWorkload*>;
   using ByDeadline = absl::btree_map<std::pair<std::int64_t, std::int64_t>, QueuedWorkload*>;
 
-  explicit Admitted(const QuotaTree& quotas) : tree(quotas), ledger(quotas), by_queue_(quotas.queue_count()) {}
+  explicit Admitted(const QuotaTree& quotas) : tree(quotas), ledger(quotas), by_queue_(quotas.queue_count()) {
+    for (MemberId queue = 0; queue < tree.queue_count(); ++queue) has_preemptors_ |= tree.spec(queue).preempts();
+  }
 
   static VictimRank victim_rank(const QueuedWorkload& each) {
     return {!each.is_leaving, each.priority, -each.admitted, -each.turn, each.number};
@@ -23,15 +25,16 @@ class Admitted {
 
   void add(QueuedWorkload& workload) {
     ledger.add(workload.usage, 1);
-    by_queue_[workload.queue].emplace(victim_rank(workload), &workload);
+    if (has_preemptors_) by_queue_[workload.queue].emplace(victim_rank(workload), &workload);
     by_deadline_.emplace_hint(by_deadline_.end(), std::pair(workload.deadline(), workload.number), &workload);
   }
   void remove(const QueuedWorkload& workload) {
     ledger.add(workload.usage, -1);
-    by_queue_[workload.queue].erase(victim_rank(workload));
+    if (has_preemptors_) by_queue_[workload.queue].erase(victim_rank(workload));
     by_deadline_.erase({workload.deadline(), workload.number});
   }
 
+  /// Empty where no queue preempts.
   const ByVictimRank& in_queue(MemberId queue) const { return by_queue_[queue]; }
   const ByDeadline& by_deadline() const { return by_deadline_; }
 
@@ -41,6 +44,7 @@ class Admitted {
  private:
   std::vector<ByVictimRank> by_queue_;
   ByDeadline by_deadline_;
+  bool has_preemptors_ = false;
 };
 
 }  // namespace berth::queue

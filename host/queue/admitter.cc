@@ -61,6 +61,7 @@ void Admitter::add_running(QueuedWorkload& workload) {
 void Admitter::add_waiting(QueuedWorkload& workload) {
   Backlog& backlog = queues_[workload.queue].backlog;
   workload.admitted = kNever;
+  workload.decisions.clear();
   backlog.add(workload);
   if (tree_.objects().backfill) backlog.wake();  // It may be short enough where its like are not.
   with_backlog_.insert(workload.queue);
@@ -105,10 +106,8 @@ void Admitter::set_clock(std::int64_t now) {
 void Admitter::complete(QueuedWorkload& running, QueuedWorkload& rest, bool needs_quota) {
   const auto take = [&](const Assignment& first) { return rest.assignment = first, true; };
   if (rest.demand->refusal || (needs_quota && !offer_assignments(rest, admitted_, false, take))) return;
-  for (const FlavorChoice& each : std::span(rest.demand->choices).subspan(rest.assignment.options.size())) {
-    rest.assignment.options.push_back(&each.options.front());
-    for (const QuotaAmount& amount : each.options.front().usage) add_to(rest.assignment.usage, amount);
-  }
+  for (const FlavorChoice& each : std::span(rest.demand->choices).subspan(rest.assignment.options.size()))
+    rest.assignment.add(each.options.front());
   const Placer::Requests requests = placer_.requests_for(rest, rest.assignment);
   Session& session = placer_.session();
   session.begin_trial();
@@ -246,7 +245,8 @@ Admitter::Result Admitter::try_to_start(QueuedWorkload& workload, bool borrowers
   const bool may_preempt = preempts(workload.queue);
   Result result = Result::kLacksQuota;
   const auto start_with_victims = [&](const Assignment& assignment) {
-    const Victims victims = Attempt(*this, workload, assignment).find_victims();
+    const Victims victims = assumes_room_ ? find_victims(workload, assignment.usage, admitted_, nullptr)
+                                          : Attempt(*this, workload, assignment).find_victims();
     if (victims.empty()) return false;
     if (assignment.borrowing_height == 0 || borrowers_evict) return start(workload, assignment, victims);
     result = Result::kWouldEvictToBorrow;
@@ -265,7 +265,22 @@ Admitter::Result Admitter::try_to_start(QueuedWorkload& workload, bool borrowers
   return workload.admitted != kNever ? Result::kStarted : result;
 }
 
+bool Admitter::start_on_quota(QueuedWorkload& workload, const Assignment& assignment, const Victims& victims) {
+  if (std::ranges::any_of(victims, [this](const QueuedWorkload* each) { return is_running(each); })) {
+    has_wanted_victims_ = true;
+    may_preempt_ = false;
+    return false;
+  }
+  for (QueuedWorkload* each : victims) {
+    release(*each);
+    add_waiting(*each);
+  }
+  record_start(workload, assignment, !victims.empty());
+  return true;
+}
+
 bool Admitter::start(QueuedWorkload& workload, const Assignment& assignment, const Victims& victims) {
+  if (assumes_room_) return start_on_quota(workload, assignment, victims);
   Attempt attempt(*this, workload, assignment);
   if (victims.empty() && !is_live_) {
     if (!attempt.place(&workload.decisions)) return false;
@@ -274,14 +289,13 @@ bool Admitter::start(QueuedWorkload& workload, const Assignment& assignment, con
     return true;
   }
 
-  // One that has only just been admitted has not begun to run, and is simply taken back.
-  const auto is_running = [this](const QueuedWorkload* each) { return each->turn <= last_turn_reported_; };
   Session& session = placer_.session();
   session.begin_trial();
   for (const QueuedWorkload* each : victims) move(*each, -1);
   const bool fits = attempt.place(&workload.decisions);
-  const bool must_wait =
-      fits && is_live_ && (evicts_pods(workload.decisions) || std::ranges::any_of(victims, is_running));
+  Victims running = victims;
+  std::erase_if(running, [this](const QueuedWorkload* each) { return !is_running(each); });
+  const bool must_wait = fits && is_live_ && (evicts_pods(workload.decisions) || !running.empty());
   if (fits && !must_wait) {
     session.keep();
   } else {
@@ -294,8 +308,7 @@ bool Admitter::start(QueuedWorkload& workload, const Assignment& assignment, con
     placer_.put_on(placer_.placements_of(workload.decisions));
   }
 
-  workload.victims.clear();
-  std::ranges::copy_if(victims, std::back_inserter(workload.victims), is_running);
+  workload.victims = std::move(running);
   for (QueuedWorkload* each : victims) {
     if (must_wait && is_running(each)) {
       each->is_protected = true;

@@ -38,10 +38,14 @@ class Admitter {
   /// Frees what has been encoded for workloads that are gone.
   void forget_finished();
   void forbid_preemption() { may_preempt_ = false; }
+  /// Quota alone then decides, and nothing is placed or evicted.
+  void assume_room() { assumes_room_ = true; }
+  /// While it assumed room, so that its answer is void.
+  bool has_wanted_victims() const { return has_wanted_victims_; }
 
   Admitted& admitted() { return admitted_; }
   Placer& placer() { return placer_; }
-  const Promises& promises() const { return promises_; }
+  Promises& promises() { return promises_; }
   const Backlog& backlog(MemberId queue) const { return queues_[queue].backlog; }
 
  private:
@@ -61,6 +65,9 @@ class Admitter {
   void run_round(bool borrowers_evict);
   void take_turn(const Head& head, bool borrowers_evict);
   Result try_to_start(QueuedWorkload& workload, bool borrowers_evict);
+  /// One that has only just been admitted has not begun to run, and is simply taken back.
+  bool is_running(const QueuedWorkload* workload) const { return workload->turn <= last_turn_reported_; }
+  bool start_on_quota(QueuedWorkload& workload, const Assignment& assignment, const Victims& victims);
   bool start(QueuedWorkload& workload, const Assignment& assignment, const Victims& victims);
   void record_start(QueuedWorkload& workload, const Assignment& assignment, bool has_victims);
   void release(QueuedWorkload& workload);
@@ -73,6 +80,8 @@ class Admitter {
   Promises promises_{admitted_, placer_};
   bool is_live_;
   bool may_preempt_ = true;
+  bool assumes_room_ = false;
+  bool has_wanted_victims_ = false;
 
   std::vector<Queue> queues_;
   absl::btree_set<MemberId> with_backlog_;

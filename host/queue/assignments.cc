@@ -73,12 +73,10 @@ class Assigner {
   std::optional<Judged> judge(const FlavorOption& option, const Assignment& so_far) {
     Judged judged{so_far};
     Assignment& longer = judged.longer;
-    longer.options.push_back(&option);
+    longer.add(option);
     Usage wanted;  // With what earlier pod sets take of the same flavor.
-    for (const QuotaAmount& each : option.usage) {
-      add_to(longer.usage, each);
+    for (const QuotaAmount& each : option.usage)
       wanted.push_back(*std::ranges::find(longer.usage, each.quota, &QuotaAmount::quota));
-    }
     QuotaLedger& ledger = admitted_.ledger;
     Victims victims;
     if (!ledger.fits(wanted)) {

@@ -65,8 +65,7 @@ QueuedWorkload* Candidates::front() {
     QueuedWorkload& each = *next_->second;
     if (!may_evict(preemptor, each, contest_->admitted.tree)) {
       if (!each.is_leaving && !(each.priority == preemptor.priority && may_evict_equals)) break;
-    } else if (!each.is_protected && !each.placements.empty() && std::ranges::any_of(each.usage, is_contested) &&
-               !moved_up_.contains(&each)) {
+    } else if (!each.is_protected && std::ranges::any_of(each.usage, is_contested) && !moved_up_.contains(&each)) {
       return &each;
     }
   }

@@ -33,9 +33,19 @@ struct Assignment {
   Usage usage;
   std::int32_t borrowing_height = 0;
   bool needs_victims = false;  ///< For its quota. It may need some for its nodes all the same.
+
+  /// For the next choice.
+  void add(const FlavorOption& option) {
+    options.push_back(&option);
+    for (const QuotaAmount& each : option.usage) add_to(usage, each);
+  }
 };
 
 using Flavors = absl::InlinedVector<const ResourceFlavor*, 2>;
+
+inline bool changes_pods(const ResourceFlavor* flavor) {
+  return !flavor->node_labels.empty() || !flavor->tolerations.empty();
+}
 
 /// `kept` are flavors that the workload has already, and which leave their groups no other.
 Demand demand_of(std::span<const Pod* const> pods, MemberId queue, const QuotaTree& tree,

@@ -19,10 +19,7 @@ void add_flavor(const ResourceFlavor& flavor, bool is_live, PodSpec& spec) {
 }
 
 Flavors those_that_change_pods(Flavors flavors) {
-  const auto changes_nothing = [](const ResourceFlavor* each) {
-    return each->node_labels.empty() && each->tolerations.empty();
-  };
-  flavors.erase(std::remove_if(flavors.begin(), flavors.end(), changes_nothing), flavors.end());
+  flavors.erase(std::remove_if(flavors.begin(), flavors.end(), std::not_fn(changes_pods)), flavors.end());
   return flavors;
 }
 

@@ -30,7 +30,8 @@ void add_charges(std::span<const Placement> placements, int sign, ClusterState& 
 
 bool Promises::Promise::comes_after(const QueuedWorkload& running) const {
   // Of those that never end, it waits for the ones that were there when it was made.
-  return running.deadline() != kNever ? running.deadline() <= start : start == kNever && running.turn <= last_turn;
+  return running.deadline() != kNever ? running.deadline() <= start
+                                      : start == kNever && std::pair(running.admitted, running.turn) <= made;
 }
 
 const Promises::Promise* Promises::in_queue(MemberId queue) const {
@@ -41,14 +42,15 @@ const Promises::Promise* Promises::in_queue(MemberId queue) const {
 void Promises::offer(QueuedWorkload& blocked, std::int64_t now, std::int64_t last_turn) {
   const auto old = std::ranges::find(promises_, blocked.queue, [](const Promise& each) { return each.head->queue; });
   const bool has_old = old != promises_.end();
-  const bool is_own = has_old && old->head == &blocked;
-  if (has_old ? old->head->rank() < blocked.rank() || (is_own && !std::exchange(old->may_be_sooner, false))
+  const bool stands = has_old && old->head == &blocked && old->start > now;
+  if (has_old ? old->head->rank() < blocked.rank() || (stands && !std::exchange(old->may_be_sooner, false))
               : promises_.size() == kMostPromises)
     return;
   if (blocked.demand->refusal || blocked.demand->is_hopeless) return;
 
-  std::optional<Promise> planned = plan(blocked, now, last_turn, is_own ? old->start - 1 : kNever);
-  blocked.demand->is_hopeless = !planned && !is_own;
+  std::optional<Promise> planned = plan(blocked, now, last_turn, stands ? old->start - 1 : kNever);
+  blocked.demand->is_hopeless = !planned && !stands;
+  if (!planned && has_old && old->head == &blocked && !stands) promises_.erase(old);
   if (!planned) return;
   count_shortfalls(*planned);
   (has_old ? *old : promises_.emplace_back(*planned)) = std::move(*planned);
@@ -88,7 +90,8 @@ std::optional<Promises::Promise> Promises::plan(QueuedWorkload& head, std::int64
       const Placer::Requests requests = placer_.requests_for(head, assignment);
       if (!placer_.session().may_fit(requests)) return false;
       if (const std::vector<Decision> decisions = placer_.try_out(requests); Placer::is_whole(decisions))
-        planned = {&head, time, last_turn, assignment, placer_.placements_of(decisions), ledger, {}, has_lacked_quota};
+        planned = {&head,  time, {now, last_turn}, assignment, placer_.placements_of(decisions),
+                   ledger, {},   has_lacked_quota};
       return planned.has_value();
     });
     has_lacked_quota = !has_quota;
@@ -105,8 +108,19 @@ void Promises::count_shortfalls(Promise& promise) const {
   add_charges(promise.placements, 1, placer_.state(), promise.shortfalls);
   for (const auto& [deadline, running] : admitted_.by_deadline()) {
     if (deadline.first > promise.start) break;
-    add_charges(running->placements, -1, placer_.state(), promise.shortfalls);
+    if (promise.comes_after(*running)) add_charges(running->placements, -1, placer_.state(), promise.shortfalls);
   }
+}
+
+void Promises::adopt(Promise promise) {
+  promise.ledger = admitted_.ledger;
+  for (const auto& [deadline, running] : admitted_.by_deadline()) {
+    if (deadline.first > promise.start) break;
+    if (promise.comes_after(*running)) promise.ledger.add(running->usage, -1);
+  }
+  count_shortfalls(promise);
+  promise.may_be_sooner = true;
+  promises_.push_back(std::move(promise));
 }
 
 void Promises::note_move(const QueuedWorkload& running, int sign) {

@@ -11,8 +11,8 @@ class Promises {
  public:
   struct Promise {
     QueuedWorkload* head;
-    std::int64_t start;  ///< kNever if it waits for a workload that has no limit.
-    std::int64_t last_turn;
+    std::int64_t start;                          ///< kNever if it waits for a workload that has no limit.
+    std::pair<std::int64_t, std::int64_t> made;  ///< The time, and the last turn.
     Assignment assignment;
     std::vector<Placement> placements;
     /// As it will be at the start, without what is promised.
@@ -34,8 +34,11 @@ class Promises {
   const Promise* in_queue(MemberId queue) const;
 
   /// Promises the blocked workload the earliest start that the limits and the other promises allow, unless one ahead of
-  /// it has its queue's promise. No promise is ever made later.
+  /// it has its queue's promise. A promise is put off only once its time has passed.
   void offer(QueuedWorkload& blocked, std::int64_t now, std::int64_t last_turn);
+
+  /// Takes over a promise that another Admitter has made. Its ledger and its shortfalls are worked out anew.
+  void adopt(Promise promise);
 
   /// A running workload has come onto its nodes, with 1, or has left them, with -1.
   void note_move(const QueuedWorkload& running, int sign);

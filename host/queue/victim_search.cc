@@ -67,7 +67,7 @@ Victims await_leaving(const QueuedWorkload& preemptor, const Usage& wanted, Admi
   for (const MemberId queue : tree.member(tree.member(preemptor.queue).root).queues) {
     for (const auto& [rank, each] : admitted.in_queue(queue)) {
       if (!each->is_leaving) break;
-      if (!each->is_protected && !each->placements.empty() && may_evict(preemptor, *each, tree)) removals.remove(*each);
+      if (!each->is_protected && may_evict(preemptor, *each, tree)) removals.remove(*each);
     }
   }
   if (removals.removed().empty() || !removals.fits()) return {};

@@ -14,12 +14,10 @@ Quantity quantity_of(Symbol resource, Amount amount) {
 std::vector<std::pair<const QueuedWorkload*, Quantity>> holders_of(QuotaId quota, const Admitted& admitted) {
   const QuotaTree& tree = admitted.tree;
   std::vector<std::pair<const QueuedWorkload*, Quantity>> holders;
-  for (const MemberId queue : tree.member(tree[tree[quota].root].member).queues) {
-    for (const auto& [rank, workload] : admitted.in_queue(queue)) {
-      for (const QuotaAmount& each : workload->usage) {
-        if (tree[each.quota].root == tree[quota].root && each.amount > 0)
-          holders.emplace_back(workload, quantity_of(tree[quota].resource, each.amount));
-      }
+  for (const auto& [deadline, workload] : admitted.by_deadline()) {
+    for (const QuotaAmount& each : workload->usage) {
+      if (tree[each.quota].root == tree[quota].root && each.amount > 0)
+        holders.emplace_back(workload, quantity_of(tree[quota].resource, each.amount));
     }
   }
   std::ranges::sort(holders, [](const auto& a, const auto& b) {

@@ -164,7 +164,7 @@ FailurePtr Workloads::find_refusal(const Entry& waiting) const {
   return waiting.refusal;
 }
 
-void Workloads::prepare_waiting(Entry& waiting, Admitter& admitter) {
+void Workloads::prepare_waiting(Entry& waiting) {
   const Membership& membership = waiting.membership;
   const Symbol priority_class = membership.submission.priority_class;
   waiting_.push_back(&waiting);
@@ -185,8 +185,6 @@ void Workloads::prepare_waiting(Entry& waiting, Admitter& admitter) {
   } else {
     set_demand(waiting);
   }
-  admitter.placer().expect(waiting);
-  admitter.add_waiting(waiting);
 }
 
 /// Displaced pods are the rest of a workload even if none of it runs any more.
@@ -215,20 +213,26 @@ void Workloads::prepare_rest(Entry& rest) {
   rests_.push_back({rest.running, &rest, !is_all_displaced});
 }
 
-void Workloads::submit(Admitter& admitter) {
+void Workloads::prepare() {
   for (Entry* each : pending_) {
     prepare_rest(*each);
-    each->running != nullptr ? admitter.placer().expect(*each) : prepare_waiting(*each, admitter);
+    if (each->running == nullptr) prepare_waiting(*each);
   }
+  std::erase_if(running_, [](const Entry* each) { return each->queue == kNone; });
   for (Entry* each : running_) {
-    if (each->queue == kNone) continue;
+    each->is_protected |= each->placements.empty();  // There is nothing to evict.
     const std::int64_t missing = each->membership.size - std::ssize(each->placements);
     if (options_.is_live && !each->is_leaving && missing > 0 && each->membership.key->second.kind == OwnerKind::kJob) {
       for (QuotaAmount& part : each->usage) part.amount += part.amount / std::ssize(each->placements) * missing;
     }
-    admitter.add_running(*each);
   }
-  for (const Rest& each : rests_) admitter.complete(*each.running, *each.pending, each.needs_quota);
+}
+
+void Workloads::give_to(Admitter& admitter) const {
+  for (Entry* each : running_) admitter.add_running(*each);
+  for (QueuedWorkload* each : waiting_) {
+    if (each->queue != kNone) admitter.add_waiting(*each);
+  }
 }
 
 }  // namespace berth::queue

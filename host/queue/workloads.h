@@ -38,8 +38,10 @@ class Workloads {
   bool add_bound(const Pod& pod, NodeId node);
   bool add_pending(const Pod& pod);
   void add_all_bound();
-  /// Completes the workloads, and gives them to the admitter. The rests get their decisions.
-  void submit(Admitter& admitter);
+  /// Once all pods are added: gives each workload its queue and its demand.
+  void prepare();
+  /// The rests are left to the caller.
+  void give_to(Admitter& admitter) const;
 
   /// Those that are refused for good have a demand that says why, and are in no backlog.
   std::span<QueuedWorkload* const> waiting() const { return waiting_; }
@@ -67,7 +69,7 @@ class Workloads {
   Entry& running_entry(const KueueWorkload& recorded);
   void add_usage(Entry& running, const Pod& pod, NodeId node, Symbol flavors);
   FailurePtr find_refusal(const Entry& waiting) const;
-  void prepare_waiting(Entry& waiting, Admitter& admitter);
+  void prepare_waiting(Entry& waiting);
   void prepare_rest(Entry& rest);
 
   const QuotaTree& tree_;

@@ -41,7 +41,7 @@ class Simulator final : public queue::Clock::Observer {
       : options_(options),
         real_(cluster, solver, options.is_strict),
         emptied_(cluster, solver, options.is_strict),
-        admitter_(real_.admissions.admitter),
+        admitter_(real_.admissions.admitter()),
         pods_(cluster, solver.config().profiles.front().scheduler_name),
         queues_(real_.admissions.tree, real_.admissions.workloads, options.name_space),
         result_{std::move(jobs)},
@@ -96,8 +96,8 @@ class Simulator final : public queue::Clock::Observer {
 
   /// A job that does not fit there never will, and must not hold up a strict queue.
   void empty_the_copy() {
-    queue::Admitter& admitter = emptied_.admissions.admitter;
-    emptied_.admissions.workloads.submit(admitter);
+    queue::Admitter& admitter = emptied_.admissions.admitter();
+    emptied_.admissions.submit();
     while (!admitter.admitted().by_deadline().empty())
       admitter.finish(*admitter.admitted().by_deadline().begin()->second, 0);
     hopeless_.emplace(admitter);
@@ -108,7 +108,7 @@ class Simulator final : public queue::Clock::Observer {
     for (const Pod* each : cluster.queue()) {
       if (is_simulated(*each, cluster)) workloads.add_pending(*each);
     }
-    workloads.submit(admitter_);
+    real_.admissions.submit();
     first_trace_number_ = workloads.count() + 1;
     const auto queue_of = [this](const QueuedWorkload& each) {
       return each.queue != queue::kNone ? real_.admissions.tree.member(each.queue).name : Symbol();
@@ -123,7 +123,7 @@ class Simulator final : public queue::Clock::Observer {
                               next_id(each.pods), each.priority, queue_of(each)});
       result_.outcomes.push_back({.failure = failure});
     };
-    for (const QueuedWorkload* each : workloads.waiting()) emptied_.admissions.admitter.placer().expect(*each);
+    for (const QueuedWorkload* each : workloads.waiting()) emptied_.admissions.admitter().placer().expect(*each);
     for (const QueuedWorkload* each : workloads.waiting()) {
       const FailurePtr failure = hopeless_->own_lack(*each);
       cluster_jobs_[each->number] = result_.jobs.size();
@@ -140,10 +140,10 @@ class Simulator final : public queue::Clock::Observer {
   void prepare_arrivals() {
     constexpr std::size_t kFewest = 8192;
     queue::Workloads& workloads = real_.admissions.workloads;
-    queue::Placer& placer_of_copy = emptied_.admissions.admitter.placer();
+    queue::Placer& placer_of_copy = emptied_.admissions.admitter().placer();
     admitter_.forget_finished();
     placer_of_copy.reset();
-    hopeless_.emplace(emptied_.admissions.admitter);
+    hopeless_.emplace(emptied_.admissions.admitter());
     workloads.forget_unused_demands();
     pods_.forget_unused();
     absl::flat_hash_set<const queue::Demand*> expected;

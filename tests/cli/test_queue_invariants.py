@@ -265,10 +265,14 @@ def can_reclaim(world, job, flavor, seen=None):
 
 def test_backfill_never_delays_a_promised_start(seed, tmp_path):
     world = busy_world(seed, preempts=False, limits=True)
-    world.jobs["clock"] = Job("clock", "a", 9, 1, 0, 0, 1)  # It never fits, and sets the present.
-    world.specs["a"]["queueingStrategy"] = "BestEffortFIFO"
+    # A simulation leaves out what can never fit, which would change the order in which heads are promised.
+    emptied = world.without(world.jobs)
+    world.jobs = {name: job for name, job in world.jobs.items() if any(emptied.fits(job, each) for each in "xy")}
+    present = pod("present", "0", nodeName="n0")
+    present["metadata"]["creationTimestamp"] = queues.at(-1)
+    objects = [*world.objects(), present]
     promised = {}
-    for each in ask("place", world.objects(), "--backfill")["placements"]:
+    for each in ask("place", objects, "--backfill")["placements"]:
         if each.get("message", "").startswith("promised a start in "):
             promised[queues.workload_of(each["pod"])] = each["promisedSeconds"]
     rows = ["name,submit,duration,limit,gpu,queue,priority"]
@@ -277,7 +281,7 @@ def test_backfill_never_delays_a_promised_start(seed, tmp_path):
         size, queue = world.rng.choice([1, 1, 2, 4]), world.rng.choice(list(world.specs))
         rows.append(f"late{index},{1 + index * 7},{world.rng.randint(1, limit)},{limit},{size},{queue},-1")
     (tmp_path / "trace.csv").write_text("\n".join(rows))
-    jobs = ask("simulate", world.objects(), "--backfill", "--trace", tmp_path / "trace.csv")["jobs"]
+    jobs = ask("simulate", objects, "--backfill", "--trace", tmp_path / "trace.csv")["jobs"]
     started = {each["name"].removeprefix("default/"): each["started"] for each in jobs}
     assert all(started[name] <= seconds for name, seconds in promised.items()), (promised, started)
 

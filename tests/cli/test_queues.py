@@ -81,10 +81,12 @@ def test_the_share_is_that_of_the_dominant_resource():
 
         queues = [queue("a", 0, "all", **quota(2, 5)), queue("idle", 0, "all", **quota(8, 5))]
         queues.append(queue("b", 0, "all", **quota(0, 0), fairSharing={"weight": weight}))
-        running = running_job("old", "a", {"cpu": 3, GPU: 6}, ["n1"])
-        return next(iter(started(place(NODES, fair_sharing(), *queues, running, job("a", "a", 1), job("b", "b", 1)))))
+        running = running_job("old", "a", {"cpu": 3, GPU: 6}, ["n1"])  # The node has room for only one more.
+        return list(
+            started(place(gpu_node("n1", 7), fair_sharing(), *queues, running, job("a", "a", 1), job("b", "b", 1)))
+        )
 
-    assert (winner("0.51"), winner("0.49")) == ("b", "a")
+    assert (winner("0.51"), winner("0.49")) == (["b"], ["a"])
 
 
 @pytest.mark.parametrize(("in_c", "asked", "expected"), [(1, 1, {"in": ["b0"]}), (0, 2, {})])
@@ -109,6 +111,12 @@ def test_a_workload_that_the_nodes_cannot_hold_takes_no_quota():
     assert started(answer) == {"small": ["n1", "n2"]}
     answer = place(NODES[:2], queue("q", 24), job("large", "q", 8, pods=3))
     assert all("needs all 3 pods placed, and 2 fitted" in each["message"] for each in answer["placements"])
+
+
+def test_where_the_nodes_hold_all_that_has_quota_the_queues_change_no_pods_node():
+    jobs = [job(f"j{index}", "aaab"[index % 4], 1 + index % 2, pods=1 + index % 3) for index in range(8)]
+    objects = [NODES, queue("a", 99), queue("b", 99), jobs]
+    assert started(place(*objects)) == started(place(*objects, flags=["--admit-queues=false"]))
 
 
 def test_a_strict_queue_stops_at_its_head():

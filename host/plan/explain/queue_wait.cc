@@ -28,7 +28,7 @@ std::optional<std::int64_t> find_start(const QueuedWorkload& waiting, queue::Adm
     bool has_started = false;
   } watcher;
   watcher.sought = &waiting;
-  queue::Clock clock(admissions.admitter, watcher, admissions.options.now);
+  queue::Clock clock(admissions.admitter(), watcher, admissions.options.now);
   for (clock.admit(); !watcher.has_started; clock.admit()) {
     if (clock.next_end() == kNever) return std::nullopt;
     clock.advance_to(clock.next_end());
@@ -45,7 +45,7 @@ std::optional<QueueWait> explain_wait(const Pod& pod, const Cluster& cluster, co
   for (const Pod* each : cluster.queue()) {
     if (queue::needs_admission(*each, *cluster.queues)) admissions.workloads.add_pending(*each);
   }
-  admissions.workloads.submit(admissions.admitter);
+  admissions.submit();
   const std::span<QueuedWorkload* const> waiting = admissions.workloads.waiting();
   const auto own = std::ranges::find_if(
       waiting, [&](const QueuedWorkload* each) { return std::ranges::count(each->pods, &pod) > 0; });
@@ -56,9 +56,9 @@ std::optional<QueueWait> explain_wait(const Pod& pod, const Cluster& cluster, co
   wait.workloads_ahead = std::ranges::count_if(waiting, [&](const QueuedWorkload* each) {
     return each->queue == workload.queue && each->rank() < workload.rank();
   });
-  for (const queue::Shortage& each : queue::find_shortages(workload, admissions.admitter.admitted(), true))
+  for (const queue::Shortage& each : queue::find_shortages(workload, admissions.admitter().admitted(), true))
     wait.shortages.push_back(describe(each, admissions));
-  queue::offer_assignments(workload, admissions.admitter.admitted(), false, [&](const queue::Assignment& first) {
+  queue::offer_assignments(workload, admissions.admitter().admitted(), false, [&](const queue::Assignment& first) {
     const std::int32_t set = workload.demand->set_of(std::ranges::find(workload.pods, &pod) - workload.pods.begin());
     wait.flavors = queue::join_names(queue::flavors_of_set(set, *workload.demand, first));
     return true;
