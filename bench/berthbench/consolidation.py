@@ -38,7 +38,7 @@ def _consolidate(berth: Path, folder: Path, *flags: str) -> measure.Timed:
     replayed = _drain(berth, folder, answer["removable"]) if removable else []
     if replayed is None or any(not each["node"] or each["node"] in removable for each in answer["placements"]):
         raise measure.WrongAnswer(f"{folder.name}: the plan strands a pod")
-    if replayed != moves and answer["arrivalOrder"] != "podByPod":
+    if replayed != moves and answer["robustness"] != "podByPod":
         raise measure.WrongAnswer(f"{folder.name}: a drain of the same nodes moves pods elsewhere")
     return timed
 
@@ -66,7 +66,7 @@ def against_exhaustive_search(berth: Path, seeds: range) -> Figures:
     """The search drains every set of nodes that could be packed at all, by name and in reverse."""
     short_of_drains: Counter[int] = Counter()
     short_of_packings: Counter[int] = Counter()
-    orders: Counter[str] = Counter()
+    robustness: Counter[str] = Counter()
     for seed in seeds:
         cluster = SmallCluster(seed)
         with tempfile.TemporaryDirectory(suffix=f"-small-{seed}") as name:
@@ -78,12 +78,12 @@ def against_exhaustive_search(berth: Path, seeds: range) -> Figures:
             drained = (each for each in larger for way in (1, -1) if _drain(berth, folder, each[::way]) is not None)
             short_of_drains[len(next(drained, answer["removable"])) - removed] += 1
         short_of_packings[len(larger[0]) - removed if larger else 0] += 1
-        orders[answer["arrivalOrder"]] += 1
+        robustness[answer["robustness"]] += 1
     for rival, short in (("the best drain", short_of_drains), ("the best packing", short_of_packings)):
         yield f"small clusters: as many nodes as {rival}", f"{short[0]} of {len(seeds)}"
         yield f"small clusters: most nodes short of {rival}", max(short)
-    for order, count in sorted(orders.items()):
-        yield f"small clusters: arrivalOrder {order}", count
+    for verdict, count in sorted(robustness.items()):
+        yield f"small clusters: robustness {verdict}", count
 
 
 def _read_amounts(path: Path, name: str, gpus: str) -> dict[str, tuple[int, ...]]:

@@ -12,8 +12,8 @@ using plan::Consolidation;
 std::string headline_of_consolidation(const Consolidation& consolidation) {
   const std::size_t removable = consolidation.removable().size();
   const std::string nodes = counted(removable + consolidation.kept.size(), "node");
-  const std::size_t moves = consolidation.plan.moves().size();
-  const std::size_t pending = consolidation.plan.drain.played.placements.size() - moves;
+  const std::size_t moves = consolidation.plan.drain.played.placements.size();
+  const std::size_t pending = consolidation.plan.placed_last.size();
   std::string text = removable == 0
                          ? fmt::format("None of {} can go.", nodes)
                          : fmt::format("{} of {} can go, by moving {}.", removable, nodes, counted(moves, "pod"));
@@ -24,25 +24,27 @@ std::string headline_of_consolidation(const Consolidation& consolidation) {
 }
 
 /// For JSON, and for people.
-std::pair<std::string_view, std::string_view> describe_arrival(Consolidation::Arrival arrival) {
-  using enum Consolidation::Arrival;
-  switch (arrival) {
-    case kAnyOrder: return {"any", ""};
-    case kPodByPod:
-      return {"podByPod", "The plan is tight: it needs the replacements in order, so it evicts one pod at a time."};
+std::pair<std::string_view, std::string_view> describe_robustness(plan::Robustness robustness) {
+  using enum plan::Robustness;
+  switch (robustness) {
+    case kRobust: return {"robust", ""};
+    case kPodByPod: return {"podByPod", "The plan is tight, so it evicts one pod at a time."};
     case kUnchecked:
       return {"unchecked",
-              "The plan was tried for one order of each node's replacements. Stop if a pod stays Pending."};
+              "The plan was tried with one order of replacements and one way to break ties. If a pod stays Pending, "
+              "uncordon the nodes that are left and plan again."};
     case kFragile:
-      return {"fragile",
-              "The plan is tight: it fails for some orders of a node's replacements. Stop if a pod stays Pending."};
+      return {
+          "fragile",
+          "The plan is tight, and fails for some orders of replacements or ways to break ties. If a pod stays Pending, "
+          "uncordon the nodes that are left and plan again."};
   }
   return {};
 }
 
 Section list_removals(const plan::MovePlan& plan) {
   absl::flat_hash_map<Symbol, std::int64_t> moved;
-  for (const Decision& each : plan.moves()) ++moved[each.pod->displaced_from];
+  for (const Decision& each : plan.drain.played.placements) ++moved[each.pod->displaced_from];
   return Section::listing("", {"REMOVE", "PODS TO MOVE"}, plan.drain.nodes, [moved = std::move(moved)](Symbol node) {
     const std::int64_t* pods = find_in(moved, node);
     return TextRow{std::string(node.text()), fmt::to_string(pods != nullptr ? *pods : 0)};
@@ -52,14 +54,14 @@ Section list_removals(const plan::MovePlan& plan) {
 std::string headline_of_room(const plan::Room& room) {
   if (room.node.empty()) {
     return fmt::format("berth found no moves that make room for {}.{}", room.pod,
-                       room.is_exhaustive ? "" : " A greater --effort would search further.");
+                       room.search_finished ? "" : " A greater --effort would search further.");
   }
   if (room.plan.actions.empty()) {
     return fmt::format("{} needs no moves: its node is {}.{}", room.pod, room.node.text(),
                        describe_setbacks(room.plan.drain.played));
   }
   return fmt::format("Moving {} makes room for {} on {}.{}", counted(room.plan.moves().size(), "pod"), room.pod,
-                     room.node.text(), room.is_exhaustive ? "" : " A greater --effort might find fewer moves.");
+                     room.node.text(), room.search_finished ? "" : " A greater --effort might find fewer moves.");
 }
 
 }  // namespace
@@ -78,7 +80,7 @@ Section list_commands(std::vector<std::string> commands, bool is_wide) {
   if (!is_wide && commands.size() > kMostCommands)
     return {fmt::format("-o wide and -o json list the {} commands that carry it out.", commands.size())};
   Section section =
-      Section::listing("Before each command, let the pods that the last one evicted be replaced.", {"COMMANDS"},
+      Section::listing("After each drain, let the scheduler see the replacements before you go on.", {"COMMANDS"},
                        std::move(commands), [](const std::string& each) { return TextRow{each}; });
   section.is_never_cut = true;
   return section;
@@ -93,7 +95,7 @@ Answer answer_consolidation(const Consolidation& consolidation, const Kubectl& k
     page.add(Section::listing("", {"KEEP", "WHY"}, consolidation.kept, [](const Consolidation::Kept& each) {
       return TextRow{std::string(each.node.text()), each.reason};
     }));
-    if (const std::string_view caveat = describe_arrival(consolidation.arrival).second; !caveat.empty())
+    if (const std::string_view caveat = describe_robustness(consolidation.robustness).second; !caveat.empty())
       page.add({std::string(caveat)});
     page.add(list_commands(kubectl.commands(plan.actions), is_wide));
     return page;
@@ -104,7 +106,7 @@ Answer answer_consolidation(const Consolidation& consolidation, const Kubectl& k
     };
     return Json{{"removable", plan.drain.nodes},
                 {"kept", json_list(consolidation.kept, kept)},
-                {"arrivalOrder", describe_arrival(consolidation.arrival).first},
+                {"robustness", describe_robustness(consolidation.robustness).first},
                 {"commands", kubectl.commands(plan.actions)}};
   };
   return {std::ranges::none_of(consolidation.kept, &Consolidation::Kept::is_not_modelled), plan.drain.played, page,
@@ -124,7 +126,7 @@ Answer answer_room(const plan::Room& room, const Kubectl& kubectl) {
   return {!room.node.empty() && played.all_fits(), played, page, [&, kubectl] {
             return Json{{"removable", Json::array()},
                         {"kept", Json::array()},
-                        {"exhaustive", room.is_exhaustive},
+                        {"searchFinished", room.search_finished},
                         {"commands", kubectl.commands(room.plan.actions)}};
           }};
 }

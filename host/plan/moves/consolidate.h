@@ -5,6 +5,14 @@
 
 namespace berth::plan {
 
+/// How a plan stands up to the order in which replacements come, and to kube-scheduler's random tie-breaks.
+enum class Robustness : std::uint8_t {
+  kRobust,     ///< It held in every sample.
+  kPodByPod,   ///< It did not, so it evicts pods one at a time, and may settle ties with cordons.
+  kUnchecked,  ///< The effort did not reach to a sample.
+  kFragile,    ///< It failed in a sample, and berth could not mend that.
+};
+
 struct Consolidation {
   struct Kept {
     Symbol node;
@@ -12,17 +20,9 @@ struct Consolidation {
     bool is_not_modelled = false;
   };
 
-  /// `kubectl drain` evicts a node's pods all at once, so their replacements reach the scheduler in any order.
-  enum class Arrival : std::uint8_t {
-    kAnyOrder,   ///< The plan held in every other order that was tried.
-    kPodByPod,   ///< It did not, so it evicts them one at a time.
-    kUnchecked,  ///< The effort did not reach to other orders.
-    kFragile,    ///< It holds in berth's order, but neither in others nor one at a time.
-  };
-
   MovePlan plan;
   std::vector<Kept> kept;  ///< By name.
-  Arrival arrival = Arrival::kAnyOrder;
+  Robustness robustness = Robustness::kRobust;
   std::int64_t pending_left_out = 0;  ///< Pods that find no free room even if every node stays.
 
   std::span<const Symbol> removable() const { return plan.drain.nodes; }

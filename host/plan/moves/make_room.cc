@@ -3,6 +3,8 @@
 #include <set>
 
 #include "host/plan/moves/openings.h"
+#include "host/plan/moves/ties.h"
+#include "host/queue/membership.h"
 #include "host/rules/gang.h"
 
 namespace berth::plan {
@@ -28,7 +30,6 @@ struct Draft {
 /// make an opening for that pod. It is run again with more children and more detours, until it has seen them all.
 class RoomSearch {
  public:
-  /// The pods of `wanted` end the queue.
   RoomSearch(const Pod& pod, std::span<const Pod* const> wanted, std::vector<Source> sources, TrialCluster& base,
              const MoveOptions& options)
       : pod_(pod),
@@ -56,6 +57,20 @@ class RoomSearch {
     return false;
   }
 
+  /// If the best plan fails when kube-scheduler breaks a tie otherwise, has it cordon the nodes that tie.
+  void settle_ties() {
+    constexpr std::uint64_t kSamples = 16;
+    const auto plan_with = [this](const Evict& evict) -> std::optional<MovePlan> {
+      PlanTrial trial(base_);
+      return carry_out(best_draft_, trial, evict) ? std::nullopt : std::optional(std::move(trial).finish());
+    };
+    for (std::uint64_t seed = 0; seed < kSamples; ++seed) {
+      if (plan_with(with_random_ties(seed))) continue;
+      if (std::optional<MovePlan> steered = plan_with(steered_as_in(*best))) best = std::move(steered);
+      return;
+    }
+  }
+
   std::optional<MovePlan> best;
 
  private:
@@ -71,7 +86,7 @@ class RoomSearch {
     if (gang == nullptr || gang->topology_key.empty()) return {{}};
     const Symbol key = gang->topology_key;
     std::set<Symbol> values;
-    for (const GangMember& each : base_.state.members_of(*gang)) values.insert(each.node->labels.get(key));
+    for (const GangMember& each : base_.state().members_of(*gang)) values.insert(each.node->labels.get(key));
     if (values.empty()) {
       for (const Source& each : sources_) values.insert(each.node->labels.get(key));
     }
@@ -87,7 +102,7 @@ class RoomSearch {
   }
 
   /// Nothing if the draft does what is wanted. No pods if it fails in a way that more room cannot mend.
-  std::optional<Need> carry_out(const Draft& draft, PlanTrial& trial) const {
+  std::optional<Need> carry_out(const Draft& draft, PlanTrial& trial, const Evict& evict = &PlanTrial::evict) const {
     std::vector<const Pod*> pending = base_.queue;
     std::set<Symbol> cordoned;
     const auto cordon_only = [&](std::set<Symbol> nodes) {
@@ -106,7 +121,7 @@ class RoomSearch {
       std::set<Symbol> closed = move.is_guarded ? draft.reserved : std::set<Symbol>{};
       closed.insert(move.node);
       cordon_only(std::move(closed));
-      trial.evict(Action::Kind::kEvict, move.node, *move.pods);
+      evict(trial, Action::Kind::kEvict, move.node, {move.pods->begin(), move.pods->end()});
       if (std::optional<Setback> setback = trial.setback()) return Need{std::move(setback->unplaced), turn};
     }
     cordon_only({});
@@ -123,15 +138,19 @@ class RoomSearch {
     const std::optional<Need> need = carry_out(draft, trial);
     if (!need) {
       best = std::move(trial).finish();
-      best_pods_ = draft.pods;
+      best_draft_ = draft;
       return {};
     }
     const bool is_detour = need->before_move < draft.moves.size();
-    if (need->pods.empty() || draft.pods + 1 >= best_pods_ || (is_detour && draft.detours == 0)) return {};
+    if (need->pods.empty() || draft.pods + 1 >= best_draft_.pods || (is_detour && draft.detours == 0)) return {};
 
+    // A child reserves the nodes that it opens, so the pods that have moved will not be in the way there.
+    if (!is_detour) {
+      for (const Pod* each : trial.replacements()) take_off_node(*each, base_.state());
+    }
     std::vector<Draft> children;
     OpeningFinder finder(need->pods, is_detour ? Labels{} : domain, base_, table_, allowance_);
-    for (const Opening& opening : finder.find(sources_, trial, best_pods_ - 1 - draft.pods, breadth_, is_cut_)) {
+    for (const Opening& opening : finder.find(sources_, trial, best_draft_.pods - 1 - draft.pods, breadth_, is_cut_)) {
       for (const bool is_guarded : {true, false}) {
         if (std::optional<Draft> child = with_opening(draft, opening, need->before_move, is_guarded))
           children.push_back(std::move(*child));
@@ -164,7 +183,7 @@ class RoomSearch {
     std::vector<std::pair<const EvictionUnit*, bool>> in_any_order;
     for (const Move& each : draft.moves) in_any_order.emplace_back(each.pods, each.is_guarded);
     std::ranges::sort(in_any_order);
-    if (draft.pods >= best_pods_ || !seen_.insert(std::move(in_any_order)).second) return;
+    if (draft.pods >= best_draft_.pods || !seen_.insert(std::move(in_any_order)).second) return;
     if (!allowance_.has(1)) {
       is_cut_ = true;
       return;
@@ -178,22 +197,32 @@ class RoomSearch {
   TrialCluster& base_;
   AmountTable table_;
   Allowance allowance_;
-  std::size_t best_pods_ = SIZE_MAX;
+  Draft best_draft_{.pods = SIZE_MAX};
   std::size_t breadth_ = 0;
   bool is_cut_ = false;
   absl::flat_hash_set<std::vector<std::pair<const EvictionUnit*, bool>>> seen_;
 };
 
-/// The queue up to the pod, or to the last of its gang, and how many of its last pods those are.
-std::pair<std::vector<const Pod*>, std::size_t> queue_through(const Pod& pod, const Cluster& cluster) {
+struct Contenders {
+  std::vector<const Pod*> queue;   ///< The pending pods that may get to a freed node no later than the wanted ones.
+  std::vector<const Pod*> wanted;  ///< The pod, with its gang or its queued workload.
+};
+
+Contenders find_contenders(const Pod& pod, const Cluster& cluster) {
   GangOrder order(cluster.queue(), cluster.gangs);
-  const auto position = static_cast<std::int32_t>(std::ranges::find(order.pods, &pod) - order.pods.begin());
-  const Range turn = order.turn_of(position);
-  order.pods.resize(turn.end);
-  return {std::move(order.pods), turn.size()};
+  const Range turn = order.turn_of(static_cast<std::int32_t>(std::ranges::find(order.pods, &pod) - order.pods.begin()));
+  Contenders found{order.pods, {order.pods.begin() + turn.begin, order.pods.begin() + turn.end}};
+  const Queues& queues = *cluster.queues;
+  if (!queue::needs_admission(pod, queues)) {
+    found.queue.resize(turn.end);
+  } else if (const std::optional<OwnerKey> workload = queue::membership_of(pod, queues).key) {
+    found.wanted = found.queue;
+    std::erase_if(found.wanted, [&](const Pod* each) { return queue::membership_of(*each, queues).key != workload; });
+  }
+  return found;
 }
 
-std::vector<Source> list_sources(const MoveOptions& options, const TrialCluster& base,
+std::vector<Source> list_sources(const MoveOptions& options, TrialCluster& base,
                                  const absl::flat_hash_set<std::string>& just_placed) {
   const Obstacles obstacles(base, options);
   const auto is_just_placed = [&](const Pod* pod) { return just_placed.contains(pod->full_name()); };
@@ -206,40 +235,53 @@ std::vector<Source> list_sources(const MoveOptions& options, const TrialCluster&
   return sources;
 }
 
+/// Plays the whole queue. If the pod gets a node, that is the room's plan. If not, the outcome becomes part of the
+/// cluster.
+bool fits_as_things_are(const Pod& pod, Cluster& cluster, const Engine& engine, Room& room,
+                        absl::flat_hash_set<std::string>& just_placed) {
+  ClusterState state(cluster);
+  Play play(cluster, state, engine);
+  const control::PodStore& store = play.store();
+  play.on_change = [&](const Pod& each, int pods) {
+    // By name, since the pod may be preempted and made again.
+    const std::string& name = *just_placed.insert(each.full_name()).first;
+    if (name == room.pod) room.node = pods > 0 ? store.node_of(each) : Symbol();
+  };
+  play.start();
+  if (room.node.empty()) {
+    std::move(play).settle(cluster);
+    return false;
+  }
+  PlayResult& played = room.plan.drain.played = std::move(play).finish();
+  std::erase_if(played.placements, [&](const Decision& each) {
+    return each.pod->full_name() != room.pod &&
+           (pod.pod_template->gang.empty() || gang_key(*each.pod) != gang_key(pod));
+  });
+  if (played.count_victims() == 0) played.replacements.clear();
+  return true;
+}
+
 }  // namespace
 
 Room make_room(const Pod& given, const MoveOptions& options, Cluster& cluster, const Engine& engine,
                absl::flat_hash_set<std::string> just_placed) {
   Room room{given.full_name(), given.node};
   if (given.holds_node()) return room;
-  PlayResult& played = room.plan.drain.played = play_queue(cluster, engine);
-  played.for_each_decision([&](const Decision& each) {
-    if (!each.failure) just_placed.insert(each.pod->full_name());
-    if (each.pod->full_name() == room.pod) room.node = each.node;
-  });
-  if (!room.node.empty()) {
-    const Symbol gang = given.pod_template->gang;
-    std::erase_if(played.placements, [&](const Decision& each) {
-      return each.pod->full_name() != room.pod && (gang.empty() || gang_key(*each.pod) != gang_key(given));
-    });
-    if (played.count_victims() == 0) played.replacements.clear();
-    return room;
-  }
+  if (fits_as_things_are(given, cluster, engine, room, just_placed)) return room;
 
-  played = {};
-  settle_queue(cluster.queue(), cluster, engine);
   const Pod& pod = *std::ranges::find_if(
       cluster.pods, [&](const Pod& each) { return each.is_pending() && each.full_name() == room.pod; });
-  auto [queue, wanted] = queue_through(pod, cluster);
+  auto [queue, wanted] = find_contenders(pod, cluster);
   TrialCluster base(cluster, MoveOptions::drain_options(), std::move(queue), engine);
-  RoomSearch search(pod, std::span(base.queue).last(wanted), list_sources(options, base, just_placed), base, options);
-  room.is_exhaustive = search.run();
+  RoomSearch search(pod, wanted, list_sources(options, base, just_placed), base, options);
+  room.search_finished = search.run();
   if (search.best) {
+    search.settle_ties();
     room.plan = std::move(*search.best);
     room.node = std::ranges::find(room.plan.drain.played.placements, &pod, &Decision::pod)->node;
   } else {
     PlanTrial trial(base);
-    trial.place(std::span(base.queue).last(wanted));
+    trial.place(wanted);
     room.plan = std::move(trial).finish();
   }
   return room;

@@ -10,7 +10,7 @@ struct Room {
   Symbol node;      ///< Empty if no moves were found.
   /// Without moves, it has only what becomes of the pod and its gang as things are.
   MovePlan plan;
-  bool is_exhaustive = true;  ///< The search tried all that it knows how to.
+  bool search_finished = true;  ///< The effort did not run out.
 };
 
 /// The pending pods that fit are placed first, in the cluster itself. Neither they nor `just_placed` are ever moved.

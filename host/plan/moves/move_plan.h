@@ -25,6 +25,11 @@ struct Action {
 struct MovePlan {
   std::vector<Action> actions;
   DrainPlan drain;
+  /// Pending pods that find free room once all else is done, each with its node.
+  std::vector<std::pair<const Pod*, Symbol>> placed_last;
+
+  /// What a trial of it costs.
+  std::size_t count_placed() const { return drain.played.placements.size() + placed_last.size(); }
 
   /// The nodes of the actions of one kind, in order.
   std::vector<Symbol> nodes(Action::Kind kind) const;

@@ -44,7 +44,7 @@ std::vector<const Node*> MoveOptions::selected_nodes(const Cluster& cluster) con
   return nodes;
 }
 
-Obstacles::Obstacles(const TrialCluster& base, const MoveOptions& options)
+Obstacles::Obstacles(TrialCluster& base, const MoveOptions& options)
     : base_(base), deletes_empty_dirs_(options.delete_empty_dir_data) {
   const auto attach = [this](Symbol node, std::string reason) {
     std::string& known = attached_[node];
@@ -93,7 +93,7 @@ std::string Obstacles::obstacle_of(const Pod& pod) const {
 
 /// A gang's work stops when it falls below its minimum. So it either moves whole, or spares the members that move.
 void Obstacles::add_gang(const Gang& gang, const EvictionUnit& here, NodeContents& contents) const {
-  std::vector<GangMember> elsewhere = base_.state.members_of(gang);
+  std::vector<GangMember> elsewhere = base_.state().members_of(gang);
   std::erase_if(elsewhere, [&](const GangMember& each) { return std::ranges::count(here, each.pod) > 0; });
   if (elsewhere.empty()) {
     contents.movable.push_back(here);
@@ -107,7 +107,7 @@ void Obstacles::add_gang(const Gang& gang, const EvictionUnit& here, NodeContent
 Obstacles::NodeContents Obstacles::examine(const Node& node) const {
   NodeContents contents{.obstacle = obstacle_of(node)};
   std::map<GangKey, EvictionUnit> gangs;
-  for (const auto& [id, pod] : base_.state.pods_on(node.name)) {
+  for (const auto& [id, pod] : base_.state().pods_on(node.name)) {
     if (const std::string obstacle = obstacle_of(*pod); !obstacle.empty()) {
       if (contents.obstacle.empty()) contents.obstacle = fmt::format("{} {}", pod->full_name(), obstacle);
     } else if (pod->belongs_to_node() || pod->terminating) {

@@ -19,7 +19,7 @@ struct MoveOptions {
 };
 
 /// Pods that must be evicted together: one pod, or a whole gang.
-using EvictionUnit = std::vector<const Pod*>;
+using EvictionUnit = absl::InlinedVector<const Pod*, 1>;
 
 /// It judges the cluster as it is before any trial.
 class Obstacles {
@@ -29,7 +29,7 @@ class Obstacles {
     std::string obstacle;  ///< Why the node cannot be emptied and removed. Empty if nothing is known to prevent it.
   };
 
-  Obstacles(const TrialCluster& base, const MoveOptions& options);
+  Obstacles(TrialCluster& base, const MoveOptions& options);
 
   NodeContents examine(const Node& node) const;
 
@@ -38,7 +38,7 @@ class Obstacles {
   std::string obstacle_of(const Node& node) const;
   void add_gang(const Gang& gang, const EvictionUnit& here, NodeContents& contents) const;
 
-  const TrialCluster& base_;
+  TrialCluster& base_;
   bool deletes_empty_dirs_;
   absl::flat_hash_map<Symbol, std::string> attached_;  ///< By node, a volume or a nominated pod that needs it.
 };

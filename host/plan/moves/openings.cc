@@ -46,14 +46,11 @@ OpeningFinder::OpeningFinder(std::span<const Pod* const> needy, const Labels& do
 
 std::vector<Decision> OpeningFinder::place_without(const UnitList& leaving) {
   constexpr double kNodesPerPod = 1000;  // Saying why a pod fails takes a look at every node.
-  ClusterState& state = base_.state;
+  ClusterState& state = base_.state();
   allowance_.spend(static_cast<double>(pods_.size()) + 1 + state.nodes().node_count() / kNodesPerPod);
   const Trial trial(state.undo_log());
   for (const EvictionUnit* unit : leaving) {
-    for (const Pod* pod : *unit) {
-      state.remove_pod(state.id_of(*pod));
-      state.release_claims(*pod);
-    }
+    for (const Pod* pod : *unit) take_off_node(*pod, state);
   }
   return base_.engine.place(pods_, state);
 }
@@ -75,7 +72,7 @@ std::vector<OpeningFinder::Site> OpeningFinder::list_sites(std::span<const Sourc
       if (!trial.is_gone(*unit.front())) movable.push_back(&unit);
     }
     if (admits(*node, *next_) && !trial.is_cordoned(node->name)) {
-      Amounts shortfall = requests - table_.free(*node, base_.state);
+      Amounts shortfall = requests - table_.free(*node, base_.state());
       if (const Amounts* taken = find_in(taken_, node->name)) shortfall += *taken;
       shortfall[requests == 0.0] = 0;
       if (Covers covers(std::move(shortfall), movable, table_); covers.any() && !movable.empty())

@@ -19,27 +19,34 @@ TrialCluster::TrialCluster(const Cluster& of, const DrainOptions& options, std::
     : cluster(of),
       engine(with),
       queue(std::move(pending)),
-      state(of),
       context(of),
       filter(options, context),
       ledger(of, context.index),
-      has_nominees(std::ranges::any_of(of.pods, [](const Pod& each) { return !each.nominated.empty(); })) {}
+      has_nominees_(std::ranges::any_of(of.pods, [](const Pod& each) { return !each.nominated.empty(); })) {}
 
-PlanTrial::PlanTrial(TrialCluster& base)
+PlanTrial::PlanTrial(TrialCluster& base, Undo undo)
     : base_(base),
-      drainer_(base.filter, base.ledger, base.context, base.state, base.engine),
-      trial_(std::in_place, base.state.undo_log()) {
+      drainer_(base.filter, base.ledger, base.context, base.state(), base.engine),
+      discards_state_(undo == Undo::kEncodeAgain) {
+  if (!discards_state_) trial_.emplace(base.state().undo_log());
   drainer_.on_change = [this](const Pod& pod, int pods) { observe(pod, pods); };
-  if (base.has_nominees) drainer_.play().keep_nominations_beside(base.queue);
+  if (base.has_nominees_) drainer_.play().keep_nominations_beside(base.queue);
+}
+
+/// The state points to the drainer's pods, so this comes before they go.
+void PlanTrial::take_back() {
+  trial_.reset();
+  if (std::exchange(discards_state_, false)) base_.state_.reset();
 }
 
 const NodePtr& PlanTrial::node_named(Symbol name) const {
-  const NodeTable& nodes = base_.state.nodes();
+  const NodeTable& nodes = base_.state().nodes();
   return nodes.last_node(nodes.find_slot(name));
 }
 
 void PlanTrial::observe(const Pod& pod, int pods) {
   if (pods > 0) last_placed_ = &pod;
+  if (pods > 0 && drainer_.play().store().has_made(pod)) replacements_.push_back(&pod);
   if (!side_effect_.empty()) return;
   if (pods < 0 && last_placed_ != nullptr && std::ranges::count(leaving_, &pod) == 0) {
     side_effect_ = fmt::format("{} would preempt {}", last_placed_->full_name(), pod.full_name());
@@ -53,13 +60,13 @@ void PlanTrial::cordon(Symbol node) {
   if (!cordoned_.try_emplace(node, before).second || before->unschedulable) return;
   Node closed = *before;
   closed.unschedulable = true;
-  base_.state.set_node(std::make_shared<const Node>(std::move(closed)));
+  base_.state().set_node(std::make_shared<const Node>(std::move(closed)));
   actions_.push_back({Action::Kind::kCordon, node});
 }
 
 void PlanTrial::uncordon(Symbol node) {
   const NodePtr before = std::move(cordoned_.extract(node).mapped());
-  base_.state.set_node(before);
+  base_.state().set_node(before);
   if (!before->unschedulable) actions_.push_back({Action::Kind::kUncordon, node});
 }
 
@@ -69,19 +76,33 @@ void PlanTrial::evict(Action::Kind kind, Symbol node, std::vector<const Pod*> po
   actions_.push_back({kind, node, std::move(pods)});
 }
 
+std::vector<NodeTotal> PlanTrial::preview_replacement(const Pod& pod) {
+  std::vector<NodeTotal> totals;
+  Engine telling = base_.engine;
+  telling.options.on_totals = [&](const Pod& /*copy*/, std::span<const NodeTotal> all) {
+    totals.assign(all.begin(), all.end());
+  };
+  const Pod copy = base_.context.factory.make_again(pod);
+  ClusterState& state = base_.state();
+  const Trial trial(state.undo_log());
+  take_off_node(pod, state);
+  telling.place({{&copy}}, state);
+  return totals;
+}
+
 void PlanTrial::delete_node(Symbol node) {
-  for (const auto& [id, pod] : base_.state.pods_on(node)) {
+  for (const auto& [id, pod] : base_.state().pods_on(node)) {
     leaving_.push_back(pod);
     drainer_.play().evict(*pod, control::Departure::Cause::kEvicted);
     leaving_.pop_back();
   }
-  base_.state.remove_node(node);
+  base_.state().remove_node(node);
   drainer_.play().run();
   actions_.push_back({Action::Kind::kDelete, node});
 }
 
 void PlanTrial::add_node(const NodePtr& node, Symbol like, std::span<const Pod* const> pods) {
-  base_.state.set_node(node);
+  base_.state().set_node(node);
   place(pods);
   actions_.push_back({.kind = Action::Kind::kAdd, .node = node->name, .like = like});
 }
@@ -89,6 +110,20 @@ void PlanTrial::add_node(const NodePtr& node, Symbol like, std::span<const Pod* 
 void PlanTrial::place(std::span<const Pod* const> pods) {
   Play& play = drainer_.play();
   play.record(play.try_pods(pods));
+}
+
+void PlanTrial::place_last(std::span<const Pod* const> pods) {
+  Play& play = drainer_.play();
+  std::vector<Decision> setbacks;
+  placed_last_.reserve(pods.size());
+  for (Decision& each : play.try_pods(pods)) {
+    if (each.failure || !each.victims.empty() || is_cordoned(each.node)) {
+      setbacks.push_back(std::move(each));
+    } else {
+      placed_last_.emplace_back(each.pod, each.node);
+    }
+  }
+  play.record(std::move(setbacks));
 }
 
 std::vector<const Pod*> PlanTrial::offer(std::span<const Pod* const> pods) {
@@ -116,10 +151,8 @@ std::optional<Setback> PlanTrial::setback() {
     };
     if (const auto worst = std::ranges::find_if(unplaced, is_hopeless); worst != unplaced.end())
       return Setback{describe_unplaced(*worst), {}, worst->failure->outcome == Outcome::kNotModelled};
-    Setback setback{describe_unplaced(unplaced.front())};
-    for (const Decision& each : unplaced) {
-      if (each.failure->outcome == Outcome::kUnschedulable) setback.unplaced.push_back(each.pod);
-    }
+    Setback setback{side_effect_.empty() ? describe_unplaced(unplaced.front()) : side_effect_};
+    std::ranges::transform(unplaced, std::back_inserter(setback.unplaced), &Decision::pod);
     return setback;
   }
   if (!side_effect_.empty()) return Setback{side_effect_};
@@ -135,10 +168,11 @@ void PlanTrial::forget_setback() {
 }
 
 MovePlan PlanTrial::finish() && {
-  trial_.reset();
+  take_back();
   for (const Pod* pod : leaving_) drainer_.note_blocked_by_budget(*pod);
   MovePlan plan{std::move(actions_)};
   plan.drain = std::move(drainer_).finish(plan.nodes(Action::Kind::kDrain));
+  plan.placed_last = std::move(placed_last_);
   return plan;
 }
 

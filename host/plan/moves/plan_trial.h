@@ -8,19 +8,32 @@
 namespace berth::plan {
 
 /// A cluster that is encoded once for all the trials of a search. Only one trial may be open at a time.
-struct TrialCluster {
-  /// `queue` has the pending pods that trials will place. The others keep their nominated nodes.
+class TrialCluster {
+ public:
+  /// `pending` has the pending pods that trials will place. The others keep their nominated nodes.
   TrialCluster(const Cluster& of, const DrainOptions& options, std::vector<const Pod*> pending, const Engine& with);
+
+  ClusterState& state() { return state_ ? *state_ : state_.emplace(cluster); }
 
   const Cluster& cluster;
   const Engine& engine;
   std::vector<const Pod*> queue;
-  ClusterState state;
   control::Context context;
   DrainFilter filter;
   BudgetLedger ledger;
-  bool has_nominees;
+
+ private:
+  friend class PlanTrial;
+
+  bool has_nominees_;
+  std::optional<ClusterState> state_;
 };
+
+/// As if it had vanished: no controller learns of it.
+inline void take_off_node(const Pod& pod, ClusterState& state) {
+  state.remove_pod(state.id_of(pod));
+  state.release_claims(pod);
+}
 
 /// Why a plan is no good.
 struct Setback {
@@ -33,7 +46,13 @@ struct Setback {
 /// It records each action, so the plan that it gives is the one that was tried.
 class PlanTrial {
  public:
-  explicit PlanTrial(TrialCluster& base);
+  /// For a trial that moves most pods, encoding the cluster again takes less than remembering every change.
+  enum class Undo : std::uint8_t { kRollBack, kEncodeAgain };
+
+  explicit PlanTrial(TrialCluster& base, Undo undo = Undo::kRollBack);
+  PlanTrial(const PlanTrial&) = delete;
+  PlanTrial& operator=(const PlanTrial&) = delete;
+  ~PlanTrial() { take_back(); }
 
   /// These two do nothing to a node that the input has cordoned.
   void cordon(Symbol node);
@@ -45,6 +64,8 @@ class PlanTrial {
   /// `kind` is kDrain if these are all of them, in any order, and otherwise kEvict.
   void evict(Action::Kind kind, Symbol node, std::vector<const Pod*> pods);
   void drain(Symbol node) { evict(Action::Kind::kDrain, node, pods_to_evict(node)); }
+  /// The totals that a copy of the running pod would get in its place. None unless two or more nodes are feasible.
+  std::vector<NodeTotal> preview_replacement(const Pod& pod);
   /// With any pods that are still on it.
   void delete_node(Symbol node);
   /// `pods` are the pending ones that come with it.
@@ -52,7 +73,9 @@ class PlanTrial {
 
   /// Places pending pods, of which any that finds no node is a setback.
   void place(std::span<const Pod* const> pods);
-  /// Likewise, but gives back those that find none.
+  /// Likewise, as the last action. No controller learns of those that fit, which saves much for a long queue.
+  void place_last(std::span<const Pod* const> pods);
+  /// As place(), but gives back those that find none.
   std::vector<const Pod*> offer(std::span<const Pod* const> pods);
   /// Tries the unplaced pods again, and then the evictions that a budget has refused.
   void retry();
@@ -63,6 +86,8 @@ class PlanTrial {
   void forget_setback();
   /// Whether a drain could not empty its node.
   bool is_blocked() const { return drainer_.is_blocked() || !leaving_.empty(); }
+  /// The new pods that have got a node.
+  std::span<const Pod* const> replacements() const { return replacements_; }
   std::int64_t count_unplaced() { return std::ssize(drainer_.play().unplaced()); }
   bool is_gone(const Pod& pod) { return drainer_.play().store().phase(pod) == control::Phase::kGone; }
   Symbol node_of(const Pod& pod) { return drainer_.play().store().node_of(pod); }
@@ -71,15 +96,19 @@ class PlanTrial {
   MovePlan finish() &&;
 
  private:
+  void take_back();
   void observe(const Pod& pod, int pods);
   const NodePtr& node_named(Symbol name) const;
 
   TrialCluster& base_;
   Drainer drainer_;
-  std::optional<Trial> trial_;  ///< After the drainer, whose pods must outlast it.
+  std::optional<Trial> trial_;
+  bool discards_state_;
   std::vector<Action> actions_;
   absl::flat_hash_map<Symbol, NodePtr> cordoned_;  ///< Each as it was before.
   std::vector<const Pod*> leaving_;                ///< Those of the last eviction that have yet to go.
+  std::vector<std::pair<const Pod*, Symbol>> placed_last_;
+  std::vector<const Pod*> replacements_;
   const Pod* last_placed_ = nullptr;
   std::string side_effect_;
 };

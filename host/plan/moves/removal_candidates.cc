@@ -25,8 +25,7 @@ double roughly(double worth) {
 
 }  // namespace
 
-RemovalCandidates::RemovalCandidates(std::vector<RemovalCandidate> candidates, const TrialCluster& base,
-                                     AmountTable& table)
+RemovalCandidates::RemovalCandidates(std::vector<RemovalCandidate> candidates, TrialCluster& base, AmountTable& table)
     : candidates_(std::move(candidates)), table_(table), spare_(table.none()) {
   const std::vector<const Pod*> sample = sample_pods(candidates_, base.queue);
   const auto share_admitted = [&](const Node& node) {
@@ -39,13 +38,13 @@ RemovalCandidates::RemovalCandidates(std::vector<RemovalCandidate> candidates, c
   usable_spare_ = spare_;
   absl::flat_hash_map<const Node*, double> shares;
   for (const NodePtr& node : base.cluster.nodes) {
-    const Amounts free = at_least_zero(table.free(*node, base.state));
+    const Amounts free = at_least_zero(table.free(*node, base.state()));
     spare_ += free;
     if ((shares[node.get()] = share_admitted(*node)) > 0) usable_spare_ += free;
   }
 
   for (RemovalCandidate& each : candidates_) {
-    each.free = at_least_zero(table.free(*each.node, base.state));
+    each.free = at_least_zero(table.free(*each.node, base.state()));
     each.load = table.none();
     for (const EvictionUnit& unit : each.movable) {
       for (const Pod* pod : unit) {

@@ -22,7 +22,7 @@ using Removal = std::vector<std::size_t>;
 class RemovalCandidates {
  public:
   /// Room must remain for the pods of the cluster's queue.
-  RemovalCandidates(std::vector<RemovalCandidate> candidates, const TrialCluster& base, AmountTable& table);
+  RemovalCandidates(std::vector<RemovalCandidate> candidates, TrialCluster& base, AmountTable& table);
 
   /// The one that is most worth keeping first.
   std::span<const RemovalCandidate> all() const { return candidates_; }

@@ -1,5 +1,7 @@
 #include "host/plan/moves/removal_search.h"
 
+#include "host/base/stable_hash.h"
+
 namespace berth::plan {
 namespace {
 
@@ -34,7 +36,7 @@ class RemovalSearch {
   }
 
   /// Adds one node to the removal; or else two for one that it gives up, three for two, and so on.
-  bool gain_a_node() {
+  bool gain_a_node(std::uint64_t orders) {
     const std::vector<std::size_t> kept = candidates_.others(best_.removal);
     Removal by_worth = best_.removal;
     std::ranges::sort(by_worth);
@@ -43,7 +45,7 @@ class RemovalSearch {
     const auto try_exchange = [&] {
       Removal removal = added;
       std::ranges::set_difference(by_worth, given_up, std::back_inserter(removal));
-      const std::optional<Setback> setback = try_orders(std::move(removal));
+      const std::optional<Setback> setback = try_orders(std::move(removal), orders);
       if (setback && given_up.empty() && !setback->reason.empty()) best_.setbacks[added.front()] = *setback;
       return !setback || !can_go_on();
     };
@@ -57,7 +59,7 @@ class RemovalSearch {
 
  private:
   bool can_go_on() const {
-    return allowance_.has(static_cast<double>(best_.plan.drain.played.placements.size() + best_.removal.size()));
+    return allowance_.has(static_cast<double>(best_.plan.count_placed() + best_.removal.size()));
   }
 
   /// A removal that works becomes the best, and its outcome keeps an empty plan.
@@ -71,24 +73,22 @@ class RemovalSearch {
     return outcome;
   }
 
-  /// Nothing if one of them works. A setback has no reason if totals alone rule the removal out.
-  std::optional<Setback> try_orders(Removal removal) {
-    constexpr int kMostReorderings = 3;
+  /// Each order is the last with the node that failed put first, or else a shuffle. Nothing if one of them works.
+  /// A setback has no reason if totals alone rule the removal out.
+  std::optional<Setback> try_orders(Removal removal, std::uint64_t orders) {
     constexpr double kCostOfTotals = 0.01;  // For each node, in pods.
     allowance_.spend(kCostOfTotals * static_cast<double>(removal.size()));
     if (!candidates_.lacking(candidates_.spare_without(removal)).empty()) return Setback{};
     candidates_.sort_for_draining(removal);
     RemovalOutcome outcome = attempt(removal);
     const Setback first = outcome.setback;
-    for (int round = 0; !outcome.plan && outcome.drained > 0 && round <= kMostReorderings && can_go_on(); ++round) {
-      if (round == kMostReorderings || outcome.drained == removal.size()) {
-        // As `kubectl drain --selector` would have it.
-        std::ranges::sort(removal, {}, [this](std::size_t place) { return candidates_[place].node->name.text(); });
-        round = kMostReorderings;
-      } else {
-        // The node that failed goes first, while there is most room.
+    // Pods that find no room when they go first would find none later.
+    for (std::uint64_t order = 1; order < orders && !outcome.plan && outcome.drained > 0 && can_go_on(); ++order) {
+      if (order % 2 == 1 && outcome.drained < removal.size()) {
         const auto failed = removal.begin() + static_cast<std::ptrdiff_t>(outcome.drained);
         std::rotate(removal.begin(), failed, failed + 1);
+      } else {
+        std::ranges::sort(removal, {}, [order](std::size_t place) { return mix_bits(mix_bits(order) + place); });
       }
       outcome = attempt(removal);
     }
@@ -104,10 +104,12 @@ class RemovalSearch {
 }  // namespace
 
 void enlarge_removal(RepairedRemoval& best, const RemovalCandidates& candidates, TrialCluster& base,
-                     Allowance& allowance) {
+                     Allowance allowance) {
   RemovalSearch search(best, candidates, base, allowance);
   search.trim_margin();
-  while (search.gain_a_node()) {
+  constexpr std::uint64_t kFewOrders = 2;
+  constexpr std::uint64_t kManyOrders = 32;
+  while (search.gain_a_node(kFewOrders) || search.gain_a_node(kManyOrders)) {
   }
 }
 

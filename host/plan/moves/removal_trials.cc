@@ -5,13 +5,13 @@
 namespace berth::plan {
 namespace {
 
-void delete_and_place_queue(std::span<const Symbol> nodes, const TrialCluster& base, PlanTrial& trial) {
+void delete_and_place_queue(std::span<const Symbol> nodes, TrialCluster& base, PlanTrial& trial) {
   for (const Symbol node : nodes) {
     if (trial.is_cordoned(node)) trial.delete_node(node);
   }
   std::vector<const Pod*> queue = base.queue;
   std::erase_if(queue, [&](const Pod* pod) { return trial.is_cordoned(control::home_of(*pod)); });
-  trial.place(queue);
+  trial.place_last(queue);
 }
 
 std::vector<Symbol> cordon_all(const Removal& removal, const RemovalCandidates& candidates, PlanTrial& trial) {
@@ -25,7 +25,12 @@ std::vector<Symbol> cordon_all(const Removal& removal, const RemovalCandidates& 
 class MendingTrial {
  public:
   MendingTrial(const Removal& removal, const RemovalCandidates& candidates, TrialCluster& base, AmountTable& table)
-      : removal_(removal), by_worth_(removal), candidates_(candidates), base_(base), table_(table), trial_(base) {
+      : removal_(removal),
+        by_worth_(removal),
+        candidates_(candidates),
+        base_(base),
+        table_(table),
+        trial_(base, PlanTrial::Undo::kEncodeAgain) {
     std::ranges::sort(by_worth_);
   }
 
@@ -70,17 +75,22 @@ class MendingTrial {
     const Pod* first_pod;
     Amounts room;
     std::size_t pods_before;
+    std::size_t pods_meant = 1;
   };
 
   /// The worthiest cordoned nodes into which the pods would go, each into the first that has room.
-  std::vector<Host> choose_hosts(std::span<const Pod* const> pods, const NodeNames& barren_zones) {
+  std::vector<Host> choose_hosts(std::span<const Pod* const> pods, std::size_t most_on_each,
+                                 const NodeNames& barren_zones) {
     std::vector<Host> hosts;
     NodeNames chosen;
     for (const Pod* pod : pods) {
       const Amounts& requests = table_.requests(*pod);
-      const auto takes_it = [&](const Host& each) { return covers(each.room, requests) && admits(*each.node, *pod); };
+      const auto takes_it = [&](const Host& each) {
+        return each.pods_meant < most_on_each && covers(each.room, requests) && admits(*each.node, *pod);
+      };
       if (const auto known = std::ranges::find_if(hosts, takes_it); known != hosts.end()) {
         known->room -= requests;
+        ++known->pods_meant;
         continue;
       }
       for (const std::size_t place : by_worth_) {
@@ -88,9 +98,9 @@ class MendingTrial {
         if (!trial_.is_cordoned(node.name) || chosen.contains(node.name) || !admits(node, *pod) ||
             barren_zones.contains(node.labels.get(names::kZone)))
           continue;
-        const Amounts room = table_.free(node, base_.state);
+        const Amounts room = table_.free(node, base_.state());
         if (!covers(room, requests)) continue;
-        hosts.push_back({&node, pod, room - requests, base_.state.pods_on(node.name).size()});
+        hosts.push_back({&node, pod, room - requests, base_.state().pods_on(node.name).size()});
         chosen.insert(node.name);
         break;
       }
@@ -103,19 +113,24 @@ class MendingTrial {
     constexpr int kMostRounds = 4;
     // Volumes and spreading, of which choose_hosts() knows nothing, mostly go by zone.
     NodeNames barren_zones;
+    std::size_t most_on_each = SIZE_MAX;
     for (int round = 0; round < kMostRounds; ++round) {
-      const std::vector<Host> hosts = choose_hosts(setback.unplaced, barren_zones);
+      const std::vector<Host> hosts = choose_hosts(setback.unplaced, most_on_each, barren_zones);
       if (hosts.empty()) break;
       for (const Host& each : hosts) trial_.uncordon(each.node->name);
       trial_.retry();
+      // Anti-affinity, host ports and attach limits may let a node take fewer pods than its resources would.
+      std::size_t most_taken = 0;
       for (const Host& each : hosts) {
-        if (base_.state.pods_on(each.node->name).size() > each.pods_before) {
+        if (const std::size_t pods = base_.state().pods_on(each.node->name).size(); pods > each.pods_before) {
+          most_taken = std::max(most_taken, pods - each.pods_before);
           short_of_room_.push_back(each.first_pod);
         } else {
           trial_.cordon(each.node->name);
           barren_zones.insert(each.node->labels.get(names::kZone));
         }
       }
+      if (most_taken > 0) most_on_each = most_taken;
       std::optional<Setback> left = trial_.setback();
       if (!left) return true;
       setback = std::move(*left);
@@ -177,7 +192,7 @@ RepairedRemoval repair_removal(Removal guess, const RemovalCandidates& candidate
                                AmountTable& table, const std::function<void(double)>& on_progress) {
   RepairedRemoval repaired{std::move(guess)};
   Removal& removal = repaired.removal;
-  for (int round = 0; !removal.empty(); ++round) {
+  for (int round = 0;; ++round) {
     candidates.sort_for_draining(removal);
     MendingTrial trial(removal, candidates, base, table);
     const auto report = [&](std::size_t drained) {
@@ -188,6 +203,7 @@ RepairedRemoval repair_removal(Removal guess, const RemovalCandidates& candidate
       repaired.plan = std::move(trial).finish();
       break;
     }
+    if (removal.empty()) break;
     // The mending packs pods more tightly than the next trial will. A margin that doubles makes the rounds few.
     Removal left = trial.still_cordoned();
     const std::size_t kept = removal.size() - left.size();

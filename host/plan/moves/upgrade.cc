@@ -94,7 +94,7 @@ Upgrade plan_upgrade(const DrainOptions& options, UpgradeLimits limits, Cluster&
   const std::vector<Succession> successions = add_successors(nodes, cluster);
   TrialCluster base(cluster, options, {}, engine);
   NodeNames absent;
-  for (const Succession& each : successions) base.state.remove_node(*absent.insert(each.successor->name).first);
+  for (const Succession& each : successions) base.state().remove_node(*absent.insert(each.successor->name).first);
 
   Upgrade upgrade = look_for_blocks(nodes, base);
   if (upgrade.completes()) {
