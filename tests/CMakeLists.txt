@@ -8,8 +8,8 @@ target_compile_options(berth_test_support PRIVATE -O0)
 
 # Tables of cases take long to optimise, and gain nothing by it.
 add_library(berth_property_tests OBJECT
-  property/crowded_test.cc property/cycle_test.cc property/incremental_test.cc property/parity_test.cc
-  property/plan_test.cc property/replay_test.cc)
+  property/crowded_test.cc property/cycle_test.cc property/incremental_test.cc property/moves_test.cc
+  property/parity_test.cc property/plan_test.cc property/replay_test.cc)
 target_link_libraries(berth_property_tests PUBLIC berth_test_support GTest::gmock_main)
 target_compile_options(berth_property_tests PUBLIC -O0)
 
