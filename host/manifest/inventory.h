@@ -68,7 +68,7 @@ class Inventory {
   Queues queues;
   std::int32_t server_minor = 0;
   std::vector<std::string> unseen;
-  std::vector<std::string> unread_gangs;  ///< Why some kind of them could not be read.
+  std::vector<std::string> unread_kinds;  ///< Why each optional one could not be read.
 
   std::vector<std::string> slips;          ///< Misspelt fields, empty files and other likely mistakes.
   std::vector<std::string> skipped_files;  ///< A warning for each folder that has some.
@@ -119,7 +119,7 @@ class Inventory {
   void put(const UnseenPods& object) { unseen.push_back(object.object); }
   void put(std::unique_ptr<ResourceQuota> quota);
   void put(const Remark& remark) {
-    remark.is_about_gangs ? unread_gangs.push_back(remark.text) : note_slips({&remark.text, 1});
+    remark.is_about_optional_kind ? unread_kinds.push_back(remark.text) : note_slips({&remark.text, 1});
   }
 
   absl::flat_hash_set<PodEntry, ByName, ByName> pod_index_;

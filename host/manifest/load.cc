@@ -191,8 +191,11 @@ Loaded load_cluster(const LoadOptions& options) {
   const auto lacks_its_gang = [&gangs = loaded.cluster.gangs](const Pod& pod) {
     return !pod.pod_template->gang.empty() && !gangs.contains(gang_key(pod));
   };
-  if (!inventory.unread_gangs.empty() && std::ranges::any_of(loaded.cluster.pods, lacks_its_gang))
-    inventory.note_slips(inventory.unread_gangs);
+  for (const std::string& each : inventory.unread_kinds) {
+    const bool is_kueues = each.find("kueue.x-k8s.io") != std::string::npos;
+    if (is_kueues ? loaded.cluster.queues->are_enforced : std::ranges::any_of(loaded.cluster.pods, lacks_its_gang))
+      inventory.note_slips({&each, 1});
+  }
   inventory.note_slips(warnings);
   loaded.warnings = inventory.slips;
   std::ranges::copy(inventory.skipped_files, std::back_inserter(loaded.warnings));

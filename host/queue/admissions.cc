@@ -65,7 +65,7 @@ FailurePtr with_promise(const Failure& failure, std::int64_t start, const Admiss
       : options.is_live ? absl::FormatTime("by %Y-%m-%dT%H:%M:%SZ", absl::FromUnixMillis(start), absl::UTCTimeZone())
                         : "in " + describe_span(start - options.now);
   Failure promised = failure;
-  const std::string opening = fmt::format("promised a start {}; now ", when);
+  const std::string opening = fmt::format("promised a start {}; meanwhile: ", when);
   promised.cause_size = opening.size() + failure.cause_begin + failure.cause().size();
   promised.cause_begin = 0;
   if (start != kNever) promised.promised_seconds = (start - options.now + kSecond - 1) / kSecond;
@@ -101,7 +101,11 @@ bool Admissions::start_all_that_have_quota() {
   workloads.give_to(admitter());
   started = admitter().admit(options.now);
   if (!admitter().has_wanted_victims()) {
-    std::ranges::sort(started, {}, &QueuedWorkload::rank);
+    // By their ranks' values, since the workloads are far apart in memory.
+    std::vector<std::pair<QueuedWorkload::Rank, QueuedWorkload*>> ranked(started.size());
+    std::ranges::transform(started, ranked.begin(), [](QueuedWorkload* each) { return std::pair(each->rank(), each); });
+    std::ranges::sort(ranked);
+    std::ranges::transform(ranked, started.begin(), [](const auto& each) { return each.second; });
     if (place_together(started, around_)) {
       for (const QueuedWorkload* each : workloads.waiting()) {
         if (each->admitted == kNever) admitter().placer().expect(*each);

@@ -188,23 +188,40 @@ bool Admitter::wake_reclaimers() {
   return !awake_.empty();
 }
 
-void Admitter::run_round(bool borrowers_evict) {
+/// Those that have no chance are blocked at once, except under backfill, where the order decides who is promised what.
+std::vector<Head> Admitter::take_heads() {
   std::vector<Head> heads;
+  absl::InlinedVector<std::pair<QueuedWorkload*, Result>, 32> blocked;
+  const bool has_rivals = awake_.size() > 1 || !held_.empty();
+  const bool blocks_at_once = has_rivals && !tree_.objects().backfill;
   for (auto queue = awake_.begin(); queue != awake_.end();) {
     QueuedWorkload* workload = queues_[*queue].backlog.next_to_try();
-    if (workload != nullptr) heads.push_back({workload});
     queue = workload != nullptr ? std::next(queue) : awake_.erase(queue);
-  }
-  if (heads.empty()) return;
-  if (heads.size() > 1 || !held_.empty()) {
-    for (Head& head : heads) {
-      offer_assignments(*head.workload, admitted_, may_preempt_,
-                        [&](const Assignment& first) { return head.assignment = first, true; });
+    if (workload == nullptr) continue;
+    const auto add = [&](const Assignment& first) { return heads.push_back({workload, first}), true; };
+    if (blocks_at_once && !assumes_room_ && !preempts(workload->queue) && placer_.lacks_room(*workload)) {
+      blocked.emplace_back(workload, Result::kLacksNodes);
+    } else if (!has_rivals || !offer_assignments(*workload, admitted_, may_preempt_, add)) {
+      blocks_at_once ? void(blocked.emplace_back(workload, Result::kLacksQuota)) : heads.push_back({workload});
     }
   }
+  for (const auto& [workload, result] : blocked) {
+    if (!heads.empty() || tree_.spec(workload->queue).is_strict) hold_quota_for(*workload);
+    block(*workload, result);
+  }
+  return heads;
+}
+
+void Admitter::hold_quota_for(const QueuedWorkload& head) {
+  Usage held = tree_.objects().backfill ? Usage{} : quota_to_hold(head, admitted_);
+  held.empty() ? void(held_.erase(head.queue)) : void(held_[head.queue] = std::move(held));
+}
+
+void Admitter::run_round(bool borrowers_evict) {
+  const std::vector<Head> heads = take_heads();
   if (heads.size() == 1) {
     take_turn(heads.front(), borrowers_evict);
-  } else {
+  } else if (!heads.empty()) {
     HeadOrder order(heads, tree_, admitted_.ledger);
     while (const Head* head = order.next()) take_turn(*head, borrowers_evict);
   }
@@ -237,6 +254,7 @@ void Admitter::take_turn(const Head& head, bool borrowers_evict) {
     awake_.erase(workload.queue);
     evicting_to_borrow_.insert(workload.queue);
   } else if (!is_held_for_the_round) {
+    hold_quota_for(workload);
     block(workload, result);
   }
 }
@@ -346,11 +364,7 @@ void Admitter::record_start(QueuedWorkload& workload, const Assignment& assignme
 void Admitter::block(QueuedWorkload& workload, Result result) {
   Queue& queue = queues_[workload.queue];
   queue.lacks_nodes |= result == Result::kLacksNodes;
-  if (tree_.objects().backfill) {
-    promises_.offer(workload, now_, last_turn_);
-  } else if (Usage held = quota_to_hold(workload, admitted_); !held.empty()) {
-    held_[workload.queue] = std::move(held);
-  }
+  if (tree_.objects().backfill) promises_.offer(workload, now_, last_turn_);
   queue.backlog.pass(workload,
                      result == Result::kLacksNodes ? promises_.longest_to_fit_before(workload, now_) : std::nullopt);
   const Promises::Promise* promise = promises_.in_queue(workload.queue);

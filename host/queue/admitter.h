@@ -62,6 +62,8 @@ class Admitter {
   void wake(MemberId queue);
   void wake_after_departures();
   bool wake_reclaimers();
+  std::vector<Head> take_heads();
+  void hold_quota_for(const QueuedWorkload& head);
   void run_round(bool borrowers_evict);
   void take_turn(const Head& head, bool borrowers_evict);
   Result try_to_start(QueuedWorkload& workload, bool borrowers_evict);

@@ -24,6 +24,7 @@ class Assigner {
     if (so_far.options.size() == choices_.size()) return take_(so_far);
     std::vector<Judged> fallbacks;
     for (const FlavorOption& option : choices_[so_far.options.size()].options) {
+      if (!may_preempt_ && !admitted_.ledger.fits(option.usage)) continue;
       std::optional<Judged> judged = judge(option, so_far);
       if (!judged) continue;
       if (!ends_search(*judged)) {

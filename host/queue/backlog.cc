@@ -41,7 +41,7 @@ void Backlog::wake() {
 }
 
 void Backlog::pass(const QueuedWorkload& blocked, std::optional<std::int64_t> longest) {
-  if (shorter_.erase(blocked.rank()) == 0) passed_ = blocked.rank();
+  if (shorter_.empty() || shorter_.erase(blocked.rank()) == 0) passed_ = blocked.rank();
   if (!longest) return;
   Alike& alike = kinds_.at(kind_of(blocked));
   alike.longest_tried = *longest;

@@ -5,6 +5,8 @@
 namespace berth::queue {
 namespace {
 
+constexpr std::size_t kMostCombinations = 64;
+
 void add_flavor(const ResourceFlavor& flavor, bool is_live, PodSpec& spec) {
   for (const auto& [key, value] : flavor.node_labels) {
     // No node has two values of a label, and none matches an empty term.
@@ -25,7 +27,6 @@ Flavors those_that_change_pods(Flavors flavors) {
 
 /// The first few ways to take one option from each of a pod set's choices.
 std::vector<Flavors> combinations_for(std::int32_t pod_set, const Demand& demand) {
-  constexpr std::size_t kMostCombinations = 64;
   std::vector<Flavors> combinations(1);
   for (const FlavorChoice& choice : std::ranges::equal_range(demand.choices, pod_set, {}, &FlavorChoice::pod_set)) {
     std::vector<Flavors> longer;
@@ -68,12 +69,29 @@ std::int32_t Placer::example_for(const Pod& pod, const Flavors& flavors) {
 void Placer::expect(const QueuedWorkload& workload) {
   const Demand& demand = *workload.demand;
   if (demand.refusal) return;
+  const auto [entry, is_new] = expected_.try_emplace(workload.demand);
+  if (!is_new) return;
+  FirstPods& first = entry->second;
   std::vector<Flavors> combinations;
   for (std::size_t index = 0; index < workload.pods.size(); ++index) {
+    const Pod& pod = *workload.pods[index];
     if (index == 0 || demand.set_of(index) != demand.set_of(index - 1))
       combinations = combinations_for(demand.set_of(index), demand);
-    for (const Flavors& each : combinations) example_for(*workload.pods[index], each);
+    for (const Flavors& each : combinations) {
+      const std::int32_t example = example_for(pod, each);
+      if (index == 0 && combinations.size() < kMostCombinations) first.examples.push_back(example);
+    }
+    if (std::cmp_equal(first.count, index) && pod.pod_template == workload.pods.front()->pod_template &&
+        (index == 0 || !Session::tells_apart(pod, around_.solver.config())))
+      ++first.count;
   }
+}
+
+bool Placer::lacks_room(const QueuedWorkload& workload) {
+  const FirstPods* first = find_in(expected_, workload.demand);
+  return first != nullptr && !first->examples.empty() && std::ranges::none_of(first->examples, [&](std::int32_t each) {
+           return session().may_fit(each, first->count);
+         });
 }
 
 void Placer::reset() {
@@ -81,6 +99,7 @@ void Placer::reset() {
   examples_.clear();
   flavored_.clear();
   example_ids_.clear();
+  expected_.clear();
 }
 
 Placer::Requests Placer::requests_for(const QueuedWorkload& workload, const Assignment& assignment) {

@@ -32,6 +32,10 @@ class Placer {
   /// Expects nothing any more. The pods that were expected must have lasted until now.
   void reset();
 
+  /// True only if its first pods have no room in any of their flavors. A full cluster asks this of every kind of
+  /// workload at every departure, so it is far quicker than the rest.
+  bool lacks_room(const QueuedWorkload& workload);
+
   /// They hold until reset().
   Requests requests_for(const QueuedWorkload& workload, const Assignment& assignment);
   /// With all that has been requested so far.
@@ -51,6 +55,12 @@ class Placer {
   void put_on(std::span<const Placement> placements);
 
  private:
+  /// The pods at the start of a workload that have one template, and an example for each of their flavors.
+  struct FirstPods {
+    std::int64_t count = 0;
+    absl::InlinedVector<std::int32_t, 4> examples;
+  };
+
   std::int32_t example_for(const Pod& pod, const Flavors& flavors);
   PodId id_of(const Placement& placement) const;
 
@@ -59,6 +69,7 @@ class Placer {
   std::vector<const Pod*> examples_;
   std::deque<Pod> flavored_;
   absl::flat_hash_map<std::pair<const void*, Flavors>, std::int32_t> example_ids_;
+  absl::flat_hash_map<std::shared_ptr<const Demand>, FirstPods> expected_;
   absl::flat_hash_map<const Pod*, std::vector<ClaimChange>> released_;
   std::optional<Session> session_;
 };

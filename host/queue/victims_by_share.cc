@@ -67,8 +67,19 @@ class ShareChooser {
     return ours <= ledger_.share(queue.their_branch);
   }
 
+  /// Its share is below the preemptor's even before it loses anything.
+  bool is_beyond_reach(const Candidates& queue) const {
+    if (queue.is_home() || is_within_quota_) return false;
+    const AssumedUsage preemptor(ledger_, search_.wanted);
+    return ledger_.share(queue.their_branch) < ledger_.share(queue.our_branch);
+  }
+
   bool remove_by_first_strategy() {
     while (Candidates* queue = next_queue()) {
+      if (is_beyond_reach(*queue)) {
+        passed_over_.push_back(&queue->pop());  // The second strategy looks at no other.
+        queue->start_with({}, true);
+      }
       while (queue->front() != nullptr && !allows(strategies_.front(), *queue, *queue->front()))
         passed_over_.push_back(&queue->pop());
       if (queue->front() == nullptr) continue;

@@ -146,11 +146,10 @@ class Simulator final : public queue::Clock::Observer {
     hopeless_.emplace(emptied_.admissions.admitter());
     workloads.forget_unused_demands();
     pods_.forget_unused();
-    absl::flat_hash_set<const queue::Demand*> expected;
     for (const std::size_t end = std::min(arrivals_.size(), prepared_ + std::max(kFewest, active_.size()));
          prepared_ < end; ++prepared_) {
       const QueuedWorkload* made = make_workload(arrivals_[prepared_]);
-      if (made == nullptr || !expected.insert(made->demand.get()).second) continue;
+      if (made == nullptr) continue;
       admitter_.placer().expect(*made);
       placer_of_copy.expect(*made);
     }

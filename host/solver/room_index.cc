@@ -22,9 +22,20 @@ RoomIndex::Nodes& RoomIndex::catch_up(ShapeId shape) {
 }
 
 bool RoomIndex::has_room(ShapeId shape, std::int64_t pods) {
+  const Nodes* known = shapes_[shape].get();
+  if (known != nullptr && pods >= known->too_many && context_.state.last_departure() <= known->too_many_at)
+    return false;
+  Nodes& nodes = catch_up(shape);
+  const std::int64_t room = count_room(shape, pods, nodes.not_known_full);
+  if (room < pods) std::tie(nodes.too_many, nodes.too_many_at) = std::pair(room + 1, context_.journal().end());
+  return room == pods;
+}
+
+/// Up to so many pods. It takes the nodes that it finds full out of the mask.
+std::int64_t RoomIndex::count_room(ShapeId shape, std::int64_t most, std::span<Word> open) const {
+  std::int64_t pods = most;
   const Tables& tables = context_.queue.tables();
   const std::span<const Ask> asks = slice(tables.asks, tables.shapes[shape].fit);
-  std::vector<Word>& open = catch_up(shape).not_known_full;
   for (std::int32_t word = 0; word < tables.word_count; ++word) {
     for (Word nodes = open[word]; nodes != 0; nodes &= nodes - 1) {
       const NodeId node = word * kWordBits + std::countr_zero(nodes);
@@ -37,10 +48,10 @@ bool RoomIndex::has_room(ShapeId shape, std::int64_t pods) {
       for (const Ask& ask : asks) {
         if (room > 1 && ask.amount > 0) room = std::min(room, free_of(ask) / ask.amount);
       }
-      if ((pods -= room) == 0) return true;
+      if ((pods -= room) == 0) return most;
     }
   }
-  return false;
+  return most - pods;
 }
 
 }  // namespace berth

@@ -18,9 +18,12 @@ class RoomIndex {
     JournalCursor cursor;
     AlignedVector<Word> eligible;
     std::vector<Word> not_known_full;
+    std::int64_t too_many = INT64_MAX;  ///< So many did not fit, when the journal ended here:
+    std::size_t too_many_at = 0;
   };
 
   Nodes& catch_up(ShapeId shape);
+  std::int64_t count_room(ShapeId shape, std::int64_t most, std::span<Word> open) const;
 
   const ReserveContext& context_;
   std::vector<std::unique_ptr<Nodes>> shapes_;

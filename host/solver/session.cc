@@ -41,27 +41,33 @@ void Session::protect(std::span<const PodId> pods) {
   });
 }
 
-bool Session::could_evict(const Request& request) const {
-  const PodTemplate& example = *pods_[request.example]->pod_template;
-  return may_preempt() && example.may_preempt && example.priority > lowest_victim_;
+bool Session::could_evict(std::int32_t example) const {
+  if (!may_preempt()) return false;
+  const PodTemplate& pod = *pods_[example]->pod_template;
+  return pod.may_preempt && pod.priority > lowest_victim_;
+}
+
+bool Session::may_fit(std::int32_t example, std::int64_t pods) {
+  return !queue_[example].refusal && (could_evict(example) || room_.has_room(queue_[example].shape, pods));
 }
 
 bool Session::may_fit(Requests requests) {
-  absl::InlinedVector<std::pair<ShapeId, std::int64_t>, 4> counts;
-  for (const Request& each : requests) {
-    const EncodedPod& encoded = queue_[each.example];
-    if (encoded.refusal) return false;
-    if (could_evict(each)) return true;
-    if (counts.empty() || counts.back().first != encoded.shape) counts.emplace_back(encoded.shape, 0);
-    ++counts.back().second;
+  if (std::ranges::any_of(requests, [this](const Request& each) { return could_evict(each.example); })) return true;
+  for (std::size_t first = 0, end = 0; first < requests.size(); first = end) {
+    const EncodedPod& encoded = queue_[requests[first].example];
+    const auto is_alike = [&](const EncodedPod& other) {
+      return other.refusal == encoded.refusal && other.shape == encoded.shape;
+    };
+    while (end < requests.size() && is_alike(queue_[requests[end].example])) ++end;
+    if (!may_fit(requests[first].example, static_cast<std::int64_t>(end - first))) return false;
   }
-  return std::ranges::all_of(counts, [this](const auto& each) { return room_.has_room(each.first, each.second); });
+  return true;
 }
 
 bool Session::is_plain(Requests requests) const {
   return std::ranges::all_of(requests, [&](const Request& each) {
     const EncodedPod& encoded = queue_[each.example];
-    return !encoded.refusal && !encoded.needs_host_filters && !could_evict(each) &&
+    return !encoded.refusal && !encoded.needs_host_filters && !could_evict(each.example) &&
            encoded.shape == queue_[requests.front().example].shape &&
            std::ranges::none_of(queue_.rules(encoded.rules).terms, &TopologyTerm::filters);
   });

@@ -30,6 +30,7 @@ class Session final : GangTarget {
 
   /// False if the pods cannot all be placed. It is far quicker than trying.
   bool may_fit(Requests requests);
+  bool may_fit(std::int32_t example, std::int64_t pods);
   /// Whether resources alone decide, so that may_fit() is exact.
   bool is_plain(Requests requests) const;
   /// As Solver::place(). With `stops`, the first failure outside a gang is the last decision.
@@ -51,7 +52,7 @@ class Session final : GangTarget {
   }
   std::int32_t lowest_priority() const override { return lowest_victim_; }
 
-  bool could_evict(const Request& request) const;
+  bool could_evict(std::int32_t example) const;
   std::vector<Decision> place_with_gangs(Requests requests);
 
   ClusterState& state_;

@@ -91,3 +91,7 @@ def test_the_gpu_kit_fails_without_a_gpu(program, tmp_path):
     done = subprocess.run([tmp_path / "run"], cwd=tmp_path, env=hidden, capture_output=True, text=True, timeout=60)
     assert done.returncode == 1
     assert "There is no GPU" in done.stdout
+
+
+def test_the_queues_benchmarks_run_and_are_checked(tmp_path):
+    assert cli.main(["queues", f"--berth={BUILD / 'berth'}", f"--cache={tmp_path}", "--nodes=30", "--repeat=1"]) == 0

@@ -68,7 +68,7 @@ struct UnseenPods {
 /// A warning, in place of an object that is in the input by mistake, or of some that could not be read.
 struct Remark {
   std::string text;
-  bool is_about_gangs = false;  ///< It matters only if a pod's gang is missing.
+  bool is_about_optional_kind = false;  ///< It matters only if a pod's gang is missing, or queues are enforced.
 };
 
 using Object = std::variant<PodObject, NodePtr, Namespace, Service, PriorityClass, RuntimeClass, LimitRange,
