@@ -133,6 +133,13 @@ def test_a_pod_that_has_room_needs_no_moves(target):
     assert (moves(answer), answer["commands"], answer["exit"]) == ([], [], 0)
 
 
+def test_a_pod_that_only_awaits_a_later_one_needs_no_moves():
+    near = {"labelSelector": {"matchLabels": {"app": "web"}}, "topologyKey": "kubernetes.io/hostname"}
+    wanting = pod("big", affinity={"podAffinity": {"requiredDuringSchedulingIgnoredDuringExecution": [near]}})
+    answer = room([*TWO, wanting, owned("later", None)])
+    assert (by_name(answer)["big"]["node"], answer["commands"], answer["exit"]) == ("n1", [], 0)
+
+
 def test_an_unknown_pod_is_bad_input():
     done = run_on("consolidate", SCATTERED, "--for=default/bi")
     assert done.returncode == 2

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "host/plan/moves/obstacles.h"
+#include "host/plan/moves/move_options.h"
 
 namespace berth::plan {
 

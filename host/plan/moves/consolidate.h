@@ -1,7 +1,8 @@
 // Which nodes can go, in what order, and what keeps each of the others.
 #pragma once
 
-#include "host/plan/moves/obstacles.h"
+#include "host/plan/moves/move_options.h"
+#include "host/plan/moves/move_plan.h"
 
 namespace berth::plan {
 

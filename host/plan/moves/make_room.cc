@@ -105,7 +105,7 @@ class RoomSearch {
   std::optional<Need> carry_out(const Draft& draft, PlanTrial& trial, const Evict& evict = &PlanTrial::evict) const {
     std::vector<const Pod*> pending = base_.queue;
     std::set<Symbol> cordoned;
-    const auto cordon_only = [&](std::set<Symbol> nodes) {
+    const auto cordon_only = [&](const std::set<Symbol>& nodes) {
       for (const Symbol node : nodes) trial.cordon(node);
       bool opens = false;
       for (const Symbol node : std::exchange(cordoned, nodes)) {
@@ -120,7 +120,7 @@ class RoomSearch {
       const Move& move = draft.moves[turn];
       std::set<Symbol> closed = move.is_guarded ? draft.reserved : std::set<Symbol>{};
       closed.insert(move.node);
-      cordon_only(std::move(closed));
+      cordon_only(closed);
       evict(trial, Action::Kind::kEvict, move.node, {move.pods->begin(), move.pods->end()});
       if (std::optional<Setback> setback = trial.setback()) return Need{std::move(setback->unplaced), turn};
     }
@@ -278,12 +278,13 @@ Room make_room(const Pod& given, const MoveOptions& options, Cluster& cluster, c
   if (search.best) {
     search.settle_ties();
     room.plan = std::move(*search.best);
-    room.node = std::ranges::find(room.plan.drain.played.placements, &pod, &Decision::pod)->node;
   } else {
+    // It may still fit, if it only lacked the company of a pod behind it in the queue.
     PlanTrial trial(base);
     trial.place(wanted);
     room.plan = std::move(trial).finish();
   }
+  room.node = std::ranges::find(room.plan.drain.played.placements, &pod, &Decision::pod)->node;
   return room;
 }
 

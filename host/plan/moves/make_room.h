@@ -1,7 +1,8 @@
 // The fewest moves after which a pending pod, or its gang, fits.
 #pragma once
 
-#include "host/plan/moves/obstacles.h"
+#include "host/plan/moves/move_options.h"
+#include "host/plan/moves/move_plan.h"
 
 namespace berth::plan {
 

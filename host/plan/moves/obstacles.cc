@@ -35,15 +35,6 @@ const Node* only_node_of(const PersistentVolume& volume, const absl::flat_hash_m
 
 }  // namespace
 
-std::vector<const Node*> MoveOptions::selected_nodes(const Cluster& cluster) const {
-  const NodeNames matching = selector.empty() ? NodeNames{} : nodes_matching(selector, cluster.nodes);
-  std::vector<const Node*> nodes;
-  for (const NodePtr& node : cluster.nodes) {
-    if (selector.empty() ? !node->is_what_if : matching.contains(node->name)) nodes.push_back(node.get());
-  }
-  return nodes;
-}
-
 Obstacles::Obstacles(TrialCluster& base, const MoveOptions& options)
     : base_(base), deletes_empty_dirs_(options.delete_empty_dir_data) {
   const auto attach = [this](Symbol node, std::string reason) {

@@ -124,8 +124,8 @@ std::optional<Opening> OpeningFinder::confirm(const Guess& guess) {
   if (gains(guess.leaving)) return opening;
   if (!gains(guess.site->movable)) return std::nullopt;
   UnitList others_first = guess.site->movable;
-  std::ranges::stable_partition(others_first,
-                                [&](const EvictionUnit* unit) { return std::ranges::count(guess.leaving, unit) == 0; });
+  std::stable_partition(others_first.begin(), others_first.end(),
+                        [&](const EvictionUnit* unit) { return std::ranges::count(guess.leaving, unit) == 0; });
   for (const EvictionUnit* unit : others_first) {
     UnitList fewer = opening.leaving;
     std::erase(fewer, unit);

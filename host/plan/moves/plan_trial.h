@@ -52,7 +52,7 @@ class PlanTrial {
   explicit PlanTrial(TrialCluster& base, Undo undo = Undo::kRollBack);
   PlanTrial(const PlanTrial&) = delete;
   PlanTrial& operator=(const PlanTrial&) = delete;
-  ~PlanTrial() { take_back(); }
+  ~PlanTrial() { take_back(); }  // NOLINT(bugprone-exception-escape): as for a Trial
 
   /// These two do nothing to a node that the input has cordoned.
   void cordon(Symbol node);

@@ -51,8 +51,8 @@ Robustness make_robust(RepairedRemoval& best, const RemovalCandidates& candidate
 
   absl::flat_hash_map<std::string, std::uint64_t> turns;
   for (const Decision& each : moves) turns.try_emplace(each.pod->full_name(), turns.size());
-  const TurnOf as_planned = [&](const Pod& pod) { return turns[pod.full_name()]; };
-  const bool ties_matter = !always_holds([&](std::uint64_t /*seed*/) { return as_planned; });
+  const auto as_planned = [&](const Pod& pod) { return turns[pod.full_name()]; };
+  const bool ties_matter = !always_holds([&](std::uint64_t /*seed*/) { return TurnOf(as_planned); });
   if (ties_matter && base.cluster.nodes.size() > kMostNodesAllScored) return Robustness::kFragile;
   const Evict evict = ties_matter ? steered_as_in(best.plan) : &PlanTrial::evict;
   std::optional<MovePlan> guided = try_removal(best.removal, candidates, base, pod_by_pod(as_planned, evict)).plan;
