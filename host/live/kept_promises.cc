@@ -3,16 +3,24 @@
 #include "host/base/find_in.h"
 
 namespace berth::live {
+namespace {
+
+bool admit_alike(const Node& a, const Node& b) {
+  return std::tie(a.labels, a.taints, a.unschedulable) == std::tie(b.labels, b.taints, b.unschedulable);
+}
+
+}  // namespace
 
 void KeptPromises::keep(queue::Admissions& admissions) {
   by_first_pod_.clear();
   const NodeTable& nodes = admissions.admitter().placer().state().nodes();
   for (const queue::Promises::Promise& promise : admissions.admitter().promises().all()) {
-    Kept& kept = by_first_pod_[promise.head->pods.front()->full_name()] = {promise.start, promise.made.first,
-                                                                           promise.assignment.borrowing_height};
+    Kept& kept = by_first_pod_[promise.head->pods.front()->full_name()] = {
+        by_first_pod_.size(), promise.start, promise.made.first, promise.assignment.borrowing_height};
     for (const queue::FlavorOption* each : promise.assignment.options)
       kept.flavors.emplace_back(each->flavor->name.text());
-    for (const queue::Placement& each : promise.placements) kept.nodes_by_pod[each.pod->name] = nodes.name(each.node);
+    for (const queue::Placement& each : promise.placements)
+      kept.nodes_by_pod[each.pod->name] = nodes.last_node(each.node);
   }
 }
 
@@ -34,9 +42,9 @@ std::optional<queue::Promises::Promise> KeptPromises::as_promise(const Kept& kep
   }
   const NodeTable& nodes = admitter.placer().state().nodes();
   for (const Pod* pod : head.pods) {
-    const Symbol* node = find_in(kept.nodes_by_pod, pod->name);
-    const NodeId slot = node != nullptr ? nodes.find_slot(*node) : kNoNode;
-    if (slot == kNoNode || !nodes.is_present(slot) || nodes.last_node(slot)->unschedulable) return std::nullopt;
+    const NodePtr* node = find_in(kept.nodes_by_pod, pod->name);
+    const NodeId slot = node != nullptr ? nodes.find_slot((*node)->name) : kNoNode;
+    if (slot == kNoNode || !nodes.is_present(slot) || !admit_alike(**node, *nodes.last_node(slot))) return std::nullopt;
     promise.placements.push_back({pod, slot});
   }
   return promise;
@@ -44,11 +52,15 @@ std::optional<queue::Promises::Promise> KeptPromises::as_promise(const Kept& kep
 
 void KeptPromises::restore(queue::Admissions& admissions) const {
   if (by_first_pod_.empty()) return;
-  queue::Promises& promises = admissions.admitter().promises();
+  std::map<std::size_t, queue::Promises::Promise> in_order;
   for (queue::QueuedWorkload* each : admissions.workloads.waiting()) {
     const Kept* kept = find_in(by_first_pod_, each->pods.front()->full_name());
-    if (kept == nullptr || promises.in_queue(each->queue) != nullptr) continue;
-    if (auto promise = as_promise(*kept, *each, admissions.admitter())) promises.adopt(std::move(*promise));
+    if (auto promise = kept != nullptr ? as_promise(*kept, *each, admissions.admitter()) : std::nullopt)
+      in_order.emplace(kept->place, std::move(*promise));
+  }
+  queue::Promises& promises = admissions.admitter().promises();
+  for (auto& [place, promise] : in_order) {
+    if (promises.in_queue(promise.head->queue) == nullptr) promises.adopt(std::move(promise));
   }
 }
 

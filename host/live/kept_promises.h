@@ -14,11 +14,12 @@ class KeptPromises {
 
  private:
   struct Kept {
+    std::size_t place;  ///< Among the promises.
     std::int64_t start;
     std::int64_t made;
     std::int32_t borrowing_height;
     std::vector<std::string> flavors;  ///< By choice.
-    absl::flat_hash_map<std::string, Symbol> nodes_by_pod;
+    absl::flat_hash_map<std::string, NodePtr> nodes_by_pod;
   };
 
   static std::optional<queue::Promises::Promise> as_promise(const Kept& kept, queue::QueuedWorkload& head,

@@ -108,7 +108,8 @@ std::vector<QueueAdmitter::Unit> QueueAdmitter::decide(std::vector<const Pod*> p
   const Trial trial(state.undo_log());
   queue::Admissions admissions(
       queues(), state, around_.decider.solver(),
-      {{absl::ToUnixMillis(around_.loop.date()), [this](const Pod& pod) { return notes_on(pod); }, true},
+      {{absl::ToUnixMillis(around_.loop.date()), [this](const Pod& pod) { return notes_on(pod); }, true,
+        [this](const queue::QueuedWorkload& running) { return time_limits_.admitted_at(running); }},
        book_nominees(state, pods)});
   admissions.workloads.add_all_bound();
   for (const Pod* each : pods) admissions.workloads.add_pending(*each);

@@ -1,5 +1,6 @@
 #include "host/manifest/inventory.h"
 
+#include <absl/strings/ascii.h>
 #include <fmt/format.h>
 
 namespace berth {
@@ -149,6 +150,12 @@ void Inventory::put(Workload workload) {
 }
 
 void Inventory::put(std::unique_ptr<WorkloadGroup> group) {
+  // The Owner of an operator's pods has no kind.
+  for (Workload& each : group->workloads) {
+    if (resource_kinds_.try_emplace({each.name_space, each.resource}, each.kind).first->second == each.kind) continue;
+    const std::string prefix = absl::AsciiStrToLower(std::string(each.kind.text())) + '-';
+    for (Symbol* name : {&each.resource, &each.id.name}) *name = Symbol(prefix + std::string(name->text()));
+  }
   if (group->gang && !group->workloads.empty() && !group->workloads.front().from_server) {
     Gang& gang = *group->gang;
     if (group->workloads.front().name_is_prefix)

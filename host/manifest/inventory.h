@@ -124,6 +124,7 @@ class Inventory {
 
   absl::flat_hash_set<PodEntry, ByName, ByName> pod_index_;
   std::int64_t names_generated_ = 0;
+  absl::flat_hash_map<std::pair<Symbol, Symbol>, Symbol> resource_kinds_;  ///< The first to have each name.
 };
 
 }  // namespace berth

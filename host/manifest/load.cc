@@ -60,10 +60,12 @@ Cluster as_cluster(Inventory& inventory, const LoadOptions& options) {
       .workloads = std::move(inventory.workloads).take(),
       .admission = {inventory.priority_classes.items(), inventory.runtime_classes.items(),
                     inventory.limit_ranges.items(), inventory.quotas.items(), options.tolerates_extended_resources}};
-  if (inventory.queues.are_enforced) submit_workloads(cluster.workloads, inventory.queues);
+  if (inventory.queues.are_enforced) submit_workloads(cluster.workloads, inventory.pods, inventory.queues);
   // A dump has the pods that its operators have made.
-  std::erase_if(cluster.workloads, [](const Workload& each) {
-    return each.from_server && (each.id.kind == OwnerKind::kOther || each.kind.text() == "CronJob");
+  std::erase_if(cluster.workloads, [&](const Workload& each) {
+    const bool waits_in_a_queue = inventory.queues.are_enforced && each.suspended_replicas > 0;
+    return each.from_server && !waits_in_a_queue &&
+           (each.id.kind == OwnerKind::kOther || each.kind.text() == "CronJob");
   });
   control::bind_immediate_claims(*storage);
   cluster.storage = storage;

@@ -13,22 +13,39 @@ bool has_default_queue(Symbol name_space, const Queues& queues) {
   return queues.local_queues.contains({name_space, kDefaultQueue});
 }
 
-/// Whether it, or the resource that it is part of, is in a queue and has no quota yet.
+/// Whether it, or the resource that it is part of, is in a queue that will let it go on.
 bool waits_in_a_queue(const Workload& workload, const Queues& queues) {
   const Owner self{workload.id.kind, workload.resource.empty() ? workload.id.name : workload.resource};
   bool is_queued = false;
   for (const Owner& each : {self, workload.owner}) {
     const KueueWorkload* recorded = find_in(queues.workloads, {workload.name_space, each});
-    if (recorded != nullptr) return recorded->cluster_queue.empty() && recorded->is_active;
+    if (recorded != nullptr) return recorded->is_active;
     const PodOwner* owner = find_in(queues.owners, {workload.name_space, each});
     is_queued |= owner != nullptr && !owner->submission.local_queue.empty();
   }
   return is_queued;
 }
 
+/// A dump seldom has every operator's resources, but Kueue's record of one that waits has its pods.
+void add_missing_owners(std::vector<Workload>& workloads, const absl::flat_hash_set<OwnerKey>& owning, Queues& queues) {
+  std::vector<KueueWorkload> orphans;
+  for (const auto& [owner, each] : queues.workloads) {
+    if (!each.pod_sets.empty() && owner.second.kind != OwnerKind::kNone && !owning.contains(owner) &&
+        !queues.owners.contains(owner))
+      orphans.push_back(each);
+  }
+  std::ranges::sort(orphans, {},
+                    [](const KueueWorkload& each) { return std::pair(each.owner.first, each.owner.second.name); });
+  for (KueueWorkload& each : orphans) {
+    for (const Workload& set : each.pod_sets) queues.put(workloads.emplace_back(set));
+    each.owner.second.kind = OwnerKind::kOther;
+    queues.put(each);
+  }
+}
+
 }  // namespace
 
-void submit_workloads(std::vector<Workload>& workloads, Queues& queues) {
+void submit_workloads(std::vector<Workload>& workloads, std::span<const Pod> pods, Queues& queues) {
   absl::flat_hash_set<OwnerKey> owning;
   for (Workload& each : workloads) {
     const bool takes_default = !each.from_server && !each.previous && each.owner.kind == OwnerKind::kNone &&
@@ -40,13 +57,18 @@ void submit_workloads(std::vector<Workload>& workloads, Queues& queues) {
     owning.insert({each.name_space, each.owner});
     queues.put(each);
   }
+  for (const Pod& pod : queues.workloads.empty() ? std::span<const Pod>{} : pods) {
+    const PodTemplate& from = *pod.pod_template;
+    const Symbol* group = from.labels.find(kPodGroupLabel);
+    if (pod.is_active()) owning.insert({from.name_space, group != nullptr ? owner_of_pod_group(*group) : from.owner});
+  }
+  add_missing_owners(workloads, owning, queues);
   for (Workload& each : workloads) {
     // A JobSet's Jobs are in the dump already.
     const bool has_children =
         !each.resource.empty() && owning.contains({each.name_space, {each.id.kind, each.resource}});
-    if (each.suspended_replicas == 0 || has_children || !waits_in_a_queue(each, queues)) continue;
-    each.replicas = each.suspended_replicas;
-    if (!each.resource.empty()) each.from_server = false;
+    if (each.suspended_replicas > 0 && (has_children || !waits_in_a_queue(each, queues))) each.suspended_replicas = 0;
+    if (each.suspended_replicas > 0) each.replicas = each.suspended_replicas;
   }
 }
 

@@ -14,8 +14,8 @@ void Queues::put(const QueueObject& object) {
 
 void Queues::put(const Workload& workload) {
   const OwnerKind kind = workload.id.kind;
-  PodOwner entry{workload.submission, workload.owner, workload.created,
-                 kind == OwnerKind::kJob || kind == OwnerKind::kStatefulSet ? workload.replicas : 0};
+  const bool makes_all_at_once = kind == OwnerKind::kJob || (kind == OwnerKind::kStatefulSet && !workload.is_ordered);
+  PodOwner entry{workload.submission, workload.owner, workload.created, makes_all_at_once ? workload.replicas : 0};
   if (workload.resource.empty()) {
     owners[{workload.name_space, workload.id}] = entry;
     return;

@@ -109,6 +109,7 @@ struct KueueWorkload {
   std::optional<std::int32_t> priority;
   std::int64_t created = kNeverCreated;
   bool is_active = true;
+  std::vector<Workload> pod_sets;  ///< While it waits. They stand for an owner that is not in the input.
 
   Symbol cluster_queue;  ///< Empty until it has quota.
   std::vector<Usage> usage;
@@ -124,7 +125,7 @@ struct PodOwner {
   Submission submission;
   Owner owner;
   std::int64_t created = kNeverCreated;
-  std::int32_t pods = 0;  ///< Those that a Job or a StatefulSet should have now.
+  std::int32_t pods = 0;  ///< Those that a Job or a StatefulSet makes at once.
 };
 
 struct Queues {

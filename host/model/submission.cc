@@ -27,6 +27,7 @@ void Submission::fill_from(const Submission& inner) {
     if ((this->*name).empty()) this->*name = inner.*name;
   }
   if (limit_seconds == kNever) limit_seconds = inner.limit_seconds;
+  fails_at = std::min(fails_at, inner.fails_at);
 }
 
 }  // namespace berth

@@ -21,6 +21,8 @@ struct Submission {
   Symbol priority_class;  ///< A WorkloadPriorityClass.
   std::int64_t limit_seconds = kNever;
   Symbol unmodelled_field;
+  /// In seconds since 1970, when the Job controller fails a Job that has started, for its activeDeadlineSeconds.
+  std::int64_t fails_at = kNever;
 
   static Submission of(const Labels& labels);
   /// Takes from an inner object, such as a Job's pod, what this one leaves open.

@@ -13,6 +13,23 @@ bool concerns_a_controller(const Decision& decision) {
   return waits_for_its_set || std::ranges::any_of(decision.victims, comes_back);
 }
 
+/// The pods of `earlier` that one of `later` evicts have not begun to run, and so are to be tried again. This takes
+/// their decisions away, and they are no victims any more.
+std::vector<const Pod*> take_overtaken(std::vector<Decision>& earlier, std::span<Decision> later) {
+  absl::flat_hash_set<const Pod*> victims;
+  for (const Decision& each : later) victims.insert(each.victims.begin(), each.victims.end());
+  std::vector<const Pod*> overtaken;
+  std::erase_if(earlier, [&](const Decision& each) {
+    const bool is_overtaken = victims.contains(each.pod) && each.victims.empty();
+    if (is_overtaken) overtaken.push_back(each.pod);
+    return is_overtaken;
+  });
+  for (const Pod* each : overtaken) victims.erase(each);
+  for (Decision& each : later)
+    std::erase_if(each.victims, [&](const Pod* victim) { return !victims.contains(victim); });
+  return overtaken;
+}
+
 struct ClaimTaken {
   Symbol name_space;
   VolumeChoice choice;
@@ -85,14 +102,15 @@ std::vector<Decision> Play::try_pods(std::span<const Pod* const> pods) {
   result_.is_one_pass &= dependents.empty();
   if (!cluster_.queues->are_enforced) return place_now(pods);
 
-  std::vector<const Pod*> queued;
-  std::vector<const Pod*> others;
-  for (const Pod* each : pods) (queues_.needs_admission(*each) ? queued : others).push_back(each);
+  std::vector<const Pod*> others(pods.begin(), pods.end());
+  const std::vector<const Pod*> queued = queues_.take_queued(others);
   std::vector<Decision> first = others.empty() ? std::vector<Decision>{} : place_now(others);
   if (queued.empty()) return first;
   result_.is_one_pass = false;
   std::vector<Decision> decisions = queues_.admit(queued, bystanders, dependents, state_, engine_);
+  const std::vector<const Pod*> overtaken = take_overtaken(first, decisions);
   decisions.insert(decisions.begin(), std::make_move_iterator(first.begin()), std::make_move_iterator(first.end()));
+  if (!overtaken.empty()) std::ranges::move(place_now(overtaken), std::back_inserter(decisions));
   return decisions;
 }
 

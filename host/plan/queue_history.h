@@ -2,6 +2,10 @@
 
 #include "host/plan/engine.h"
 
+namespace berth::queue {
+class Admissions;
+}
+
 namespace berth::plan {
 
 /// Admits the queued pods of one play. Usage is rebuilt from the state for each pass, and this keeps what the state
@@ -15,12 +19,16 @@ class QueueHistory {
   /// Without the admissions of Kueue's that have been evicted.
   const std::shared_ptr<const Queues>& queues() const { return queues_; }
   bool needs_admission(const Pod& pod) const;
+  /// Moves out those that need admission, with the rest of their gangs.
+  std::vector<const Pod*> take_queued(std::vector<const Pod*>& pods) const;
   void forbid_preemption() { may_preempt_ = false; }
 
   std::vector<Decision> admit(std::span<const Pod* const> pods, std::span<const Pod* const> bystanders,
                               const Refusals& refusals, ClusterState& state, const Engine& engine);
 
  private:
+  std::vector<Decision> decide(queue::Admissions& admissions, std::span<const Pod* const> pods);
+
   const Cluster& cluster_;
   std::shared_ptr<const Queues> queues_;
   std::optional<std::int64_t> now_;

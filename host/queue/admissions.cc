@@ -82,12 +82,16 @@ void Admissions::renew_admitter() {
 
 void Admissions::submit() {
   workloads.prepare();
-  submit_prepared();
+  give_workloads();
+  complete_running();
 }
 
-void Admissions::submit_prepared() {
+void Admissions::give_workloads() {
   workloads.give_to(admitter());
   for (const QueuedWorkload* each : workloads.waiting()) admitter().placer().expect(*each);
+}
+
+void Admissions::complete_running() {
   for (const Workloads::Rest& each : workloads.rests()) admitter().placer().expect(*each.pending);
   for (const Workloads::Rest& each : workloads.rests())
     admitter().complete(*each.running, *each.pending, each.needs_quota);
@@ -119,12 +123,17 @@ bool Admissions::start_all_that_have_quota() {
 
 std::vector<Decision> Admissions::decide(const std::function<void()>& adopt_promises) {
   workloads.prepare();
+  if (!workloads.rests().empty()) {
+    workloads.give_to(admitter());
+    complete_running();
+    renew_admitter();
+  }
   std::vector<QueuedWorkload*> nominated;
   std::ranges::copy_if(workloads.waiting(), std::back_inserter(nominated), [](const QueuedWorkload* each) {
     return each->queue != kNone && !each->pods.front()->nominated.empty();
   });
-  if (tree.objects().backfill || !nominated.empty() || !workloads.rests().empty() || !start_all_that_have_quota()) {
-    submit_prepared();
+  if (tree.objects().backfill || !nominated.empty() || !start_all_that_have_quota()) {
+    give_workloads();
     adopt_promises();
     started = admitter().admit(options.now, nominated);
   }

@@ -42,7 +42,8 @@ class Admissions {
 
  private:
   void renew_admitter();
-  void submit_prepared();
+  void give_workloads();
+  void complete_running();
   bool start_all_that_have_quota();
 
   Placer::Surroundings around_;

@@ -342,7 +342,7 @@ bool Admitter::start(QueuedWorkload& workload, const Assignment& assignment, con
 
 void Admitter::record_start(QueuedWorkload& workload, const Assignment& assignment, bool has_victims) {
   withdraw(workload);
-  if (promises_.note_start(workload, now_)) {
+  if (promises_.note_start(workload, now_, last_turn_ + 1)) {
     for (const MemberId queue : with_backlog_) wake(queue);
   }
 

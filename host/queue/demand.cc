@@ -85,13 +85,15 @@ FailurePtr find_uncovered(const ResourceList& requests, const ClusterQueue& queu
 
 /// Gives why the pods cannot be admitted, if they cannot.
 FailurePtr add_choices(const PodSet& set, std::int32_t number, MemberId queue, const QuotaTree& tree,
-                       std::span<const Symbol> kept, Demand& demand) {
+                       const Granted& granted, Demand& demand) {
   const ClusterQueue& spec = tree.spec(queue);
   const QueueSettings& settings = tree.objects().settings;
-  if (!set.spec->claims.empty()) return not_modelled("the pod has resource claims, for which no quota is counted");
   const ResourceList requests = counted_requests(*set.spec, settings);
-  if (FailurePtr uncovered = settings.ignores_undeclared ? nullptr : find_uncovered(requests, spec)) return uncovered;
-  const auto is_kept = [&](Symbol name) { return std::ranges::count(kept, name) > 0; };
+  if (!granted.has_quota) {
+    if (!set.spec->claims.empty()) return not_modelled("the pod has resource claims, for which no quota is counted");
+    if (FailurePtr uncovered = settings.ignores_undeclared ? nullptr : find_uncovered(requests, spec)) return uncovered;
+  }
+  const auto is_kept = [&](Symbol name) { return std::ranges::count(granted.flavors, name) > 0; };
   for (const ResourceGroup& group : spec.groups) {
     if (!is_asked_for(group, requests)) continue;
     const bool keeps_some = std::ranges::any_of(group.flavors, is_kept);
@@ -111,13 +113,12 @@ FailurePtr add_choices(const PodSet& set, std::int32_t number, MemberId queue, c
 
 }  // namespace
 
-Demand demand_of(std::span<const Pod* const> pods, MemberId queue, const QuotaTree& tree,
-                 std::span<const Symbol> kept) {
+Demand demand_of(std::span<const Pod* const> pods, MemberId queue, const QuotaTree& tree, const Granted& granted) {
   Demand demand;
   if (tree.member(queue).name.empty()) return demand;
   const std::vector<PodSet> sets = find_pod_sets(pods, demand.pod_sets);
   for (std::int32_t number = 0; number < next_id(sets) && !demand.refusal; ++number)
-    demand.refusal = add_choices(sets[number], number, queue, tree, kept, demand);
+    demand.refusal = add_choices(sets[number], number, queue, tree, granted, demand);
   return demand;
 }
 
@@ -156,9 +157,15 @@ Usage usage_of(const PodSpec& spec, const Flavors& flavors, MemberId queue, cons
 }
 
 Symbol join_names(const Flavors& flavors) {
-  if (flavors.size() == 1) return flavors.front()->name;
+  absl::InlinedVector<Symbol, 2> names(flavors.size());
+  std::ranges::transform(flavors, names.begin(), &ResourceFlavor::name);
+  return join_names(names);
+}
+
+Symbol join_names(std::span<const Symbol> flavors) {
+  if (flavors.size() == 1) return flavors.front();
   std::string names;
-  for (const ResourceFlavor* each : flavors) names.append(names.empty() ? "" : ",").append(each->name.text());
+  for (const Symbol each : flavors) names.append(names.empty() ? "" : ",").append(each.text());
   return Symbol(names);
 }
 

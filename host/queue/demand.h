@@ -47,9 +47,13 @@ inline bool changes_pods(const ResourceFlavor* flavor) {
   return !flavor->node_labels.empty() || !flavor->tolerations.empty();
 }
 
-/// `kept` are flavors that the workload has already, and which leave their groups no other.
-Demand demand_of(std::span<const Pod* const> pods, MemberId queue, const QuotaTree& tree,
-                 std::span<const Symbol> kept = {});
+/// What a running workload has already.
+struct Granted {
+  std::span<const Symbol> flavors;  ///< They leave their groups no other.
+  bool has_quota = false;           ///< For these pods too, so what cannot be counted does not matter.
+};
+
+Demand demand_of(std::span<const Pod* const> pods, MemberId queue, const QuotaTree& tree, const Granted& granted = {});
 Flavors flavors_of_set(std::int32_t pod_set, const Demand& demand, const Assignment& assignment);
 
 /// Those in which a pod runs: the ones that `recorded` names, as Pod::flavors does, or else the first that its node,
@@ -58,5 +62,6 @@ Flavors flavors_on_node(const PodSpec& spec, const Node* node, Symbol recorded, 
 Usage usage_of(const PodSpec& spec, const Flavors& flavors, MemberId queue, const QuotaTree& tree);
 /// As Pod::flavors has them.
 Symbol join_names(const Flavors& flavors);
+Symbol join_names(std::span<const Symbol> flavors);
 
 }  // namespace berth::queue

@@ -84,9 +84,7 @@ bool lacks_owner(const Pod& pod, const Queues& queues) {
 }
 
 bool needs_admission(const Pod& pod, const Queues& queues) {
-  if (!queues.are_enforced) return false;
-  const Membership membership = membership_of(pod, queues);
-  return membership.is_queued() && !(membership.is_admitted_by_kueue() && !membership.recorded->is_evicted);
+  return queues.are_enforced && membership_of(pod, queues).is_queued();
 }
 
 }  // namespace berth::queue

@@ -32,7 +32,7 @@ inline bool is_a_job(const Pod& pod, const Membership& membership) {
 /// By a drain or a what-if. It keeps its workload's quota and flavors.
 inline bool is_displaced(const Pod* pod) { return !pod->displaced_from.empty() && !pod->replaces_victim; }
 
-/// Whether a pending pod must go through its queue. One of a workload that Kueue has admitted need not.
+/// Whether a pending pod must go through its queue, if only to keep its workload's flavors.
 bool needs_admission(const Pod& pod, const Queues& queues);
 
 }  // namespace berth::queue

@@ -39,21 +39,25 @@ const Promises::Promise* Promises::in_queue(MemberId queue) const {
   return found != promises_.end() ? &*found : nullptr;
 }
 
+/// Once it is due, it holds for as long as what it waits for takes to leave.
+bool Promises::stands(const Promise& promise, std::int64_t now) const {
+  const Admitted::ByDeadline& running = admitted_.by_deadline();
+  return promise.start > now || (!running.empty() && promise.comes_after(*running.begin()->second));
+}
+
 void Promises::offer(QueuedWorkload& blocked, std::int64_t now, std::int64_t last_turn) {
   const auto old = std::ranges::find(promises_, blocked.queue, [](const Promise& each) { return each.head->queue; });
   const bool has_old = old != promises_.end();
-  const bool stands = has_old && old->head == &blocked && old->start > now;
-  if (has_old ? old->head->rank() < blocked.rank() || (stands && !std::exchange(old->may_be_sooner, false))
+  const bool holds = has_old && old->head == &blocked && stands(*old, now);
+  if (has_old ? old->head->rank() < blocked.rank() || (holds && !std::exchange(old->may_be_sooner, false))
               : promises_.size() == kMostPromises)
     return;
   if (blocked.demand->refusal || blocked.demand->is_hopeless) return;
 
-  std::optional<Promise> planned = plan(blocked, now, last_turn, stands ? old->start - 1 : kNever);
-  blocked.demand->is_hopeless = !planned && !stands;
-  if (!planned && has_old && old->head == &blocked && !stands) promises_.erase(old);
-  if (!planned) return;
-  count_shortfalls(*planned);
-  (has_old ? *old : promises_.emplace_back(*planned)) = std::move(*planned);
+  std::optional<Promise> planned = plan(blocked, now, last_turn, holds ? old->start - 1 : kNever);
+  blocked.demand->is_hopeless = !planned && !holds;
+  if (has_old && (planned || (old->head == &blocked && !holds))) promises_.erase(old);
+  if (planned) recount(promises_.emplace_back(std::move(*planned)));
 }
 
 /// Lets the workloads end in turn. The other queues' heads count as running from now on, so none of them is delayed.
@@ -96,31 +100,39 @@ std::optional<Promises::Promise> Promises::plan(QueuedWorkload& head, std::int64
     });
     has_lacked_quota = !has_quota;
   }
-  if (planned) {
-    for (const Promise* each : others) planned->ledger.add(each->assignment.usage, -1);
-  }
   ledger = present;
   return planned;
 }
 
-void Promises::count_shortfalls(Promise& promise) const {
+void Promises::recount(Promise& promise) const {
+  promise.ledger = admitted_.ledger;
+  promise.shortfalls.clear();
   for (const Placement& each : promise.placements) promise.shortfalls.try_emplace(each.node);
   add_charges(promise.placements, 1, placer_.state(), promise.shortfalls);
   for (const auto& [deadline, running] : admitted_.by_deadline()) {
     if (deadline.first > promise.start) break;
-    if (promise.comes_after(*running)) add_charges(running->placements, -1, placer_.state(), promise.shortfalls);
+    if (!promise.comes_after(*running)) continue;
+    promise.ledger.add(running->usage, -1);
+    add_charges(running->placements, -1, placer_.state(), promise.shortfalls);
   }
 }
 
+bool Promises::has_room(const Promise& promise) const {
+  const NodeTable& nodes = placer_.state().nodes();
+  return std::ranges::all_of(promise.shortfalls, [&](const auto& on_node) {
+    return std::ranges::all_of(on_node.second.parts, [&](const Charge::Part& each) {
+      const bool is_for_scores =
+          each.column == nonzero_free_column(kCpu) || each.column == nonzero_free_column(kMemory);
+      return is_for_scores || each.amount <= 0 || each.amount <= nodes.amount(each.column, on_node.first);
+    });
+  });
+}
+
 void Promises::adopt(Promise promise) {
-  promise.ledger = admitted_.ledger;
-  for (const auto& [deadline, running] : admitted_.by_deadline()) {
-    if (deadline.first > promise.start) break;
-    if (promise.comes_after(*running)) promise.ledger.add(running->usage, -1);
-  }
-  count_shortfalls(promise);
+  recount(promise);
   promise.may_be_sooner = true;
-  promises_.push_back(std::move(promise));
+  if (promise.ledger.fits(promise.assignment.usage) && has_room(promise) && leaves_nodes(promise, *promise.head))
+    promises_.push_back(std::move(promise));
 }
 
 void Promises::note_move(const QueuedWorkload& running, int sign) {
@@ -158,14 +170,29 @@ bool Promises::may_delay(const QueuedWorkload& workload, const Promise& promise)
          std::ranges::all_of(workload.demand->choices, has_own_quota);
 }
 
-bool Promises::binds(const Promise& promise, const QueuedWorkload& workload, std::int64_t now) const {
-  return (workload.limit == kNever || time_after(now, workload.limit) > promise.start) && !may_delay(workload, promise);
+/// Whether it was planned to start once the workload, which had its own promise by then, has ended.
+bool Promises::follows(const Promise& promise, const QueuedWorkload& workload) const {
+  const auto first =
+      std::ranges::find_if(promises_, [&](const Promise& each) { return &each == &promise || each.head == &workload; });
+  return &*first != &promise && first->end() <= promise.start;
 }
 
-bool Promises::note_start(const QueuedWorkload& starting, std::int64_t now) {
+bool Promises::binds(const Promise& promise, const QueuedWorkload& workload, std::int64_t now) const {
+  return (workload.limit == kNever || time_after(now, workload.limit) > promise.start) &&
+         !may_delay(workload, promise) && !follows(promise, workload);
+}
+
+bool Promises::note_start(const QueuedWorkload& starting, std::int64_t now, std::int64_t turn) {
+  const std::int64_t end = time_after(now, starting.limit);
+  const auto is_in_the_way = [&](const Promise& each) { return end == kNever || end > each.start; };
+  for (Promise& each : promises_) {
+    if (!is_in_the_way(each) || !follows(each, starting)) continue;
+    each.start = end;
+    each.made = {now, turn};
+    recount(each);
+  }
   return 0 < std::erase_if(promises_, [&](const Promise& each) {
-           const bool ends_first = starting.limit != kNever && time_after(now, starting.limit) <= each.start;
-           return each.head == &starting || (!ends_first && may_delay(starting, each));
+           return each.head == &starting || (is_in_the_way(each) && may_delay(starting, each));
          });
 }
 
@@ -179,8 +206,13 @@ std::optional<std::int64_t> Promises::longest_to_fit_before(const QueuedWorkload
 
 Promises::Some Promises::beside(const Promise& promise, const QueuedWorkload& workload) {
   Some found;
+  bool is_later = false;
   for (Promise& each : promises_) {
-    if (&each != &promise && each.head != &workload && each.is_running_at(promise.start)) found.push_back(&each);
+    // One without a time waits for all earlier ones, and later ones without a time wait for it.
+    const bool takes_turns = promise.start == kNever && (!is_later || each.start == kNever);
+    is_later |= &each == &promise;
+    if (&each != &promise && each.head != &workload && !takes_turns && each.is_running_at(promise.start))
+      found.push_back(&each);
   }
   return found;
 }

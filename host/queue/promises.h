@@ -37,15 +37,16 @@ class Promises {
   /// it has its queue's promise. A promise is put off only once its time has passed.
   void offer(QueuedWorkload& blocked, std::int64_t now, std::int64_t last_turn);
 
-  /// Takes over a promise that another Admitter has made. Its ledger and its shortfalls are worked out anew.
+  /// Takes over a promise that another Admitter has made, if it can still be kept.
   void adopt(Promise promise);
 
   /// A running workload has come onto its nodes, with 1, or has left them, with -1.
   void note_move(const QueuedWorkload& running, int sign);
   /// Before its limit, so that some promise may be kept sooner.
   void note_early_end(const QueuedWorkload& ended);
-  /// Voids its own promise, and those that it is entitled to delay. True if there were any.
-  bool note_start(const QueuedWorkload& starting, std::int64_t now);
+  /// Voids its own promise, and those that it is entitled to delay. True if there were any. Those that follow it
+  /// move with its end.
+  bool note_start(const QueuedWorkload& starting, std::int64_t now, std::int64_t turn);
 
   /// Were it to start now: the longest limit with which fewer promises would bind it. Nothing if none does.
   std::optional<std::int64_t> longest_to_fit_before(const QueuedWorkload& workload, std::int64_t now) const;
@@ -57,18 +58,22 @@ class Promises {
   using Some = absl::InlinedVector<Promise*, 4>;
 
   bool may_delay(const QueuedWorkload& workload, const Promise& promise) const;
+  bool follows(const Promise& promise, const QueuedWorkload& workload) const;
+  bool stands(const Promise& promise, std::int64_t now) const;
+  bool has_room(const Promise& promise) const;
   bool binds(const Promise& promise, const QueuedWorkload& workload, std::int64_t now) const;
   /// The promises other than its own and the workload's whose heads will be running at its start.
   Some beside(const Promise& promise, const QueuedWorkload& workload);
   std::optional<Promise> plan(QueuedWorkload& head, std::int64_t now, std::int64_t last_turn, std::int64_t latest);
-  void count_shortfalls(Promise& promise) const;
+  /// Works out its ledger and its shortfalls.
+  void recount(Promise& promise) const;
   bool leaves_quota(Promise& promise, const QueuedWorkload& workload, const Usage& usage);
   std::vector<std::pair<NodeId, Charge>> room_to_keep(const Some& binding, const QueuedWorkload& workload);
   bool leaves_nodes(const Promise& promise, const QueuedWorkload& workload);
 
   Admitted& admitted_;
   Placer& placer_;
-  std::list<Promise> promises_;
+  std::list<Promise> promises_;  ///< The oldest first.
 };
 
 }  // namespace berth::queue

@@ -42,6 +42,7 @@ struct QueuedWorkload {
   std::int64_t admitted = kNever;
   std::int64_t turn = 0;  ///< Of those that an Admitter admits, counted from 1.
   bool is_leaving = false;
+  bool fails_at_deadline = false;     ///< Its own controller ends it.
   bool is_protected = false;          ///< It is no victim.
   mutable bool is_off_nodes = false;  ///< While a preemptor is tried without it.
 

@@ -14,6 +14,14 @@ std::shared_ptr<const Demand> refused(FailurePtr why) {
   return std::make_shared<const Demand>(Demand{.refusal = std::move(why)});
 }
 
+/// By the user's change, and not in another's place.
+bool is_added(const Pod* pod) { return !pod->predates_change && pod->displaced_from.empty(); }
+
+Amount amount_in(const Usage& usage, QuotaId quota) {
+  const auto* found = std::ranges::find(usage, quota, &QuotaAmount::quota);
+  return found != usage.end() ? found->amount : 0;
+}
+
 }  // namespace
 
 bool Workloads::is_in_a_queue(const Membership& membership, const Pod& pod) const {
@@ -83,6 +91,7 @@ Workloads::Entry& Workloads::running_entry(const KueueWorkload& recorded) {
   for (const auto& [flavor, resource, amount] : recorded.usage) {
     if (const QuotaId quota = tree_.find_quota(entry->queue, flavor, resource); quota != kNone)
       add_to(entry->usage, {quota, amount});
+    if (std::ranges::count(entry->flavors, flavor) == 0) entry->flavors.push_back(flavor);
   }
   return *entry;
 }
@@ -96,9 +105,9 @@ void Workloads::add_usage(Entry& running, const Pod& pod, NodeId node, Symbol fl
   }
 }
 
-bool Workloads::add_bound(const Pod& pod, NodeId node) {
+void Workloads::add_bound(const Pod& pod, NodeId node) {
   const Membership membership = membership_of(pod, tree_.objects());
-  if (!is_in_a_queue(membership, pod)) return false;
+  if (!is_in_a_queue(membership, pod)) return;
   const PodNotes notes = options_.notes_on(pod);
   const bool is_recorded = membership.is_admitted_by_kueue() && tree_.objects().are_enforced;
   Entry& entry = is_recorded ? running_entry(*membership.recorded)
@@ -106,12 +115,12 @@ bool Workloads::add_bound(const Pod& pod, NodeId node) {
   entry.placements.push_back({&pod, node});
   entry.is_protected |= notes.is_protected;
   entry.limit = std::min(entry.limit, from_seconds(membership.submission.limit_seconds));
-  if (is_recorded) return true;
+  entry.membership.submission.fails_at = membership.submission.fails_at;
+  if (is_recorded) return;
   entry.queue = queue_of_running(membership, entry.name_space);
   entry.admitted = std::min({entry.admitted, from_seconds(pod.started), options_.now});
   entry.is_leaving = pod.terminating;
   if (entry.queue != kNone) add_usage(entry, pod, node, notes.flavors.empty() ? pod.flavors : notes.flavors);
-  return true;
 }
 
 void Workloads::add_all_bound() {
@@ -119,21 +128,23 @@ void Workloads::add_all_bound() {
   if (!tree_.objects().are_enforced) return;
   std::vector<const KueueWorkload*> without_pods;
   for (const auto& [owner, each] : tree_.objects().workloads) {
-    if (!each.cluster_queue.empty() && !by_record_.contains(&each)) without_pods.push_back(&each);
+    // A lone pod's record goes with the pod.
+    if (!each.cluster_queue.empty() && owner.second.kind != OwnerKind::kNone && !by_record_.contains(&each))
+      without_pods.push_back(&each);
   }
   std::ranges::sort(without_pods, {},
                     [](const KueueWorkload* each) { return std::pair(each->owner.first, each->owner.second.name); });
   for (const KueueWorkload* each : without_pods) running_entry(*each);
 }
 
-bool Workloads::add_pending(const Pod& pod) {
+void Workloads::add_pending(const Pod& pod) {
   const Membership membership = membership_of(pod, tree_.objects());
-  if (!is_in_a_queue(membership, pod)) return false;
   Entry& entry = entry_for(membership, pod, Part::kPending);
   entry.pods.push_back(&pod);
+  if (tree_.objects().are_enforced && entry.membership.submission.local_queue != membership.submission.local_queue)
+    entry.refusal = not_modelled("the pods of its gang or its workload do not all name the same queue");
   if (!entry.refusal) entry.refusal = pod.pod_template->refusal;
   if (!entry.refusal) entry.refusal = options_.notes_on(pod).refusal;
-  return true;
 }
 
 void Workloads::set_demand(QueuedWorkload& workload) {
@@ -187,45 +198,101 @@ void Workloads::prepare_waiting(Entry& waiting) {
   }
 }
 
-/// Displaced pods are the rest of a workload even if none of it runs any more.
-void Workloads::prepare_rest(Entry& rest) {
-  const bool is_all_displaced = std::ranges::all_of(rest.pods, is_displaced);
-  if (Entry* const* running =
-          rest.membership.key ? find_in(by_key_, {*rest.membership.key, Part::kRunning}) : nullptr) {
-    rest.running = *running;
-  } else if (is_all_displaced) {
-    rest.running = running_.emplace_back(&all_.emplace_back(rest));
-    rest.running->number = count();
-    rest.running->queue = queue_of_running(rest.membership, rest.name_space);
-    rest.running->admitted = options_.now;
+/// Null for a workload that has yet to be admitted. Displaced pods have been, even if none of them runs any more.
+Workloads::Entry* Workloads::running_part_of(const Entry& rest) {
+  const Membership& membership = rest.membership;
+  if (membership.is_admitted_by_kueue() && tree_.objects().are_enforced) {
+    Entry& recorded = running_entry(*membership.recorded);
+    return recorded.is_leaving || recorded.queue == kNone ? nullptr : &recorded;
   }
-  if (rest.running == nullptr || rest.running->queue == kNone) return void(rest.running = nullptr);
+  const MemberId queue = queue_of_running(membership, rest.name_space);
+  if (queue == kNone) return nullptr;
+  if (Entry* const* running = membership.key ? find_in(by_key_, {*membership.key, Part::kRunning}) : nullptr)
+    return (*running)->queue == queue ? *running : nullptr;
+  if (!std::ranges::all_of(rest.pods, is_displaced)) return nullptr;
+  Entry* emptied = running_.emplace_back(&all_.emplace_back(rest));
+  emptied->number = count();
+  emptied->queue = queue;
+  emptied->admitted = options_.now;
+  return emptied;
+}
 
-  rest.queue = rest.running->queue;
-  Entry before = {};
-  before.queue = rest.queue;
-  before.flavors = rest.running->flavors;
-  for (const Pod* each : rest.pods) {
-    if (is_displaced(each)) add_usage(before, *each, state_.nodes().find_slot(each->displaced_from), each->flavors);
+Usage Workloads::usage_of_bound(const Entry& recorded) {
+  Entry bound = {};
+  bound.queue = recorded.queue;
+  for (const auto& [pod, node] : recorded.placements) add_usage(bound, *pod, node, join_names(recorded.flavors));
+  return bound.usage;
+}
+
+/// Frees for the wanted usage what Kueue has granted a workload beyond its bound pods. Gives whether that is enough.
+bool Workloads::draw_on_record(Entry& recorded, const Usage& wanted) {
+  const Usage bound = usage_of_bound(recorded);
+  Usage drawn;
+  for (QuotaAmount& each : recorded.usage) {
+    const Amount spare = std::max<Amount>(each.amount - amount_in(bound, each.quota), 0);
+    each.amount -= drawn.emplace_back(QuotaAmount{each.quota, std::min(spare, amount_in(wanted, each.quota))}).amount;
   }
-  rest.demand = std::make_shared<const Demand>(demand_of(rest.pods, rest.queue, tree_, before.flavors));
-  rest.running->membership.size -= static_cast<std::int32_t>(rest.pods.size());
-  rests_.push_back({rest.running, &rest, !is_all_displaced});
+  return std::ranges::all_of(wanted,
+                             [&](const QuotaAmount& each) { return each.amount <= amount_in(drawn, each.quota); });
+}
+
+void Workloads::prepare_rest(Entry& rest, Entry& running) {
+  rest.queue = running.queue;
+  const bool is_recorded = running.recorded != nullptr;
+  Entry wanted = {};
+  wanted.queue = rest.queue;
+  wanted.flavors = running.flavors;
+  for (const Pod* each : rest.pods) {
+    if (is_recorded) {
+      add_usage(wanted, *each, kNoNode, join_names(running.flavors));
+    } else if (is_displaced(each)) {
+      add_usage(wanted, *each, state_.nodes().find_slot(each->displaced_from), each->flavors);
+    }
+  }
+  const bool has_grown = !options_.is_live && std::ranges::any_of(rest.pods, is_added);
+  const bool has_quota =
+      is_recorded ? draw_on_record(running, wanted.usage) || !has_grown : std::ranges::all_of(rest.pods, is_displaced);
+
+  // A queue that admits nothing still lets its workloads run to their end.
+  const auto queue = find_queue(rest.name_space, rest.membership.submission.local_queue);
+  const FailurePtr* why = has_grown && !has_quota ? std::get_if<FailurePtr>(&queue) : nullptr;
+  rest.demand =
+      why != nullptr ? refused(*why)
+      : rest.refusal && rest.refusal->outcome == Outcome::kNotModelled
+          ? refused(rest.refusal)
+          : std::make_shared<const Demand>(demand_of(rest.pods, rest.queue, tree_, {wanted.flavors, has_quota}));
+  running.limit = std::min(running.limit, rest.limit);
+  running.membership.size -= static_cast<std::int32_t>(rest.pods.size());
+  rests_.push_back({&running, &rest, !has_quota});
+}
+
+void Workloads::prepare_running(Entry& running) {
+  const Membership& membership = running.membership;
+  if (running.recorded != nullptr && std::ranges::any_of(running.placements, is_added, &Placement::pod)) {
+    for (const auto [quota, amount] : usage_of_bound(running))
+      add_to(running.usage, {quota, std::max<Amount>(amount - amount_in(running.usage, quota), 0)});
+  }
+  running.is_protected |= running.placements.empty();  // There is nothing to evict.
+  if (!running.is_leaving) running.admitted = std::min(running.admitted, options_.admitted_at(running));
+  if (const std::int64_t end = from_seconds(membership.submission.fails_at);
+      end != kNever && end <= running.deadline()) {
+    running.limit = std::max<std::int64_t>(end - running.admitted, 0);
+    running.fails_at_deadline = true;
+  }
+  const std::int64_t missing = membership.size - std::ssize(running.placements);
+  if (options_.is_live && !running.is_leaving && missing > 0 && membership.key->second.kind == OwnerKind::kJob) {
+    for (QuotaAmount& part : running.usage) part.amount += part.amount / std::ssize(running.placements) * missing;
+  }
 }
 
 void Workloads::prepare() {
   for (Entry* each : pending_) {
-    prepare_rest(*each);
-    if (each->running == nullptr) prepare_waiting(*each);
+    Entry* running = running_part_of(*each);
+    running != nullptr ? prepare_rest(*each, *running) : prepare_waiting(*each);
   }
+  std::ranges::stable_partition(rests_, [](const Rest& each) { return !each.needs_quota; });
   std::erase_if(running_, [](const Entry* each) { return each->queue == kNone; });
-  for (Entry* each : running_) {
-    each->is_protected |= each->placements.empty();  // There is nothing to evict.
-    const std::int64_t missing = each->membership.size - std::ssize(each->placements);
-    if (options_.is_live && !each->is_leaving && missing > 0 && each->membership.key->second.kind == OwnerKind::kJob) {
-      for (QuotaAmount& part : each->usage) part.amount += part.amount / std::ssize(each->placements) * missing;
-    }
-  }
+  for (Entry* each : running_) prepare_running(*each);
 }
 
 void Workloads::give_to(Admitter& admitter) const {

@@ -22,6 +22,10 @@ class Workloads {
     std::function<PodNotes(const Pod&)> notes_on = [](const Pod& /*pod*/) { return PodNotes{}; };
     /// A Job's pods appear one by one, so it waits until it has them all, and keeps the quota of those that it lacks.
     bool is_live = false;
+    /// When a running workload was admitted, if the caller knows. Its oldest pods may have ended.
+    std::function<std::int64_t(const QueuedWorkload&)> admitted_at = [](const QueuedWorkload& /*running*/) {
+      return kNever;
+    };
   };
   /// The pending pods of a workload that is running.
   struct Rest {
@@ -34,10 +38,9 @@ class Workloads {
   Workloads(const QuotaTree& tree, const ClusterState& state, const SchedulerConfig& config, Options options)
       : tree_(tree), state_(state), config_(config), options_(std::move(options)) {}
 
-  /// Each does nothing, and gives false, for a pod that is in no queue. Add the bound ones first.
-  bool add_bound(const Pod& pod, NodeId node);
-  bool add_pending(const Pod& pod);
   void add_all_bound();
+  /// After the bound ones. The pod, or another of its gang, must be in a queue.
+  void add_pending(const Pod& pod);
   /// Once all pods are added: gives each workload its queue and its demand.
   void prepare();
   /// The rests are left to the caller.
@@ -45,6 +48,7 @@ class Workloads {
 
   /// Those that are refused for good have a demand that says why, and are in no backlog.
   std::span<QueuedWorkload* const> waiting() const { return waiting_; }
+  /// Those that have their quota come first.
   std::span<const Rest> rests() const { return rests_; }
   std::int64_t count() const { return std::ssize(all_); }
 
@@ -59,18 +63,22 @@ class Workloads {
     Membership membership;
     std::vector<Symbol> flavors;  ///< That its bound pods have.
     FailurePtr refusal;
-    Entry* running = nullptr;
   };
   enum class Part : std::uint8_t { kRunning, kLeaving, kPending };
 
   bool is_in_a_queue(const Membership& membership, const Pod& pod) const;
+  void add_bound(const Pod& pod, NodeId node);
   Entry& entry_for(const Membership& membership, const Pod& pod, Part part);
   MemberId queue_of_running(const Membership& membership, Symbol name_space) const;
   Entry& running_entry(const KueueWorkload& recorded);
   void add_usage(Entry& running, const Pod& pod, NodeId node, Symbol flavors);
   FailurePtr find_refusal(const Entry& waiting) const;
   void prepare_waiting(Entry& waiting);
-  void prepare_rest(Entry& rest);
+  Entry* running_part_of(const Entry& rest);
+  Usage usage_of_bound(const Entry& recorded);
+  bool draw_on_record(Entry& recorded, const Usage& wanted);
+  void prepare_rest(Entry& rest, Entry& running);
+  void prepare_running(Entry& running);
 
   const QuotaTree& tree_;
   const ClusterState& state_;

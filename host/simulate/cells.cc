@@ -36,7 +36,7 @@ std::optional<Quantity::Thousandths> clock_span(const std::string& text) {
 std::string CellReader::with_decimal_point(std::string cell) const {
   static const RE2 in_thousands(R"(-?[1-9]\d{0,2}(,\d{3})+(\.\d+)?)");
   static const RE2 either_way(R"(-?[1-9]\d{0,2}[.,]\d{3})");
-  if (cell.find_first_of(delimiter_ == ';' ? ".," : ",") == std::string::npos) return cell;
+  if (cell.find_first_of(delimiter_ != ',' ? ".," : ",") == std::string::npos) return cell;
   if (delimiter_ != ',' && RE2::FullMatch(cell, either_way))
     throw CellError("may have a decimal point or a thousands separator; save the numbers without separators");
   return absl::StrReplaceAll(cell, {{",", RE2::FullMatch(cell, in_thousands) ? "" : "."}});

@@ -286,6 +286,27 @@ def test_backfill_never_delays_a_promised_start(seed, tmp_path):
     assert all(started[name] <= seconds for name, seconds in promised.items()), (promised, started)
 
 
+def test_backfill_starts_every_job_that_could_ever_fit(seed, tmp_path):
+    """Promises for jobs without a limit could otherwise wait for each other."""
+    world = World(seed, preempts=seed % 2 == 0)
+    rng, rows = world.rng, ["name,submit,duration,limit,gpu,queue,priority"]
+    for index in range(40):
+        limit, size, queue = rng.choice(["", "", 50, 200]), rng.choice([1, 2, 4, 8]), rng.choice(list(world.specs))
+        rows.append(f"job{index},{rng.randrange(200)},{rng.randint(1, 50)},{limit},{size},{queue},{rng.randrange(3)}")
+    (tmp_path / "trace.csv").write_text("\n".join(rows))
+    world.jobs.clear()
+    objects = world.objects()
+    plain, backfilled = (
+        {
+            each["name"]
+            for each in ask("simulate", objects, f"--trace={tmp_path / 'trace.csv'}", *flags)["jobs"]
+            if each["ended"]
+        }
+        for flags in ([], ["--backfill"])
+    )
+    assert backfilled == plain
+
+
 def test_a_restart_rebuilds_the_same_usage(seed):
     world = busy_world(seed, preempts=False)
     world.admit()

@@ -166,6 +166,7 @@ def test_a_trace_as_a_spreadsheet_saves_it_gives_the_clean_answer(trace, text):
         (CLEAN.replace(",90,", ",1e30,"), "is more than"),
         (CLEAN.replace(",4\n", ",0.5\n"), 'gpu: "0.5" is not a whole number'),
         (CLEAN.replace(",", ";").replace("3600", "3.600"), "thousands separator"),
+        (CLEAN.replace(",", "\t").replace("3600", "3.600"), "thousands separator"),
         (CLEAN.replace(",60,", ",2026-03-04,"), "some are dates"),
         (DATES.format(*["03/04/2026 10:00"] * 3), "not a date that can be read in only one way"),
         ('submit,duration,name\n0,1,"a\n1,1,b\n', "is a quote never closed?"),

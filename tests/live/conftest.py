@@ -19,7 +19,7 @@ def programs():
 def cluster(programs):
     with Cluster() as started:
         started.start_controllers(
-            "deployment", "replicaset", "job", "persistentvolume-binder", "resourceclaim-controller"
+            "deployment", "replicaset", "statefulset", "job", "persistentvolume-binder", "resourceclaim-controller"
         )
         yield started
 

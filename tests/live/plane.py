@@ -22,6 +22,7 @@ QUICK_LEASE = {"leaseDuration": "4s", "renewDeadline": "3s", "retryPeriod": "300
 COLLECTIONS = [
     "/apis/apps/v1/namespaces/default/deployments",
     "/apis/apps/v1/namespaces/default/replicasets",
+    "/apis/apps/v1/namespaces/default/statefulsets",
     "/apis/apps/v1/namespaces/default/daemonsets",
     "/apis/policy/v1/namespaces/default/poddisruptionbudgets",
     f"/apis/{GANGS}/v1alpha1/namespaces/default/podgroups",

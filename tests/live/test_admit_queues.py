@@ -7,7 +7,22 @@ import pytest
 import command
 from lab.cluster import wait_for
 from plane import DEPLOY, JOBS, PODS, pod, refusal, thing
-from queues import RECLAIM, STRICT, VERSION, at, fair_sharing, gpu_node, job, kueue, queue
+from queues import (
+    GPU,
+    QUEUE_LABEL,
+    RECLAIM,
+    STRICT,
+    VERSION,
+    at,
+    fair_sharing,
+    gpu_node,
+    job,
+    kueue,
+    pod_spec,
+    priority_class,
+    queue,
+    resource_groups,
+)
 
 KINDS = {
     "ResourceFlavor": "resourceflavors",
@@ -178,3 +193,68 @@ def test_backfill_promises_a_start_and_a_job_past_its_limit_is_suspended(plane, 
         set_status(plane, name, phase="Running", startTime=at(0))
     await_start(plane, "b-head")
     assert plane.list(JOBS)["a-old"]["spec"]["suspend"]
+
+
+def test_a_promise_that_can_no_longer_be_kept_holds_nobody_back(plane, define):
+    define(*queue("q", 8), *queue("other", 8))
+    plane.add(gpu_node("n1"), gpu_node("n2"))
+    plane.start("--admit-queues", "--backfill")
+    submit(plane, "a-old", "q", 4)
+    await_start(plane, "a-old")
+    submit(plane, "b-head", "q", 8)
+    await_wait(plane, "b-head", "promised")
+    lowered = {"spec": {"resourceGroups": resource_groups([{"any": {GPU: 6}}])}}
+    plane.api.call("PATCH", f"/apis/{VERSION}/clusterqueues/q", lowered)
+    submit(plane, "c-elsewhere", "other", 1)
+    await_start(plane, "c-elsewhere")
+    wait_for("the promise to go", lambda: "promised" not in refusal(pods_of(plane, "b-head")[0]))
+
+
+def test_promises_keep_their_order_from_pass_to_pass(plane, define):
+    """Made afresh, the later one would go first for its priority."""
+    define(*queue("a", 8), *queue("b", 8), *queue("c", 8), priority_class(5))
+    plane.add(gpu_node("n1"))
+    plane.start("--admit-queues", "--backfill")
+    submit(plane, "old", "c", 8, limit=3600)
+    await_start(plane, "old")
+    submit(plane, "first", "a", 8)
+    await_wait(plane, "first", "promised a start by")
+    submit(plane, "second", "b", 8, priority=5)
+    await_wait(plane, "second", "promised a start once")
+    set_status(plane, "old", phase="Succeeded")
+    await_start(plane, "first")
+    set_status(plane, "first", phase="Succeeded")
+    await_start(plane, "second")
+
+
+def test_an_ordered_stateful_set_is_admitted_pod_by_pod(plane, define):
+    define(*queue("q", 1))
+    made = command.workload("StatefulSet", "set", 2, schedulerName="berth")
+    made["spec"]["template"]["spec"]["containers"] = pod_spec({GPU: 1})["containers"]
+    made["metadata"]["labels"] = {QUEUE_LABEL: "q"}
+    plane.add(gpu_node("n1"), made)
+    plane.start("--admit-queues")
+    plane.await_node("set-0")
+    ready = {"phase": "Running", "conditions": [{"type": "Ready", "status": "True"}]}
+    plane.api.call("PATCH", f"{PODS}/set-0/status", {"status": ready})
+    wait_for("the next pod", lambda: "set-1" in plane.pods())
+    plane.await_refusal("set-1", "exceeded quota")
+
+
+def test_a_limit_counts_from_the_admission_although_the_first_pods_have_ended(plane, define):
+    define(*queue("q", 8))
+    plane.add(gpu_node("n1"))
+    berth = plane.start("--admit-queues", "--backfill")
+    submit(plane, "a-old", "q", 4, pods=2, limit=2_000_000_000)
+    await_start(plane, "a-old", 2)
+    first = f"{PODS}/{pods_of(plane, 'a-old')[0]['metadata']['name']}/status"
+    plane.api.call("PATCH", first, {"status": {"phase": "Running", "startTime": "2001-01-01T00:00:00Z"}})
+    submit(plane, "b-head", "q", 8)
+    await_wait(plane, "b-head", "promised a start by 2064")
+    plane.api.call("PATCH", first, {"status": {"phase": "Succeeded"}})
+    wait_for("the pod's end", lambda: berth.metric("berth_queue_usage") == 4)
+    submit(plane, "c-later", "q", 8)
+    plane.api.call("DELETE", f"{JOBS}/b-head?propagationPolicy=Background")
+    for each in pods_of(plane, "b-head"):
+        plane.api.raw("DELETE", f"{PODS}/{each['metadata']['name']}")
+    await_wait(plane, "c-later", "promised a start by 2064")

@@ -47,6 +47,7 @@ class NodeTable {
   void set(NodeId slot, NodePtr node);
   void remove(NodeId slot);
 
+  std::int64_t amount(Column column, NodeId slot) const { return columns_[column * stride() + slot]; }
   /// Adds a pod, or with `pods` = -1 removes one. Throws InputError if the sums grow too large.
   void charge(NodeId slot, const Charge& charge, int pods);
 

@@ -4,10 +4,13 @@
 
 #include "host/base/input_error.h"
 #include "host/manifest/decode/decode_rules.h"
+#include "host/manifest/decode/decode_workload.h"
 #include "host/manifest/parse/piece_parser.h"
 
 namespace berth {
 namespace {
+
+const Symbol kPartialAdmission{"partial admission"};
 
 /// The first member that says something and is not listed. A field of a later Kueue must not pass unseen.
 Symbol first_other_field(const Field& spec, std::initializer_list<std::string_view> honoured) {
@@ -146,6 +149,23 @@ void decode_admission(const Field& status, KueueWorkload& workload) {
   });
 }
 
+std::vector<Workload> decode_pod_sets(const ObjectFields& object, Symbol owner) {
+  try {
+    return object.spec["podSets"].list([&](const Field& item) {
+      const Symbol name(fmt::format("{}-{}", owner.text(), item["name"] ? item["name"].text() : "main"));
+      Workload set = start_workload(object, {OwnerKind::kOther, name}, "Workload");
+      decode_template(object, item["template"], set);
+      set.owner = {};
+      set.resource = owner;
+      set.suspended_replicas = item["count"].int32_or(1, 0);
+      if (item["minCount"]) set.submission.unmodelled_field = kPartialAdmission;
+      return set;
+    });
+  } catch (const FieldError&) {
+    return {};  // The API server checks such a template only once a pod is made from it.
+  }
+}
+
 std::optional<KueueWorkload> decode_kueue_workload(const ObjectFields& object) {
   const Field& spec = object.spec;
   KueueWorkload workload{.owner = {object.name_space(), decode_workload_owner(object)},
@@ -163,6 +183,7 @@ std::optional<KueueWorkload> decode_kueue_workload(const ObjectFields& object) {
     if (type == "QuotaReserved") workload.admitted = decode_time(condition["lastTransitionTime"]);
   });
   decode_admission(object.status, workload);
+  if (workload.cluster_queue.empty()) workload.pod_sets = decode_pod_sets(object, workload.owner.second.name);
   return has_finished ? std::nullopt : std::optional(workload);
 }
 
@@ -224,7 +245,7 @@ std::optional<Object> decode_queue_config_map(const ObjectFields& object) {
 Submission decode_submission(const Field& metadata) {
   Submission submission = Submission::of(metadata["labels"].labels());
   const Field annotations = metadata["annotations"];
-  if (annotations["kueue.x-k8s.io/job-min-parallelism"]) submission.unmodelled_field = Symbol("partial admission");
+  if (annotations["kueue.x-k8s.io/job-min-parallelism"]) submission.unmodelled_field = kPartialAdmission;
   return submission;
 }
 

@@ -59,8 +59,12 @@ void decode_job(const Field& spec, const Field& status, Workload& workload) {
   // Someone who hands in a suspended Job asks whether it could run.
   (workload.from_server && spec["suspend"].flag() ? workload.suspended_replicas : workload.replicas) =
       active_pods_of_job(spec, status);
-  if (const Field deadline = spec["activeDeadlineSeconds"])
-    workload.submission.limit_seconds = std::min(workload.submission.limit_seconds, deadline.integer(0, INT64_MAX));
+  if (const Field deadline = spec["activeDeadlineSeconds"]) {
+    const std::int64_t seconds = deadline.integer(0, INT64_MAX);
+    workload.submission.limit_seconds = std::min(workload.submission.limit_seconds, seconds);
+    if (status["startTime"] && !spec["suspend"].flag() && seconds <= INT32_MAX)
+      workload.submission.fails_at = decode_time(status["startTime"]) + seconds;
+  }
   workload.job = {.is_indexed = spec["completionMode"].text() == "Indexed",
                   .labels_pods = !spec["manualSelector"].flag(),
                   .pods_at_start = active_pods_of_job(spec, spec.absent("status")),
