@@ -28,6 +28,7 @@ void add_placed(QueuedWorkload& started, const QuotaTree& tree, SharedReservatio
 
   std::shared_ptr<const Reservations> shared;
   for (Decision& made : started.decisions) {
+    const bool has_victims = &made == started.decisions.data() && !started.victims.empty();
     Decision& each = decisions.emplace_back(std::move(made));
     if (each.failure) continue;
     if (!shared || !sets.empty()) {
@@ -38,7 +39,6 @@ void add_placed(QueuedWorkload& started, const QuotaTree& tree, SharedReservatio
             Reservations{.cluster_queue = tree.member(started.queue).name, .flavors = join_names(flavors)});
       shared = known;
     }
-    const bool has_victims = &made == started.decisions.data() && !started.victims.empty();
     if (!each.reserved && !has_victims) {
       each.reserved = shared;
       continue;
@@ -102,8 +102,9 @@ void Admissions::complete_running() {
 /// quick.
 bool Admissions::start_all_that_have_quota() {
   admitter().assume_room();
-  workloads.give_to(admitter());
+  give_workloads();
   started = admitter().admit(options.now);
+  admitter().placer().reset();
   if (!admitter().has_wanted_victims()) {
     // By their ranks' values, since the workloads are far apart in memory.
     std::vector<std::pair<QueuedWorkload::Rank, QueuedWorkload*>> ranked(started.size());

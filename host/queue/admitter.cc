@@ -23,10 +23,10 @@ class Admitter::Attempt final : public PlacementTrial {
 
   void move(const QueuedWorkload& other, int sign) override { admitter_.move(other, sign); }
   bool fits() override { return place(nullptr); }
+  bool may_fit() { return admitter_.placer_.session().may_fit(requests_); }
 
   bool place(std::vector<Decision>* decisions) {
-    return admitter_.placer_.session().may_fit(requests_) &&
-           admitter_.promises_.place_around(workload_, usage_, requests_, admitter_.now_, decisions);
+    return may_fit() && admitter_.promises_.place_around(workload_, usage_, requests_, admitter_.now_, decisions);
   }
 
   Victims find_victims() {
@@ -50,7 +50,7 @@ Admitter::Admitter(const QuotaTree& tree, const Placer::Surroundings& around, st
       admitted_(tree),
       placer_(around, admitted_),
       is_live_(around.is_live),
-      queues_(tree.queue_count()),
+      backlogs_(tree.queue_count()),
       now_(now) {}
 
 void Admitter::add_running(QueuedWorkload& workload) {
@@ -59,7 +59,7 @@ void Admitter::add_running(QueuedWorkload& workload) {
 }
 
 void Admitter::add_waiting(QueuedWorkload& workload) {
-  Backlog& backlog = queues_[workload.queue].backlog;
+  Backlog& backlog = backlogs_[workload.queue];
   workload.admitted = kNever;
   workload.decisions.clear();
   backlog.add(workload);
@@ -69,7 +69,7 @@ void Admitter::add_waiting(QueuedWorkload& workload) {
 }
 
 void Admitter::withdraw(const QueuedWorkload& workload) {
-  Backlog& backlog = queues_[workload.queue].backlog;
+  Backlog& backlog = backlogs_[workload.queue];
   backlog.remove(workload);
   if (backlog.size() == 0) with_backlog_.erase(workload.queue);
 }
@@ -130,7 +130,7 @@ void Admitter::complete(QueuedWorkload& running, QueuedWorkload& rest, bool need
 void Admitter::forget_finished() {
   placer_.reset();
   for (const MemberId queue : with_backlog_)
-    queues_[queue].backlog.for_each([this](const QueuedWorkload& each) { placer_.expect(each); });
+    backlogs_[queue].for_each([this](const QueuedWorkload& each) { placer_.expect(each); });
   for (const Promises::Promise& each : promises_.all()) placer_.requests_for(*each.head, each.assignment);
   // They may be evicted, and wait again.
   for (const auto& [deadline, each] : admitted_.by_deadline()) {
@@ -148,12 +148,7 @@ std::vector<QueuedWorkload*> Admitter::admit(std::int64_t now, std::span<QueuedW
     if (each->admitted == kNever && try_to_start(*each, true) == Result::kStarted) wake(each->queue);
   }
 
-  for (wake_after_departures(); !awake_.empty() || !evicting_to_borrow_.empty() || wake_reclaimers();
-       wake_after_departures()) {
-    const bool borrowers_evict = awake_.empty();
-    if (borrowers_evict) std::swap(awake_, evicting_to_borrow_);
-    run_round(borrowers_evict);
-  }
+  assumes_room_ ? run_rounds_by_cohort() : run_rounds();
 
   std::vector<QueuedWorkload*> started;
   for (const auto& [workload, turn] : started_) {
@@ -164,16 +159,38 @@ std::vector<QueuedWorkload*> Admitter::admit(std::int64_t now, std::span<QueuedW
   return started;
 }
 
+void Admitter::run_rounds() {
+  for (wake_after_departures(); !awake_.empty() || !evicting_to_borrow_.empty() || wake_reclaimers();
+       wake_after_departures()) {
+    const bool borrowers_evict = awake_.empty();
+    if (borrowers_evict) std::swap(awake_, evicting_to_borrow_);
+    run_round(borrowers_evict);
+  }
+}
+
+/// Cohorts share nothing but the nodes, and one at a time fits in the cache.
+void Admitter::run_rounds_by_cohort() {
+  absl::btree_map<MemberId, absl::btree_set<MemberId>> by_root;
+  for (const MemberId queue : std::exchange(awake_, {})) by_root[tree_.member(queue).root].insert(queue);
+  for (auto& [root, queues] : by_root) {
+    awake_ = std::move(queues);
+    run_rounds();
+    lacking_nodes_.clear();
+  }
+}
+
 void Admitter::wake(MemberId queue) {
-  queues_[queue].backlog.wake();
-  queues_[queue].lacks_nodes = false;
+  if (backlogs_[queue].size() == 0) return;
+  backlogs_[queue].wake();
+  lacking_nodes_.erase(queue);
   if (!evicting_to_borrow_.contains(queue)) awake_.insert(queue);
 }
 
 void Admitter::wake_after_departures() {
   if (roots_with_departures_.empty()) return;
-  for (const MemberId queue : with_backlog_) {
-    if (queues_[queue].lacks_nodes || roots_with_departures_.contains(tree_.member(queue).root)) wake(queue);
+  for (const MemberId queue : std::exchange(lacking_nodes_, {})) wake(queue);
+  for (const MemberId root : roots_with_departures_) {
+    for (const MemberId queue : tree_.member(root).queues) wake(queue);
   }
   roots_with_departures_.clear();
 }
@@ -181,8 +198,10 @@ void Admitter::wake_after_departures() {
 /// A start may have made a borrower, whose workloads can then be evicted.
 bool Admitter::wake_reclaimers() {
   if (roots_with_starts_.empty()) return false;
-  for (const MemberId queue : with_backlog_) {
-    if (preempts(queue) && roots_with_starts_.contains(tree_.member(queue).root)) wake(queue);
+  for (const MemberId root : roots_with_starts_) {
+    for (const MemberId queue : tree_.member(root).queues) {
+      if (preempts(queue)) wake(queue);
+    }
   }
   roots_with_starts_.clear();
   return !awake_.empty();
@@ -195,7 +214,7 @@ std::vector<Head> Admitter::take_heads() {
   const bool has_rivals = awake_.size() > 1 || !held_.empty();
   const bool blocks_at_once = has_rivals && !tree_.objects().backfill;
   for (auto queue = awake_.begin(); queue != awake_.end();) {
-    QueuedWorkload* workload = queues_[*queue].backlog.next_to_try();
+    QueuedWorkload* workload = backlogs_[*queue].next_to_try();
     queue = workload != nullptr ? std::next(queue) : awake_.erase(queue);
     if (workload == nullptr) continue;
     const auto add = [&](const Assignment& first) { return heads.push_back({workload, first}), true; };
@@ -233,7 +252,7 @@ void Admitter::take_turn(const Head& head, bool borrowers_evict) {
   QueuedWorkload& workload = *head.workload;
   const MemberId root = tree_.member(workload.queue).root;
   // A workload that was taken back in this round may have come before it.
-  if (queues_[workload.queue].backlog.next_to_try() != &workload) return;
+  if (backlogs_[workload.queue].next_to_try() != &workload) return;
   const bool has_held = held_.erase(workload.queue) > 0;
 
   Usage held;
@@ -263,8 +282,9 @@ Admitter::Result Admitter::try_to_start(QueuedWorkload& workload, bool borrowers
   const bool may_preempt = preempts(workload.queue);
   Result result = Result::kLacksQuota;
   const auto start_with_victims = [&](const Assignment& assignment) {
-    const Victims victims = assumes_room_ ? find_victims(workload, assignment.usage, admitted_, nullptr)
-                                          : Attempt(*this, workload, assignment).find_victims();
+    const Victims victims = assumes_room_ && fits_alone(workload, assignment)
+                                ? find_victims(workload, assignment.usage, admitted_, nullptr)
+                                : Attempt(*this, workload, assignment).find_victims();
     if (victims.empty()) return false;
     if (assignment.borrowing_height == 0 || borrowers_evict) return start(workload, assignment, victims);
     result = Result::kWouldEvictToBorrow;
@@ -283,12 +303,20 @@ Admitter::Result Admitter::try_to_start(QueuedWorkload& workload, bool borrowers
   return workload.admitted != kNever ? Result::kStarted : result;
 }
 
+/// While room is assumed, the nodes do not change.
+bool Admitter::fits_alone(const QueuedWorkload& workload, const Assignment& assignment) {
+  const auto [known, is_new] = fitting_alone_.try_emplace({workload.demand.get(), assignment.options});
+  if (is_new) known->second = Attempt(*this, workload, assignment).may_fit();
+  return known->second;
+}
+
 bool Admitter::start_on_quota(QueuedWorkload& workload, const Assignment& assignment, const Victims& victims) {
   if (std::ranges::any_of(victims, [this](const QueuedWorkload* each) { return is_running(each); })) {
     has_wanted_victims_ = true;
     may_preempt_ = false;
     return false;
   }
+  if (!fits_alone(workload, assignment)) return false;
   for (QueuedWorkload* each : victims) {
     release(*each);
     add_waiting(*each);
@@ -362,14 +390,14 @@ void Admitter::record_start(QueuedWorkload& workload, const Assignment& assignme
 }
 
 void Admitter::block(QueuedWorkload& workload, Result result) {
-  Queue& queue = queues_[workload.queue];
-  queue.lacks_nodes |= result == Result::kLacksNodes;
+  Backlog& backlog = backlogs_[workload.queue];
+  if (result == Result::kLacksNodes) lacking_nodes_.insert(workload.queue);
   if (tree_.objects().backfill) promises_.offer(workload, now_, last_turn_);
-  queue.backlog.pass(workload,
-                     result == Result::kLacksNodes ? promises_.longest_to_fit_before(workload, now_) : std::nullopt);
+  backlog.pass(workload,
+               result == Result::kLacksNodes ? promises_.longest_to_fit_before(workload, now_) : std::nullopt);
   const Promises::Promise* promise = promises_.in_queue(workload.queue);
   if (tree_.spec(workload.queue).is_strict && (promise == nullptr || workload.rank() < promise->head->rank()))
-    queue.backlog.stop();
+    backlog.stop();
 }
 
 }  // namespace berth::queue

@@ -38,7 +38,7 @@ class Admitter {
   /// Frees what has been encoded for workloads that are gone.
   void forget_finished();
   void forbid_preemption() { may_preempt_ = false; }
-  /// Quota alone then decides, and nothing is placed or evicted.
+  /// Nothing is then placed or evicted, and quota alone decides among the workloads that would each find room.
   void assume_room() { assumes_room_ = true; }
   /// While it assumed room, so that its answer is void.
   bool has_wanted_victims() const { return has_wanted_victims_; }
@@ -46,16 +46,11 @@ class Admitter {
   Admitted& admitted() { return admitted_; }
   Placer& placer() { return placer_; }
   Promises& promises() { return promises_; }
-  const Backlog& backlog(MemberId queue) const { return queues_[queue].backlog; }
+  const Backlog& backlog(MemberId queue) const { return backlogs_[queue]; }
 
  private:
   class Attempt;
   enum class Result : std::uint8_t { kStarted, kLacksQuota, kLacksNodes, kWouldEvictToBorrow };
-
-  struct Queue {
-    Backlog backlog;
-    bool lacks_nodes = false;  ///< Then a departure from any cohort may help.
-  };
 
   bool preempts(MemberId queue) const { return may_preempt_ && tree_.spec(queue).preempts(); }
   void set_clock(std::int64_t now);
@@ -64,11 +59,14 @@ class Admitter {
   bool wake_reclaimers();
   std::vector<Head> take_heads();
   void hold_quota_for(const QueuedWorkload& head);
+  void run_rounds();
+  void run_rounds_by_cohort();
   void run_round(bool borrowers_evict);
   void take_turn(const Head& head, bool borrowers_evict);
   Result try_to_start(QueuedWorkload& workload, bool borrowers_evict);
   /// One that has only just been admitted has not begun to run, and is simply taken back.
   bool is_running(const QueuedWorkload* workload) const { return workload->turn <= last_turn_reported_; }
+  bool fits_alone(const QueuedWorkload& workload, const Assignment& assignment);
   bool start_on_quota(QueuedWorkload& workload, const Assignment& assignment, const Victims& victims);
   bool start(QueuedWorkload& workload, const Assignment& assignment, const Victims& victims);
   void record_start(QueuedWorkload& workload, const Assignment& assignment, bool has_victims);
@@ -84,10 +82,12 @@ class Admitter {
   bool may_preempt_ = true;
   bool assumes_room_ = false;
   bool has_wanted_victims_ = false;
+  absl::flat_hash_map<std::pair<const Demand*, decltype(Assignment::options)>, bool> fitting_alone_;
 
-  std::vector<Queue> queues_;
+  std::vector<Backlog> backlogs_;
   absl::btree_set<MemberId> with_backlog_;
   absl::btree_set<MemberId> awake_;
+  absl::btree_set<MemberId> lacking_nodes_;  ///< A departure from any cohort may help them.
   /// Their heads go last, so that no workload evicts others and is then evicted at once by the owner of its quota.
   absl::btree_set<MemberId> evicting_to_borrow_;
   absl::btree_map<MemberId, Usage> held_;  ///< See quota_to_hold().

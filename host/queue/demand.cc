@@ -124,8 +124,8 @@ Demand demand_of(std::span<const Pod* const> pods, MemberId queue, const QuotaTr
 
 Flavors flavors_of_set(std::int32_t pod_set, const Demand& demand, const Assignment& assignment) {
   Flavors flavors;
-  const auto choices = std::ranges::equal_range(demand.choices, pod_set, {}, &FlavorChoice::pod_set);
-  for (const FlavorChoice& each : choices) flavors.push_back(assignment.options[&each - demand.choices.data()]->flavor);
+  for (const FlavorChoice& each : demand.choices_of(pod_set))
+    flavors.push_back(assignment.options[&each - demand.choices.data()]->flavor);
   return flavors;
 }
 

@@ -25,6 +25,10 @@ struct Demand {
   mutable bool is_hopeless = false;  ///< It would not fit even if every other workload ended.
 
   std::int32_t set_of(std::size_t pod) const { return pod_sets.empty() ? 0 : pod_sets[pod]; }
+  std::span<const FlavorChoice> choices_of(std::int32_t pod_set) const {
+    return {std::ranges::lower_bound(choices, pod_set, {}, &FlavorChoice::pod_set),
+            std::ranges::upper_bound(choices, pod_set, {}, &FlavorChoice::pod_set)};
+  }
 };
 
 /// An option for each of a demand's choices.

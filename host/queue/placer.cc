@@ -28,7 +28,7 @@ Flavors those_that_change_pods(Flavors flavors) {
 /// The first few ways to take one option from each of a pod set's choices.
 std::vector<Flavors> combinations_for(std::int32_t pod_set, const Demand& demand) {
   std::vector<Flavors> combinations(1);
-  for (const FlavorChoice& choice : std::ranges::equal_range(demand.choices, pod_set, {}, &FlavorChoice::pod_set)) {
+  for (const FlavorChoice& choice : demand.choices_of(pod_set)) {
     std::vector<Flavors> longer;
     for (const Flavors& start : combinations) {
       for (const FlavorOption& option : choice.options) {

@@ -290,7 +290,7 @@ void Workloads::prepare() {
     Entry* running = running_part_of(*each);
     running != nullptr ? prepare_rest(*each, *running) : prepare_waiting(*each);
   }
-  std::ranges::stable_partition(rests_, [](const Rest& each) { return !each.needs_quota; });
+  std::ranges::stable_sort(rests_, {}, &Rest::needs_quota);
   std::erase_if(running_, [](const Entry* each) { return each->queue == kNone; });
   for (Entry* each : running_) prepare_running(*each);
 }

@@ -51,14 +51,20 @@ Symbol rack_of(const Node& node) {
   return found != node.labels.end() ? found->second : Symbol();
 }
 
-/// [percent of cpu, percent of memory, pods, is cordoned], or null for a node that is absent.
+/// [percent of cpu, percent of memory, pods, is cordoned], and the percent of its GPUs if it has any. Null for a node
+/// that is absent.
 Json json_of(const plan::NodeLoad* load) {
   if (load == nullptr) return nullptr;
   const auto percent = [&](Symbol resource) {
     return std::lround(100 * static_cast<double>(load->requested.get(resource)) /
                        static_cast<double>(std::max<std::int64_t>(load->allocatable(resource), 1)));
   };
-  return {percent(names::kCpu), percent(names::kMemory), load->requested.get(names::kPods), load->node->unschedulable};
+  Json figures{percent(names::kCpu), percent(names::kMemory), load->requested.get(names::kPods),
+               load->node->unschedulable};
+  for (const auto& [resource, quantity] : load->node->allocatable) {
+    if (resource.text().ends_with("/gpu") && quantity > Quantity()) figures.push_back(percent(resource));
+  }
+  return figures;
 }
 
 Json json_of_nodes(const Panels& panels) {

@@ -27,8 +27,8 @@ std::optional<Quantity::Thousandths> clock_span(const std::string& text) {
   std::int64_t minutes = 0;
   std::string seconds;
   if (!RE2::FullMatch(text, pattern, &days, &hours, &minutes, &seconds)) return std::nullopt;
-  return (((days.empty() ? 0 : std::stoll(days)) * 24 + hours) * 60 + minutes) * 60'000 +
-         Quantity::parse(seconds).value_or(Quantity()).thousandths();
+  minutes += ((days.empty() ? 0 : std::stoll(days)) * 24 + hours) * 60;
+  return Quantity::Thousandths{minutes} * 60'000 + Quantity::parse(seconds).value_or(Quantity()).thousandths();
 }
 
 }  // namespace

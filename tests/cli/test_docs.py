@@ -1,4 +1,4 @@
-"""Each `$ berth ...` in the docs prints what follows it."""
+"""Each `$ berth ...` in the docs prints what follows it, and each link leads somewhere."""
 
 import re
 import shlex
@@ -7,9 +7,10 @@ import pytest
 
 from command import ROOT, run
 
+PAGES = [*sorted(ROOT.glob("*.md")), *sorted((ROOT / "docs").glob("*.md"))]
 EXAMPLES = [
     example
-    for page in [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+    for page in PAGES
     for example in re.findall(r"^\$ (?:build/)?berth (.*?[^\\])\n(.*?)(?=^```|^\$ )", page.read_text(), re.M | re.S)
 ]
 
@@ -23,3 +24,13 @@ def test_the_output_is_real(line, output, monkeypatch):
     monkeypatch.chdir(ROOT)
     done = run(*shlex.split(line.replace("\\\n", "")))
     assert (done.stdout, done.stderr) == (output, "")
+
+
+@pytest.mark.parametrize("page", PAGES, ids=[page.name for page in PAGES])
+def test_links_lead_somewhere(page):
+    for path, anchor in re.findall(r"\]\((?!https:)([^)#]*)#?([^)]*)\)", page.read_text()):
+        target = page.parent / path if path else page
+        assert target.exists(), path
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", target.read_text(), re.M)
+            assert anchor in [re.sub(r"[^\w -]", "", each.lower()).replace(" ", "-") for each in headings]

@@ -51,6 +51,10 @@ def test_every_verb_has_a_page(show, question):
     assert not re.search(r"\b(src|href)=|url\(", page)
 
 
+def test_a_node_with_gpus_shows_their_use(show):
+    assert "GPUs 100%" in show(run("place", "-f", EXAMPLE, "-o", "html").stdout, "gpu-1")
+
+
 @pytest.mark.parametrize(
     ("question", "cost"),
     [(["compare", "--add-nodes=big-1=0..2", "--shuffles=9"], "Nodes added"), (["size", "--offer=big-1=3"], "Price")],

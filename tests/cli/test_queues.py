@@ -116,7 +116,8 @@ def test_a_workload_that_the_nodes_cannot_hold_takes_no_quota():
 def test_where_the_nodes_hold_all_that_has_quota_the_queues_change_no_pods_node():
     jobs = [job(f"j{index}", "aaab"[index % 4], 1 + index % 2, pods=1 + index % 3) for index in range(8)]
     objects = [NODES, queue("a", 99), queue("b", 99), jobs]
-    assert started(place(*objects)) == started(place(*objects, flags=["--admit-queues=false"]))
+    plain = started(place(*objects, flags=["--admit-queues=false"]))
+    assert started(place(*objects)) == started(place(*objects, job("too-large", "a", 9))) == plain
 
 
 def test_a_strict_queue_stops_at_its_head():
