@@ -54,15 +54,22 @@ MemberId Workloads::queue_of_running(const Membership& membership, Symbol name_s
   return local != nullptr ? tree_.find_queue(local->cluster_queue) : kNone;
 }
 
+/// In large blocks, since a deque's page faults cost a fifth of a solve.
+Workloads::Entry& Workloads::new_entry() {
+  if (blocks_.empty() || blocks_.back().size() == blocks_.back().capacity()) blocks_.emplace_back().reserve(count_ + 8);
+  Entry& entry = blocks_.back().emplace_back();
+  entry.number = ++count_;
+  return entry;
+}
+
 Workloads::Entry& Workloads::entry_for(const Membership& membership, const Pod& pod, Part part) {
   Entry* lone = nullptr;
   Entry*& entry = membership.key ? by_key_[{*membership.key, part}] : lone;
   if (entry == nullptr) {
-    entry = &all_.emplace_back();
+    entry = &new_entry();
     entry->name_space = pod.pod_template->name_space;
     entry->name = membership.name;
     entry->limit = from_seconds(membership.submission.limit_seconds);
-    entry->number = count();
     entry->membership = membership;
     const std::int32_t* stated = find_in(tree_.objects().priorities, membership.submission.priority_class);
     entry->priority = stated != nullptr ? *stated : pod.pod_template->priority;
@@ -77,14 +84,13 @@ Workloads::Entry& Workloads::entry_for(const Membership& membership, const Pod& 
 Workloads::Entry& Workloads::running_entry(const KueueWorkload& recorded) {
   Entry*& entry = by_record_[&recorded];
   if (entry != nullptr) return *entry;
-  entry = running_.emplace_back(&all_.emplace_back());
+  entry = running_.emplace_back(&new_entry());
   entry->name_space = recorded.owner.first;
   entry->name = recorded.owner.second.name.text();
   entry->queue = tree_.find_queue(recorded.cluster_queue);
   entry->priority = recorded.priority.value_or(0);
   entry->created = from_seconds(recorded.created);
   entry->limit = from_seconds(recorded.submission.limit_seconds);
-  entry->number = count();
   entry->recorded = &recorded;
   entry->admitted = std::min(from_seconds(recorded.admitted), options_.now);
   entry->is_leaving = recorded.is_evicted;
@@ -210,7 +216,8 @@ Workloads::Entry* Workloads::running_part_of(const Entry& rest) {
   if (Entry* const* running = membership.key ? find_in(by_key_, {*membership.key, Part::kRunning}) : nullptr)
     return (*running)->queue == queue ? *running : nullptr;
   if (!std::ranges::all_of(rest.pods, is_displaced)) return nullptr;
-  Entry* emptied = running_.emplace_back(&all_.emplace_back(rest));
+  Entry* emptied = running_.emplace_back(&new_entry());
+  *emptied = rest;
   emptied->number = count();
   emptied->queue = queue;
   emptied->admitted = options_.now;

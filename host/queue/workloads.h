@@ -50,7 +50,7 @@ class Workloads {
   std::span<QueuedWorkload* const> waiting() const { return waiting_; }
   /// Those that have their quota come first.
   std::span<const Rest> rests() const { return rests_; }
-  std::int64_t count() const { return std::ssize(all_); }
+  std::int64_t count() const { return count_; }
 
   /// The ClusterQueue, or why there is none for a workload that is submitted so.
   std::variant<MemberId, FailurePtr> find_queue(Symbol name_space, Symbol local_queue) const;
@@ -68,6 +68,7 @@ class Workloads {
 
   bool is_in_a_queue(const Membership& membership, const Pod& pod) const;
   void add_bound(const Pod& pod, NodeId node);
+  Entry& new_entry();
   Entry& entry_for(const Membership& membership, const Pod& pod, Part part);
   MemberId queue_of_running(const Membership& membership, Symbol name_space) const;
   Entry& running_entry(const KueueWorkload& recorded);
@@ -84,7 +85,8 @@ class Workloads {
   const ClusterState& state_;
   const SchedulerConfig& config_;
   Options options_;
-  std::deque<Entry> all_;
+  std::vector<AlignedVector<Entry>> blocks_;  ///< None grows, so entries stay where they are.
+  std::int64_t count_ = 0;
   absl::flat_hash_map<std::pair<OwnerKey, Part>, Entry*> by_key_;
   absl::flat_hash_map<const KueueWorkload*, Entry*> by_record_;
   absl::flat_hash_map<std::tuple<MemberId, const PodTemplate*, std::size_t>, std::shared_ptr<const Demand>> demands_;
