@@ -11,7 +11,7 @@ void Backlog::add(QueuedWorkload& workload) {
     if (rank <= passed_) wake();
   }
   alike.waiting.emplace_hint(alike.waiting.end(), rank, &workload);
-  alike.shortest = std::min(alike.shortest, workload.limit);
+  if (workload.limit != kNever) alike.by_limit.emplace(workload.limit, rank);
   ++size_;
 }
 
@@ -20,6 +20,7 @@ void Backlog::remove(const QueuedWorkload& workload) {
   const auto kind = kinds_.find(kind_of(workload));
   Alike& alike = kind->second;
   alike.waiting.erase(rank);
+  alike.by_limit.erase({workload.limit, rank});
   --size_;
   if (firsts_.erase(rank) > 0 && !alike.waiting.empty()) firsts_.insert(*alike.waiting.begin());
   if (shorter_.erase(rank) > 0) find_shorter(alike, rank);
@@ -48,13 +49,17 @@ void Backlog::pass(const QueuedWorkload& blocked, std::optional<std::int64_t> lo
   find_shorter(alike, blocked.rank());
 }
 
+/// It goes by rank, which is quick if many are short enough, and at the same time by limit, which is quick if few are.
 void Backlog::find_shorter(Alike& alike, const QueuedWorkload::Rank& after) {
-  if (alike.shortest > alike.longest_tried) return;
-  const auto is_short = [&](const auto& each) { return each.second->limit <= alike.longest_tried; };
-  const auto found = std::find_if(alike.waiting.upper_bound(after), alike.waiting.end(), is_short);
-  if (found != alike.waiting.end()) return void(shorter_.insert(*found));
-  alike.shortest = kNever;
-  for (const auto& [rank, each] : alike.waiting) alike.shortest = std::min(alike.shortest, each->limit);
+  std::optional<QueuedWorkload::Rank> first;
+  auto by_rank = alike.waiting.upper_bound(after);
+  for (const auto& [limit, rank] : alike.by_limit) {
+    if (limit > alike.longest_tried || by_rank == alike.waiting.end()) break;
+    if (by_rank->second->limit <= alike.longest_tried) return void(shorter_.insert(*by_rank));
+    ++by_rank;
+    if (rank > after) first = std::min(first.value_or(rank), rank);
+  }
+  if (first) shorter_.insert(*alike.waiting.find(*first));
 }
 
 }  // namespace berth::queue

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <absl/container/btree_map.h>
+#include <absl/container/btree_set.h>
 #include <absl/container/node_hash_map.h>
 
 #include "host/queue/queued_workload.h"
@@ -38,7 +39,7 @@ class Backlog {
   using Kind = std::pair<const Demand*, std::int32_t>;
   struct Alike {
     ByRank waiting;
-    std::int64_t shortest = kNever;  ///< No limit among them is shorter.
+    absl::btree_set<std::pair<std::int64_t, QueuedWorkload::Rank>> by_limit;  ///< Those that have one.
     std::int64_t longest_tried = 0;
   };
 
