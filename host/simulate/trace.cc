@@ -138,6 +138,12 @@ class TraceReader {
 
   Trace finish() && {
     if (trace_.jobs.empty()) throw InputError(file_ + ": has no jobs");
+    refuse_totals();
+    if (has_long_fractions_ && std::ranges::all_of(trace_.jobs, may_have_a_serial_date))
+      throw InputError(
+          fmt::format("{}: {} seems to have a spreadsheet's numbers for dates, which count days; save them as "
+                      "2026-03-04 15:06:07, or round them to milliseconds if they are seconds",
+                      file_, header_.titles[header_.places[kSubmit]]));
     if (*has_dates_) {
       const std::int64_t first = std::ranges::min_element(trace_.jobs, {}, &TraceJob::submitted)->submitted;
       for (TraceJob& each : trace_.jobs) each.submitted -= first;
@@ -153,7 +159,22 @@ class TraceReader {
   }
 
  private:
+  /// From the year 2000 to 2050.
+  static bool may_have_a_serial_date(const TraceJob& job) {
+    return job.submitted > 36'526'000 && job.submitted < 54'789'000;
+  }
+
+  void refuse_totals() const {
+    const TraceJob& last = trace_.jobs.back();
+    const std::string name = folded(last.name);
+    if (name == "total" || name == "totals" || name == "grand total" || name == "sum")
+      throw InputError(
+          fmt::format("{}: its last row, {}, seems to be no job; delete it or rename it", file_, last.name));
+  }
+
   void read_submit(const std::string& cell, TraceJob& job) {
+    const std::size_t point = cell.find_last_of(".,");
+    has_long_fractions_ |= point != std::string::npos && cell.size() - point > 4;
     const std::optional<std::int64_t> date = CellReader::date(cell);
     job.submitted = date ? *date : cells_.span(cell);
     if (!has_dates_) has_dates_ = date.has_value();
@@ -192,6 +213,7 @@ class TraceReader {
   Header header_;
   CellReader cells_;
   std::optional<bool> has_dates_;
+  bool has_long_fractions_ = false;
   Trace trace_;
 };
 

@@ -169,6 +169,8 @@ def test_a_trace_as_a_spreadsheet_saves_it_gives_the_clean_answer(trace, text):
         (CLEAN.replace(",", "\t").replace("3600", "3.600"), "thousands separator"),
         (CLEAN.replace(",60,", ",2026-03-04,"), "some are dates"),
         (DATES.format(*["03/04/2026 10:00"] * 3), "not a date that can be read in only one way"),
+        (DATES.format(46085.62925, 46085.7, 46086), "a spreadsheet's numbers for dates"),
+        (CLEAN + "Total,0,10,1\n", "its last row, Total, seems to be no job"),
         ('submit,duration,name\n0,1,"a\n1,1,b\n', "is a quote never closed?"),
         ("name,submit,duration,gpu,pods\na,0,1,9,2\n", "cannot share the job's 9 GPUs equally"),
         (b"PK\x03\x04\x00\x00", "is not text"),
