@@ -143,9 +143,10 @@ void OfflineRun::warn(const std::string& text) {
   spdlog::warn("{}", provenance_.warnings.emplace_back(printable(text)));
 }
 
-void OfflineRun::warn_of_pending_pods() {
-  const auto pending =
-      std::ranges::count_if(cluster().pods, [](const Pod& pod) { return pod.is_pending() && !pod.is_what_if; });
+void OfflineRun::warn_of_pending_pods(bool only_new) {
+  const auto pending = std::ranges::count_if(cluster().pods, [&](const Pod& pod) {
+    return pod.is_pending() && !pod.is_what_if && !(only_new && pod.predates_change);
+  });
   if (pending > 0) warn(fmt::format("the answer leaves out the {} in the input", counted(pending, "pending pod")));
 }
 

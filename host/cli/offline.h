@@ -30,7 +30,7 @@ class OfflineRun {
 
   void warn(const std::string& text);
   /// For the verbs that move running pods, and place no others.
-  void warn_of_pending_pods();
+  void warn_of_pending_pods(bool only_new = false);
   /// Writes the answer. Unless the verb has set them, the heat map shows the input and the outcome.
   ExitStatus finish(const Answer& answer, const StageSeconds* stages = nullptr);
 

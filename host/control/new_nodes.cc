@@ -24,15 +24,16 @@ bool is_about_condition(const Taint& taint) {
 }
 
 /// The labels that stand for the node itself. Drivers of local disks tie a volume to its node by one.
-std::vector<Symbol> identifying_labels(const Node& node, const Cluster& cluster) {
+std::vector<Symbol> identifying_labels(const Node& node, const absl::flat_hash_set<Symbol>& disk_keys,
+                                       const Cluster& cluster) {
   std::vector<Symbol> keys;
   for (const auto& label : node.labels) {
     const auto is_shared = [&](const NodePtr& other) {
       return other.get() != &node && other->labels.get(label.first) == label.second;
     };
     const bool is_name = label.second == node.name || label.second == node.labels.get(names::kHostname);
-    if (label.first == names::kHostname ||
-        (is_name && !label.second.empty() && std::ranges::none_of(cluster.nodes, is_shared)))
+    if (label.first == names::kHostname || ((is_name || disk_keys.contains(label.first)) && !label.second.empty() &&
+                                            std::ranges::none_of(cluster.nodes, is_shared)))
       keys.push_back(label.first);
   }
   return keys;
@@ -57,9 +58,10 @@ absl::flat_hash_map<Symbol, std::vector<Pod>> pods_to_copy(std::span<const NodeC
 
 class NodeCopier {
  public:
-  NodeCopier(NodePtr like, std::span<const Pod> pods, const Cluster& cluster)
+  NodeCopier(NodePtr like, std::span<const Pod> pods, const absl::flat_hash_set<Symbol>& disk_keys,
+             const Cluster& cluster)
       : like_(std::move(like)),
-        identifying_(identifying_labels(*like_, cluster)),
+        identifying_(identifying_labels(*like_, disk_keys, cluster)),
         slices_(like_->name, cluster),
         pods_(pods) {
     std::ranges::copy_if(
@@ -118,6 +120,19 @@ class NodeCopier {
 
 }  // namespace
 
+absl::flat_hash_set<Symbol> local_disk_keys(const Storage& storage) {
+  absl::flat_hash_set<Symbol> keys;
+  for (const auto& [name, volume] : storage.volumes) {
+    if (!volume.affinity || volume.is_csi || volume.attachment) continue;
+    for (const NodeSelectorTerm& term : *volume.affinity) {
+      for (const Requirement& each : term.on_labels) {
+        if (!each.key.text().ends_with("zone") && !each.key.text().ends_with("region")) keys.insert(each.key);
+      }
+    }
+  }
+  return keys;
+}
+
 void add_nodes(std::span<const NodeCount> fleet, Cluster& cluster) {
   if (std::ranges::none_of(fleet, &NodeCount::count)) return;
   const std::size_t old_nodes = cluster.nodes.size();
@@ -131,8 +146,9 @@ void add_nodes(std::span<const NodeCount> fleet, Cluster& cluster) {
   auto storage = std::make_shared<Storage>(*cluster.storage);
   auto devices = std::make_shared<Devices>(*cluster.devices);
   const auto models_pods = pods_to_copy(fleet, cluster);
+  const absl::flat_hash_set<Symbol> disk_keys = local_disk_keys(*cluster.storage);
   for (const auto& [like, count] : fleet) {
-    const NodeCopier copier(like, models_pods.at(like->name), cluster);
+    const NodeCopier copier(like, models_pods.at(like->name), disk_keys, cluster);
     if (count > kMaxNodes - std::ssize(cluster.nodes) || count * (copier.pods_for_each() + daemon_sets) > kMaxNewPods)
       throw InputError(
           fmt::format("{} more nodes would pass the limit of {} nodes or {} new pods", count, kMaxNodes, kMaxNewPods));

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <absl/container/flat_hash_set.h>
+
 #include "host/model/cluster.h"
 
 namespace berth::control {
@@ -13,6 +15,10 @@ struct NodeCount {
 /// model has for its condition. Each gets the model's attach limits, storage capacity and static pods, and its
 /// DaemonSets' pods, which are pending and go first. Throws InputError past the limits on size.
 void add_nodes(std::span<const NodeCount> fleet, Cluster& cluster);
+
+/// The labels, other than zones and regions, that tie volumes with no driver to their nodes. A value that only one node
+/// has stands for that node.
+absl::flat_hash_set<Symbol> local_disk_keys(const Storage& storage);
 
 /// Equal for nodes whose copies would be alike, as far as sizes, taints and zones go.
 std::size_t kind_of_node(const Node& node);

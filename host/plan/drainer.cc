@@ -32,8 +32,8 @@ Drainer::Drainer(const DrainFilter& filter, BudgetLedger ledger, control::Contex
                  const Engine& engine)
     : filter_(filter), ledger_(std::move(ledger)), state_(state), play_(context.cluster, state, engine, &context) {
   play_.on_change = [this](const Pod& pod, int pods) {
-    ledger_.count(pod, pods);
     if (on_change) on_change(pod, pods);
+    ledger_.count(pod, pods);
   };
 }
 
@@ -78,6 +78,12 @@ std::vector<const Pod*> Drainer::evict(std::vector<const Pod*> pods, bool have_w
 
 void Drainer::note_blocked_by_budget(const Pod& pod) {
   plan_.blocked.push_back(note(pod, ledger_.refusal(pod), "--disable-eviction"));
+}
+
+void Drainer::note_if_budget_breaks(const Pod& pod, Symbol node, std::string_view how) {
+  const std::string refusal = filter_.options().disable_eviction ? "" : ledger_.refusal(pod);
+  if (!refusal.empty())
+    plan_.blocked.push_back({&pod, node, fmt::format("{}: {}", how, refusal), "--disable-eviction"});
 }
 
 DrainPlan Drainer::finish(std::vector<Symbol> nodes) && {

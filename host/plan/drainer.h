@@ -36,7 +36,7 @@ class Drainer {
   Drainer(const Drainer&) = delete;
   Drainer& operator=(const Drainer&) = delete;
 
-  /// In place of the play's own, which the budgets need.
+  /// In place of the play's own, which the budgets need. They learn of the change afterwards.
   std::function<void(const Pod&, int)> on_change;
 
   Play& play() { return play_; }
@@ -48,6 +48,8 @@ class Drainer {
   /// left.
   std::vector<const Pod*> evict(std::vector<const Pod*> pods, bool have_waited);
   void note_blocked_by_budget(const Pod& pod);
+  /// For a pod that is about to go without an eviction.
+  void note_if_budget_breaks(const Pod& pod, Symbol node, std::string_view how);
   bool is_blocked() const { return !plan_.blocked.empty(); }
 
   DrainPlan finish(std::vector<Symbol> nodes) &&;

@@ -245,6 +245,12 @@ void settle_queue(std::span<const Pod* const> queue, Cluster& cluster, const Eng
   std::move(play).settle(cluster);
 }
 
+std::vector<const Pod*> standing_queue(const Cluster& cluster) {
+  std::vector<const Pod*> queue = cluster.queue();
+  std::erase_if(queue, [](const Pod* pod) { return !pod->predates_change || !pod->nominated.empty(); });
+  return queue;
+}
+
 std::vector<const Pod*> what_if_queue(const Cluster& cluster) {
   std::vector<const Pod*> queue = cluster.queue();
   std::erase_if(queue, [](const Pod* pod) { return !pod->is_what_if; });

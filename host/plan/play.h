@@ -92,6 +92,9 @@ void settle_queue(std::span<const Pod* const> queue, Cluster& cluster, const Eng
 /// The pending pods that a what-if or a rollout has made or displaced, in queue order.
 std::vector<const Pod*> what_if_queue(const Cluster& cluster);
 
+/// Those that the cluster has without any change, and that have no nominated node.
+std::vector<const Pod*> standing_queue(const Cluster& cluster);
+
 inline bool has_rollouts(const Cluster& cluster) {
   return std::ranges::any_of(cluster.workloads, &Workload::is_played);
 }

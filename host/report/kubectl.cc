@@ -11,29 +11,12 @@ using plan::Action;
 using Words = std::vector<std::string>;
 
 /// kubectl has no verb that evicts one pod. A drain of the pods with this label does, and waits for their budgets.
-constexpr const char* kEvictionLabel = "berth/evict=true";
+const Symbol kEvictionLabel{"berth/evict"};
+const Symbol kUnreachable{"node.kubernetes.io/unreachable"};
 
 /// No name from the input may pass for a flag.
 std::string as_operand(std::string_view kind, std::string_view name) {
   return name.starts_with('-') ? fmt::format("{}/{}", kind, name) : std::string(name);
-}
-
-Words drain_words(const Action& action, const plan::DrainOptions& options) {
-  Words words{"drain", as_operand("node", action.node.text())};
-  if (action.kind == Action::Kind::kEvict) words.push_back(fmt::format("--pod-selector={}", kEvictionLabel));
-  if (options.ignore_daemon_sets) words.emplace_back("--ignore-daemonsets");
-  if (std::ranges::any_of(action.pods, [](const Pod* each) { return each->spec().has_empty_dir; }))
-    words.emplace_back("--delete-emptydir-data");
-  if (options.force) words.emplace_back("--force");
-  if (options.disable_eviction) words.emplace_back("--disable-eviction");
-  return words;
-}
-
-Words label_words(const Action& action) {
-  Words words{"label", fmt::format("--namespace={}", action.pods.front()->pod_template->name_space.text())};
-  for (const Pod* each : action.pods) words.push_back("pod/" + each->name);
-  words.emplace_back(kEvictionLabel);
-  return words;
 }
 
 /// Takes the actions of one kind from the front, as many as make a line of bearable length.
@@ -49,6 +32,41 @@ Words take_nodes(Words verb, std::span<const Action>& actions) {
 
 }  // namespace
 
+Kubectl::Kubectl(plan::DrainOptions drain, const Cluster& cluster) : drain_(std::move(drain)) {
+  for (const NodePtr& node : cluster.nodes) {
+    if (std::ranges::count(node->taints, kUnreachable, &Taint::key) > 0) unreachable_.insert(node->name);
+  }
+  absl::flat_hash_set<std::string_view> taken;
+  for (const Pod& pod : cluster.pods) {
+    if (const Symbol* old = pod.pod_template->labels.find(kEvictionLabel)) taken.insert(old->text());
+  }
+  std::string value = "true";
+  for (int number = 2; taken.contains(value); ++number) value = fmt::to_string(number);
+  eviction_label_ = fmt::format("{}={}", kEvictionLabel.text(), value);
+  has_old_labels_ = !taken.empty();
+}
+
+Words Kubectl::drain_words(const Action& action) const {
+  Words words{"drain", as_operand("node", action.node.text())};
+  if (action.kind == Action::Kind::kEvict) words.push_back(fmt::format("--pod-selector={}", eviction_label_));
+  if (drain_.ignore_daemon_sets) words.emplace_back("--ignore-daemonsets");
+  if (std::ranges::any_of(action.pods, [](const Pod* each) { return each->spec().has_empty_dir; }))
+    words.emplace_back("--delete-emptydir-data");
+  if (drain_.force) words.emplace_back("--force");
+  if (drain_.disable_eviction) words.emplace_back("--disable-eviction");
+  // No kubelet would ever say that the pods have gone.
+  if (unreachable_.contains(action.node)) words.emplace_back("--skip-wait-for-delete-timeout=60");
+  return words;
+}
+
+Words Kubectl::label_words(const Action& action) const {
+  Words words{"label", fmt::format("--namespace={}", action.pods.front()->pod_template->name_space.text())};
+  for (const Pod* each : action.pods) words.push_back("pod/" + each->name);
+  words.push_back(eviction_label_);
+  if (has_old_labels_) words.emplace_back("--overwrite");
+  return words;
+}
+
 std::vector<std::string> Kubectl::commands(std::span<const Action> actions) const {
   std::vector<std::string> lines;
   const auto run = [&](Words own) {
@@ -63,7 +81,7 @@ std::vector<std::string> Kubectl::commands(std::span<const Action> actions) cons
       case kUncordon: run(take_nodes({"uncordon"}, actions)); continue;
       case kDelete: run(take_nodes({"delete"}, actions)); continue;
       case kEvict: run(label_words(action)); [[fallthrough]];
-      case kDrain: run(drain_words(action, drain)); break;
+      case kDrain: run(drain_words(action)); break;
       case kAdd:
         lines.push_back(printable(fmt::format("# Add a node like {}, here called {}, and wait until it is Ready.",
                                               action.like.text(), action.node.text())));

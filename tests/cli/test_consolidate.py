@@ -6,7 +6,7 @@ import pytest
 
 from berthbench import cli, consolidation, measure
 from berthbench.small_clusters import SmallCluster
-from command import BUILD, ask, node, owned, pod, resource, run_on, running, workload
+from command import BUILD, ask, dumped, node, owned, pod, resource, run_on, running, workload
 from devices import CLASS, FROM_TEMPLATE, gpus, taken
 from lab import device_objects as make
 from moves import annotated, budget, claim_on, gang, mounting, moves
@@ -125,6 +125,19 @@ def test_a_pod_that_cannot_be_modelled_keeps_its_node_and_fails_the_run():
     answer = consolidate_n1([group, member])
     assert (answer["exit"], answer["removable"]) == (1, [])
     assert "default/web-0 would not run" in kept(answer)["n1"]
+
+
+def test_a_dumps_pending_pod_is_placed_before_anything_moves():
+    ssd = {"nodeSelector": {"disk": "ssd"}}
+    objects = [node("n1", disk="ssd"), node("n2", "5", disk="ssd"), node("n3", "3"), owned("db", "n1", "3", **ssd)]
+    only_n1 = ["-l", "kubernetes.io/hostname=n1"]
+    assert ask("consolidate", [*objects, pod("next", "3")], *only_n1)["removable"] == ["n1"]
+    assert ask("consolidate", [*objects, dumped(pod("next", "3"))], *only_n1)["removable"] == []
+
+
+@pytest.mark.parametrize("flag", [["-l", ""], ["--effort", "nan"]])
+def test_a_value_that_says_nothing_is_refused(flag):
+    assert run_on("consolidate", [SPARE], *flag).returncode == 2
 
 
 def test_room_remains_for_the_pending_pods_that_fit():

@@ -55,6 +55,29 @@ def test_a_moved_pod_may_need_room_too():
     assert moves(room(objects)) == [("b", "n2", "n3"), ("a", "n1", "n2")]
 
 
+def test_a_later_pending_pod_takes_the_room_that_a_moved_one_needs():
+    nodes = [node("n1"), node("n2", "3"), node("n3", "2")]
+    objects = [*nodes, owned("a", "n1", "3"), owned("b", "n2", "2"), pod("big", "4")]
+    assert room(objects)["exit"] == 0
+    assert room([*objects, pod("late", "3")])["exit"] == 1
+
+
+def test_a_pending_pod_that_tolerates_the_cordon_gets_there_first():
+    on_n1 = {"nodeSelector": {"kubernetes.io/hostname": "n1"}}
+    objects = [node("n1"), node("n2", "2"), owned("a", "n1", "2"), fixed("b", "n1", "2"), pod("big", "2", **on_n1)]
+    assert room([*objects, pod("late", "500m", **on_n1)])["exit"] == 0
+    assert room([*objects, pod("late", "500m", **on_n1, tolerations=[{"operator": "Exists"}])])["exit"] == 1
+
+
+def test_a_label_that_an_earlier_plan_has_left_evicts_nobody():
+    left = fixed("precious", "n2", "0")
+    left["metadata"]["labels"] = {"berth/evict": "true"}
+    assert room([*SCATTERED, left])["commands"][1:3] == [
+        "kubectl label --namespace=default pod/c berth/evict=2 --overwrite",
+        "kubectl drain n2 --pod-selector=berth/evict=2 --ignore-daemonsets",
+    ]
+
+
 def test_two_pods_may_trade_places():
     wanting = pod("big", "3", nodeSelector={"kubernetes.io/hostname": "n1"})
     objects = [*TWO, owned("a", "n1", "3"), owned("b", "n2"), fixed("x", "n2", "1"), wanting]

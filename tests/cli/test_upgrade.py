@@ -2,7 +2,7 @@
 
 import pytest
 
-from command import ask, by_name, node, owned, pod, run_on, running
+from command import ask, by_name, dumped, node, owned, pod, run_on, running
 from moves import budget, claim_on, mounting, moves
 
 NAMES = ["n1", "n2", "n3", "n4"]
@@ -69,6 +69,51 @@ def test_a_pod_that_tolerates_the_cordon_goes_with_its_node():
         [POOL[0], node("other"), pod("x", "2", nodeName="other"), stubborn], "--max-surge=0", "--max-unavailable=1"
     )
     assert (moves(answer), answer["exit"]) == ([("web", "n1", "other")], 0)
+
+
+def test_a_local_volume_may_be_tied_by_an_id():
+    objects = [node("n1", pool="db", **{"openebs.io/nodeid": "7f3a"}), *claim_on("data", "openebs.io/nodeid", "7f3a")]
+    assert moves(upgrade([*objects, owned("db", "n1", **mounting("data"))])) == [("db", "n1", None)]
+    assert ask("consolidate", [*objects, node("n2")])["removable"] == ["n2"]
+
+
+def test_pods_that_go_with_their_node_may_not_break_a_budget():
+    stubborn = running("ReplicaSet", "web", ["n1", "n1"], tolerations=[{"operator": "Exists"}])
+    answer = upgrade([POOL[0], *stubborn, budget("web", maxUnavailable=1)], "--max-surge=0", "--max-unavailable=1")
+    assert (answer["commands"], answer["exit"]) == ([], 1)
+    assert "would be deleted with its node" in answer["blocked"][0]["reason"]
+
+
+def test_a_replacement_may_not_preempt_past_a_budget():
+    objects = [POOL[0], node("other"), owned("urgent", "n1", "4", owner="urgent", priority=9)]
+    objects += running("ReplicaSet", "web", ["other"], "4")
+    flags = ["--max-surge=0", "--max-unavailable=1"]
+    assert upgrade(objects, *flags)["exit"] == 0
+    answer = upgrade([*objects, budget("web", minAvailable=1)], *flags)
+    assert (answer["commands"], answer["exit"]) == ([], 1)
+    assert "default/urgent would preempt it" in answer["blocked"][0]["reason"]
+
+
+def test_a_pod_that_is_pending_already_takes_the_new_node():
+    answer = upgrade([POOL[0], owned("web", "n1", "3"), dumped(pod("waiting", "3"))])
+    assert {name: each["node"] for name, each in by_name(answer).items()} == {"waiting": "n1-new-0", "web": None}
+    assert (answer["warnings"], answer["exit"]) == ([], 1)
+
+
+def test_a_wait_of_several_steps_is_counted():
+    term = {"labelSelector": {"matchLabels": {"app": "cache"}}, "topologyKey": "kubernetes.io/hostname"}
+    web = owned("web", "n1", affinity={"podAffinity": {"requiredDuringSchedulingIgnoredDuringExecution": [term]}})
+    answer = upgrade([*POOL[:3], web, owned("cache", "n3", owner="cache"), owned("filler", "n3", "3", owner="filler")])
+    assert ([each["waited"] for each in answer["steps"]], answer["exit"]) == ([1, 0, 0], 0)
+
+
+def test_no_drain_waits_for_an_unreachable_kubelet():
+    taint = {"key": "node.kubernetes.io/unreachable", "effect": "NoSchedule"}
+    commands = upgrade([{**POOL[0], "spec": {"taints": [taint]}}, POOL[1]])["commands"]
+    assert [each for each in commands if " drain " in each] == [
+        "kubectl drain n1 --skip-wait-for-delete-timeout=60",
+        "kubectl drain n2",
+    ]
 
 
 def test_a_name_cannot_end_a_comment():

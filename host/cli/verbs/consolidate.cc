@@ -1,3 +1,6 @@
+#include <cmath>
+
+#include "host/base/input_error.h"
 #include "host/cli/progress_bar.h"
 #include "host/cli/verbs/moves.h"
 #include "host/cli/verbs/verbs.h"
@@ -19,8 +22,9 @@ const Pod& pod_named(std::string_view target, OfflineRun& run) {
 }
 
 ExitStatus run_consolidate(const OfflineArguments& arguments, plan::MoveOptions options, const std::string& target) {
+  if (std::isnan(options.effort)) throw InputError("--effort: is not a number");
   OfflineRun run("consolidate", arguments);
-  const Kubectl kubectl = kubectl_for(arguments, plan::MoveOptions::drain_options());
+  const Kubectl kubectl = kubectl_for(arguments, plan::MoveOptions::drain_options(), run.cluster());
   std::optional<ProgressBar> bar(std::in_place, "Planning");
   options.on_progress = bar->callback();
   if (!target.empty()) {
@@ -57,7 +61,8 @@ void add_consolidate(CommandLine& line) {
   berth consolidate --for research/train-0 -f cluster.json)",
       [&] { return run_consolidate(line.offline, options, pod); });
   verb.add_option("-l,--selector", options.selector, "Take pods only from the nodes with these labels")
-      ->type_name("SELECTOR");
+      ->type_name("SELECTOR")
+      ->check(must_not_be_empty);
   verb.add_option("--for", pod, "Make room for this pending pod, and remove no node")
       ->type_name("NAMESPACE/POD")
       ->check(must_not_be_empty);

@@ -16,12 +16,12 @@ ExitStatus run_drain(const OfflineArguments& arguments, const plan::DrainOptions
 ExitStatus run_upgrade(const OfflineArguments& arguments, const plan::DrainOptions& options,
                        plan::UpgradeLimits limits) {
   OfflineRun run("drain", arguments);
-  run.warn_of_pending_pods();
+  run.warn_of_pending_pods(true);
   const bool is_settled = settle_before_moves(run);
   const plan::Upgrade upgrade =
       plan::plan_upgrade(options, limits, run.cluster(), run.engine(), ProgressBar("Planning").callback());
   if (run.draws_nodes()) run.panels.loads[1] = upgrade.loads_after;
-  Answer answer = answer_upgrade(upgrade, kubectl_for(arguments, options));
+  Answer answer = answer_upgrade(upgrade, kubectl_for(arguments, options, run.cluster()));
   answer.is_good &= is_settled;
   return run.finish(answer);
 }

@@ -26,14 +26,39 @@ struct Draft {
   int detours = 0;
 };
 
+/// The pending pods, for any of which a freed node may be the first chance.
+struct Contenders {
+  std::vector<const Pod*> queue;
+  std::vector<const Pod*> ahead;       ///< They get to a node no later than the wanted ones, and include those.
+  std::vector<const Pod*> tolerating;  ///< They need not wait for an uncordon.
+  std::vector<const Pod*> wanted;      ///< The pod, with its gang or its queued workload.
+};
+
+Contenders find_contenders(const Pod& pod, const Cluster& cluster) {
+  GangOrder order(cluster.queue(), cluster.gangs);
+  const Range turn = order.turn_of(static_cast<std::int32_t>(std::ranges::find(order.pods, &pod) - order.pods.begin()));
+  Contenders found{order.pods, order.pods, {}, {order.pods.begin() + turn.begin, order.pods.begin() + turn.end}};
+  std::ranges::copy_if(found.queue, std::back_inserter(found.tolerating),
+                       [](const Pod* each) { return is_tolerated(kCordonTaint, each->spec().tolerations); });
+  const Queues& queues = *cluster.queues;
+  if (!queue::needs_admission(pod, queues)) {
+    found.ahead.resize(turn.end);
+  } else if (const std::optional<OwnerKey> workload = queue::membership_of(pod, queues).key) {
+    found.wanted = found.queue;
+    std::erase_if(found.wanted, [&](const Pod* each) { return queue::membership_of(*each, queues).key != workload; });
+  }
+  return found;
+}
+
 /// A depth-first search over drafts. A trial of each finds the first pod that has no node, and the draft's children
 /// make an opening for that pod. It is run again with more children and more detours, until it has seen them all.
 class RoomSearch {
  public:
-  RoomSearch(const Pod& pod, std::span<const Pod* const> wanted, std::vector<Source> sources, TrialCluster& base,
+  RoomSearch(const Pod& pod, const Contenders& contenders, std::vector<Source> sources, TrialCluster& base,
              const MoveOptions& options)
       : pod_(pod),
-        wanted_(wanted),
+        wanted_(contenders.wanted),
+        contenders_(contenders),
         sources_(std::move(sources)),
         base_(base),
         table_(base.cluster),
@@ -102,8 +127,12 @@ class RoomSearch {
   }
 
   /// Nothing if the draft does what is wanted. No pods if it fails in a way that more room cannot mend.
-  std::optional<Need> carry_out(const Draft& draft, PlanTrial& trial, const Evict& evict = &PlanTrial::evict) const {
-    std::vector<const Pod*> pending = base_.queue;
+  std::optional<Need> carry_out(const Draft& draft, PlanTrial& trial, const Evict& evict = &PlanTrial::evict) {
+    // Pending pods do not wait for the plan to end.
+    const auto offer_room_to = [&](std::span<const Pod* const> pods) {
+      allowance_.spend(static_cast<double>(pods.size()));
+      trial.offer(pods);
+    };
     std::set<Symbol> cordoned;
     const auto cordon_only = [&](const std::set<Symbol>& nodes) {
       for (const Symbol node : nodes) trial.cordon(node);
@@ -113,8 +142,7 @@ class RoomSearch {
         trial.uncordon(node);
         opens = true;
       }
-      // Pending pods do not wait for the plan to end.
-      if (opens) pending = trial.offer(pending);
+      if (opens) offer_room_to(nodes.empty() ? contenders_.ahead : contenders_.queue);
     };
     for (std::size_t turn = 0; turn < draft.moves.size(); ++turn) {
       const Move& move = draft.moves[turn];
@@ -123,18 +151,21 @@ class RoomSearch {
       cordon_only(closed);
       evict(trial, Action::Kind::kEvict, move.node, {move.pods->begin(), move.pods->end()});
       if (std::optional<Setback> setback = trial.setback()) return Need{std::move(setback->unplaced), turn};
+      offer_room_to(contenders_.tolerating);
     }
     cordon_only({});
     if (trial.setback()) return Need{};
-    if (std::ranges::count(pending, &pod_) == 0) return std::nullopt;
-    std::erase_if(pending, [this](const Pod* each) { return std::ranges::count(wanted_, each) == 0; });
-    return Need{std::move(pending), draft.moves.size()};
+    if (!trial.node_of(pod_).empty()) return std::nullopt;
+    Need need{{}, draft.moves.size()};
+    std::ranges::copy_if(wanted_, std::back_inserter(need.pods),
+                         [&](const Pod* each) { return trial.node_of(*each).empty(); });
+    return need;
   }
 
   /// Ends the draft's trial, so that its children can have theirs.
   std::vector<Draft> try_draft(const Draft& draft, const Labels& domain) {
     PlanTrial trial(base_);
-    allowance_.spend(static_cast<double>(draft.pods + (draft.moves.empty() ? 0 : base_.queue.size())));
+    allowance_.spend(static_cast<double>(draft.pods));
     const std::optional<Need> need = carry_out(draft, trial);
     if (!need) {
       best = std::move(trial).finish();
@@ -193,6 +224,7 @@ class RoomSearch {
 
   const Pod& pod_;
   std::span<const Pod* const> wanted_;
+  const Contenders& contenders_;
   std::vector<Source> sources_;
   TrialCluster& base_;
   AmountTable table_;
@@ -202,25 +234,6 @@ class RoomSearch {
   bool is_cut_ = false;
   absl::flat_hash_set<std::vector<std::pair<const EvictionUnit*, bool>>> seen_;
 };
-
-struct Contenders {
-  std::vector<const Pod*> queue;   ///< The pending pods that may get to a freed node no later than the wanted ones.
-  std::vector<const Pod*> wanted;  ///< The pod, with its gang or its queued workload.
-};
-
-Contenders find_contenders(const Pod& pod, const Cluster& cluster) {
-  GangOrder order(cluster.queue(), cluster.gangs);
-  const Range turn = order.turn_of(static_cast<std::int32_t>(std::ranges::find(order.pods, &pod) - order.pods.begin()));
-  Contenders found{order.pods, {order.pods.begin() + turn.begin, order.pods.begin() + turn.end}};
-  const Queues& queues = *cluster.queues;
-  if (!queue::needs_admission(pod, queues)) {
-    found.queue.resize(turn.end);
-  } else if (const std::optional<OwnerKey> workload = queue::membership_of(pod, queues).key) {
-    found.wanted = found.queue;
-    std::erase_if(found.wanted, [&](const Pod* each) { return queue::membership_of(*each, queues).key != workload; });
-  }
-  return found;
-}
 
 std::vector<Source> list_sources(const MoveOptions& options, TrialCluster& base,
                                  const absl::flat_hash_set<std::string>& just_placed) {
@@ -271,9 +284,9 @@ Room make_room(const Pod& given, const MoveOptions& options, Cluster& cluster, c
 
   const Pod& pod = *std::ranges::find_if(
       cluster.pods, [&](const Pod& each) { return each.is_pending() && each.full_name() == room.pod; });
-  auto [queue, wanted] = find_contenders(pod, cluster);
-  TrialCluster base(cluster, MoveOptions::drain_options(), std::move(queue), engine);
-  RoomSearch search(pod, wanted, list_sources(options, base, just_placed), base, options);
+  const Contenders contenders = find_contenders(pod, cluster);
+  TrialCluster base(cluster, MoveOptions::drain_options(), contenders.queue, engine);
+  RoomSearch search(pod, contenders, list_sources(options, base, just_placed), base, options);
   room.search_finished = search.run();
   if (search.best) {
     search.settle_ties();
@@ -281,7 +294,7 @@ Room make_room(const Pod& given, const MoveOptions& options, Cluster& cluster, c
   } else {
     // It may still fit, if it only lacked the company of a pod behind it in the queue.
     PlanTrial trial(base);
-    trial.place(wanted);
+    trial.place(contenders.wanted);
     room.plan = std::move(trial).finish();
   }
   room.node = std::ranges::find(room.plan.drain.played.placements, &pod, &Decision::pod)->node;

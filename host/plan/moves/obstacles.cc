@@ -4,6 +4,8 @@
 
 #include <map>
 
+#include "host/control/new_nodes.h"
+
 namespace berth::plan {
 namespace {
 
@@ -19,7 +21,7 @@ std::string describe_mark(EvictionMark mark) {
                                      : fmt::format("is annotated {}={}", annotation->key, annotation->value);
 }
 
-/// The node that the volume's affinity singles out, by its name or its hostname label, if it does.
+/// The node that the volume's affinity singles out, by its name or a label that only it has, if it does.
 const Node* only_node_of(const PersistentVolume& volume, const absl::flat_hash_map<Symbol, const Node*>& by_name) {
   if (!volume.affinity || volume.affinity->size() != 1) return nullptr;
   const NodeSelectorTerm& term = volume.affinity->front();
@@ -47,6 +49,13 @@ Obstacles::Obstacles(TrialCluster& base, const MoveOptions& options)
     by_name.try_emplace(node->labels.get(names::kHostname), node.get());
   }
   const Storage& storage = *base.cluster.storage;
+  for (const Symbol key : control::local_disk_keys(storage)) {
+    absl::flat_hash_map<Symbol, std::vector<const Node*>> by_value;
+    for (const NodePtr& node : base.cluster.nodes) by_value[node->labels.get(key)].push_back(node.get());
+    for (const auto& [value, nodes] : by_value) {
+      if (nodes.size() == 1) by_name.try_emplace(value, nodes.front());
+    }
+  }
   for (const auto& [key, claim] : storage.claims) {
     const PersistentVolume* volume = storage.volume_of(claim);
     if (const Node* node = volume != nullptr ? only_node_of(*volume, by_name) : nullptr)

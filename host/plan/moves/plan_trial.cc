@@ -47,10 +47,13 @@ const NodePtr& PlanTrial::node_named(Symbol name) const {
 void PlanTrial::observe(const Pod& pod, int pods) {
   if (pods > 0) last_placed_ = &pod;
   if (pods > 0 && drainer_.play().store().has_made(pod)) replacements_.push_back(&pod);
+  const bool is_victim = pods < 0 && last_placed_ != nullptr && std::ranges::count(leaving_, &pod) == 0;
+  if (is_victim)
+    drainer_.note_if_budget_breaks(pod, node_of(*last_placed_), last_placed_->full_name() + " would preempt it");
   if (!side_effect_.empty()) return;
-  if (pods < 0 && last_placed_ != nullptr && std::ranges::count(leaving_, &pod) == 0) {
+  if (is_victim) {
     side_effect_ = fmt::format("{} would preempt {}", last_placed_->full_name(), pod.full_name());
-  } else if (pods > 0 && !pod.belongs_to_node() && is_cordoned(node_of(pod))) {
+  } else if (pods > 0 && !pod.belongs_to_node() && !accepted_.contains(&pod) && is_cordoned(node_of(pod))) {
     side_effect_ = fmt::format("{} tolerates a cordon, and would be put on {}", pod.full_name(), node_of(pod).text());
   }
 }
@@ -92,6 +95,8 @@ std::vector<NodeTotal> PlanTrial::preview_replacement(const Pod& pod) {
 
 void PlanTrial::delete_node(Symbol node) {
   for (const auto& [id, pod] : base_.state().pods_on(node)) {
+    if (!pod->belongs_to_node())
+      drainer_.note_if_budget_breaks(*pod, node, "it tolerates the cordon, and would be deleted with its node");
     leaving_.push_back(pod);
     drainer_.play().evict(*pod, control::Departure::Cause::kEvicted);
     leaving_.pop_back();
@@ -126,16 +131,15 @@ void PlanTrial::place_last(std::span<const Pod* const> pods) {
   play.record(std::move(setbacks));
 }
 
-std::vector<const Pod*> PlanTrial::offer(std::span<const Pod* const> pods) {
+void PlanTrial::offer(std::span<const Pod* const> pods) {
+  std::vector<const Pod*> pending;
+  std::ranges::copy_if(pods, std::back_inserter(pending),
+                       [this](const Pod* each) { return !accepted_.contains(each); });
   Play& play = drainer_.play();
-  std::vector<Decision> decisions = play.try_pods(pods);
-  std::vector<const Pod*> left;
-  for (const Decision& each : decisions) {
-    if (each.failure) left.push_back(each.pod);
-  }
+  std::vector<Decision> decisions = play.try_pods(pending);
   std::erase_if(decisions, [](const Decision& each) { return each.failure != nullptr; });
+  for (const Decision& each : decisions) accepted_.insert(each.pod);
   play.record(std::move(decisions));
-  return left;
 }
 
 void PlanTrial::retry() {

@@ -75,8 +75,8 @@ class PlanTrial {
   void place(std::span<const Pod* const> pods);
   /// Likewise, as the last action. No controller learns of those that fit, which saves much for a long queue.
   void place_last(std::span<const Pod* const> pods);
-  /// As place(), but gives back those that find none.
-  std::vector<const Pod*> offer(std::span<const Pod* const> pods);
+  /// As place(), but a pod may stay pending, or have a node from an earlier offer.
+  void offer(std::span<const Pod* const> pods);
   /// Tries the unplaced pods again, and then the evictions that a budget has refused.
   void retry();
 
@@ -84,11 +84,11 @@ class PlanTrial {
   std::optional<Setback> setback();
   /// For a search that wants to see the next setback too.
   void forget_setback();
-  /// Whether a drain could not empty its node.
+  /// Whether a drain could not empty its node, or a budget has been broken.
   bool is_blocked() const { return drainer_.is_blocked() || !leaving_.empty(); }
   /// The new pods that have got a node.
   std::span<const Pod* const> replacements() const { return replacements_; }
-  std::int64_t count_unplaced() { return std::ssize(drainer_.play().unplaced()); }
+  std::vector<Decision> unplaced() { return drainer_.play().unplaced(); }
   bool is_gone(const Pod& pod) { return drainer_.play().store().phase(pod) == control::Phase::kGone; }
   Symbol node_of(const Pod& pod) { return drainer_.play().store().node_of(pod); }
 
@@ -109,6 +109,7 @@ class PlanTrial {
   std::vector<const Pod*> leaving_;                ///< Those of the last eviction that have yet to go.
   std::vector<std::pair<const Pod*, Symbol>> placed_last_;
   std::vector<const Pod*> replacements_;
+  absl::flat_hash_set<const Pod*> accepted_;  ///< The pods that an offer has placed.
   const Pod* last_placed_ = nullptr;
   std::string side_effect_;
 };

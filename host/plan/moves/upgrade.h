@@ -15,7 +15,7 @@ struct Upgrade {
     std::vector<Symbol> nodes;
     std::vector<Symbol> added;  ///< For each of them, the node that takes its place.
     std::int64_t moved = 0;
-    std::int64_t waited = 0;  ///< Pods that have no node until the step's last new ones join.
+    std::int64_t waited = 0;  ///< Pods that have no node until the step's last new ones join, or even longer.
   };
 
   std::vector<Symbol> nodes;
