@@ -74,6 +74,15 @@ def test_names_and_labels_stay_text(show):
     assert f"<td>default/{html.escape(odd, quote=False)}</td>" in shown
 
 
+def test_a_queue_has_one_colour_in_every_chart(show):
+    example = ROOT / "configs/queues"
+    shown = show(
+        run("simulate", "-f", example / "cluster.yaml", "--trace", example / "trace.csv", "-o", "html").stdout, ""
+    )
+    colours = re.findall(r'"(#\w+)"[^>]*><title>vision', shown)
+    assert len(colours) > 2 and len(set(colours)) == 1
+
+
 def test_a_simulation_is_plotted_by_queue_and_size(show, tmp_path):
     (tmp_path / "trace.csv").write_text("name,submit,duration,cpu,queue\na,0,60,4,<b>one\nb,0,60,1,two\n")
     shown = show(run_on("simulate", [node("n1")], "--trace", tmp_path / "trace.csv", "-o", "html").stdout, "")
