@@ -45,7 +45,10 @@ def orders_of(folder: Path) -> Question:
 def time_question(
     berth: Path, folder: Path, question: Question, variants: int, threads: int, repeat: int
 ) -> Iterator[Object]:
-    """A row for each backend. The solve beside it is the mean over the question's configurations."""
+    """A row for each backend, and for `auto` where it has a choice.
+
+    The solve beside it is the mean over the question's configurations.
+    """
     inputs = [f"--filename={path}" for path in case.Case(folder).inputs]
     common = [*inputs, "--output=json", f"--threads={threads}"]
     measure.compare_backends(berth, folder, ["cpu"], repeat=1)
@@ -56,7 +59,8 @@ def time_question(
 
     solve = sum(map(quickest_solve, question.configs)) / len(question.configs)
     on_cpu = None
-    for backend in measure.available_backends(berth):
+    backends = measure.available_backends(berth)
+    for backend in [*backends, "auto"] if len(backends) > 1 else backends:
         run = measure.run_timed([str(berth), "compare", *common, f"--backend={backend}", *question.words(variants)])
         on_cpu = on_cpu or run
         if run.answer["variants"] != on_cpu.answer["variants"]:
@@ -65,8 +69,9 @@ def time_question(
         yield {
             "variants": count,
             "threads": threads,
-            "backend": run.answer["backend"],
+            "backend": f"auto: {run.answer['backend']}" if backend == "auto" else run.answer["backend"],
             "solve_seconds": round(seconds, 2),
+            "process_seconds": round(run.seconds, 2),
             "milliseconds_per_variant": round(seconds / count * 1e3, 2),
             "place_milliseconds": round(solve * 1e3, 1),
             "times_place": round(seconds / count / solve, 2),

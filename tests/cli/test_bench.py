@@ -7,7 +7,7 @@ import subprocess
 
 import pytest
 
-from berthbench import cli, cliff_workloads, cliffs, files, measure, workloads
+from berthbench import cli, cliff_workloads, cliffs, files, measure, replays, workloads
 from command import BUILD, ROOT, run
 
 
@@ -64,6 +64,15 @@ def test_replays_are_timed(tmp_path):
     assert cli.main(["replay", *common, "--nodes=12", "--variants=20"]) == 0
     rows = [row for row in json.loads(results.read_text())["results"] if row["backend"] == "cpu"]
     assert [(row["variants"], row["handed_back"]) for row in rows] == [(20, 0)] * 5
+
+
+@pytest.mark.ptx
+def test_auto_is_timed_beside_the_backends_that_it_chooses_from(tmp_path, monkeypatch):
+    monkeypatch.setattr(measure, "available_backends", lambda _: ["cpu", "cuda"])
+    folder = workloads.prepare("rollouts", workloads.Size(5, 1), tmp_path)
+    rows = list(replays.time_question(BUILD / "berth-ptx", folder, replays.QUESTIONS["packing-orders"], 2, 1, 1))
+    assert [row["backend"].partition(" (")[0] for row in rows] == ["cpu", "cuda", "auto: cpu"]
+    assert all(row["process_seconds"] >= row["solve_seconds"] for row in rows)
 
 
 def test_figures_are_kept_when_a_later_workload_fails(tmp_path):
