@@ -13,6 +13,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 import pytest
 
 from command import BUILD, node, pod, resource, run
+from queues import queue
 
 NO_PROXIES = {
     name: "" for stem in ("http", "https", "all", "no") for name in (f"{stem}_proxy", f"{stem}_proxy".upper())
@@ -85,6 +86,15 @@ def test_a_missing_right_to_pod_groups_is_named_where_it_matters(server, kubecon
         in place(kubeconfig(server.url), member).stderr
     )
     assert "podgroups" not in place(kubeconfig(server.url)).stderr
+
+
+def test_a_missing_right_to_kueues_workloads_is_named_where_queues_are_enforced(server, kubeconfig):
+    server.reply = lambda path, page: (
+        (403, {"message": "no right"}) if "kueue" in path and "workloads" in path else None
+    )
+    warning = "cannot read workloads.kueue.x-k8s.io (status 403: no right)"
+    assert warning in place(kubeconfig(server.url), *queue("q", 1), pod("p")).stderr
+    assert warning not in place(kubeconfig(server.url)).stderr
 
 
 def test_a_broken_optional_kind_is_a_warning(server, kubeconfig):
