@@ -5,6 +5,9 @@
 #include <oneapi/tbb/parallel_pipeline.h>
 #include <oneapi/tbb/task_arena.h>
 
+#include <atomic>
+#include <exception>
+
 #include "host/manifest/decode/decode_object.h"
 #include "host/manifest/decode/spelling.h"
 #include "host/manifest/parse/json_splitter.h"
@@ -148,6 +151,30 @@ class ChunkDecoder {
   Decoded decoded_;
 };
 
+/// Holds back the exception of a serial stage, which then does no more work. Any thread may ask whether there is one.
+class FirstFailure {
+ public:
+  template <typename Work>
+  void attempt(const Work& work) {
+    try {
+      if (!has_happened_) work();
+    } catch (...) {
+      error_ = std::current_exception();
+      has_happened_ = true;
+    }
+  }
+
+  bool has_happened() const { return has_happened_; }
+
+  void rethrow() const {
+    if (has_happened_) std::rethrow_exception(error_);
+  }
+
+ private:
+  std::exception_ptr error_;
+  std::atomic<bool> has_happened_ = false;
+};
+
 /// Splits on one thread and decodes on all. `gather` gets the results in order. Throws InputError.
 void decode_file(const std::string& path, const ReadOptions& options, PodPools& pools,
                  const std::function<void(Decoded)>& gather) {
@@ -155,8 +182,11 @@ void decode_file(const std::string& path, const ReadOptions& options, PodPools& 
   ChunkStream stream(path, options.block_bytes);
   const Symbol file(stream.name());
 
+  // An exception would cancel the pipeline, which then leaks the results that wait for their turn.
+  FirstFailure splitting, gathering;
   const auto split = [&](tbb::flow_control& control) {
-    std::optional<Chunk> chunk = stream.next();
+    std::optional<Chunk> chunk;
+    if (!gathering.has_happened()) splitting.attempt([&] { chunk = stream.next(); });
     if (!chunk) {
       control.stop();
       return Chunk{};
@@ -166,10 +196,13 @@ void decode_file(const std::string& path, const ReadOptions& options, PodPools& 
   };
   tbb::enumerable_thread_specific<ChunkDecoder> decoders(file, std::cref(options), std::ref(pools));
   const auto decode = [&](const Chunk& chunk) { return decoders.local().decode(chunk); };
+  const auto collect = [&](Decoded decoded) { gathering.attempt([&] { gather(std::move(decoded)); }); };
   tbb::parallel_pipeline(std::size_t{4} * tbb::this_task_arena::max_concurrency(),
                          tbb::make_filter<void, Chunk>(filter_mode::serial_in_order, split) &
                              tbb::make_filter<Chunk, Decoded>(filter_mode::parallel, decode) &
-                             tbb::make_filter<Decoded, void>(filter_mode::serial_in_order, gather));
+                             tbb::make_filter<Decoded, void>(filter_mode::serial_in_order, collect));
+  gathering.rethrow();  // Its cause lies earlier in the file.
+  splitting.rethrow();
 }
 
 }  // namespace

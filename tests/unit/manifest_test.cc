@@ -81,6 +81,21 @@ TEST(Manifest, WhereABlockEndsDoesNotMatter) {
   }
 }
 
+// The sanitizers also see that nothing decoded is leaked.
+TEST(Manifest, TheFirstFaultInTheFileEndsTheReading) {
+  std::string list = R"({"apiVersion":"v1","kind":"List","items":[)";
+  for (int number = 0; number < 22; ++number) list += R"({"metadata":{"name":"no-kind"}},)";
+  const TemporaryFile file(list + R"({"kind": "Node")");
+  for (std::size_t block_bytes = 1; block_bytes < 100; ++block_bytes) {
+    PodPools pools;
+    Inventory inventory;
+    Problems problems;
+    ASSERT_THAT([&] { read_file(file.path(), {.block_bytes = block_bytes}, pools, inventory, problems); },
+                testing::ThrowsMessage<InputError>(testing::EndsWith("stopped after 20 errors")))
+        << "in blocks of " << block_bytes;
+  }
+}
+
 TEST(Manifest, AYamlChunkReleasesItsOwnTextAndNoOther) {
   const std::string item = "- " + std::string(300'000, 'x') + "\n";
   std::vector<Chunk> chunks = split_yaml("items:\n" + item + item + item, 1);
